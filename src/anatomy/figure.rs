@@ -1,0 +1,280 @@
+//! The joints at the bind pose, linked as the body is and not as the file happens to be.
+
+use std::ops::Index;
+
+use glam::Vec3;
+
+use super::hints::{Hint, Word};
+use crate::base::geometry::{distance_to_segment, greatest, least};
+use crate::base::{Bounds, JointId, TriangleId};
+use crate::skeleton::parents_first;
+use crate::surface::Character;
+
+#[derive(Clone, Debug)]
+pub struct FigureJoint {
+    pub position: Vec3,
+    pub hint: Hint,
+    /// The area of skin that it moves, and the centre of that.
+    pub area: f32,
+    pub centroid: Vec3,
+    /// Whether it belongs to the file's main character.
+    pub is_main: bool,
+    /// Whether it is part of a body: it moves skin, or hangs from a joint that does.
+    pub in_body: bool,
+    pub is_sided: bool,
+    pub parent: Option<JointId>,
+    pub children: Vec<JointId>,
+    /// The area that it and all below it move.
+    pub branch_area: f32,
+    /// The length of the longest chain from it down.
+    pub reach: f32,
+}
+
+pub struct Figure {
+    pub joints: Vec<FigureJoint>,
+    /// Each joint after its parent.
+    pub order: Vec<JointId>,
+    /// The diagonal of the box around the main character's working joints.
+    pub size: f32,
+    /// The top of the main character's body.
+    pub root: Option<JointId>,
+}
+
+impl Index<JointId> for Figure {
+    type Output = FigureJoint;
+
+    fn index(&self, joint: JointId) -> &FigureJoint {
+        &self.joints[joint.index()]
+    }
+}
+
+impl Figure {
+    /// The joints, linked as in the file until [`Self::connect`].
+    pub fn new(character: &Character) -> Self {
+        let joint = |joint: &crate::skeleton::Joint| {
+            let position = character.bind.scene_from_node[joint.node.index()].translation.into();
+            FigureJoint {
+                position,
+                hint: Hint::of(character.skeleton.nodes[joint.node.index()].name.as_deref()),
+                area: 0.0,
+                centroid: position,
+                is_main: false,
+                in_body: false,
+                is_sided: false,
+                parent: joint.parent,
+                children: Vec::new(),
+                branch_area: 0.0,
+                reach: 0.0,
+            }
+        };
+        let mut figure = Self {
+            joints: character.skeleton.joints.iter().map(joint).collect(),
+            order: Vec::new(),
+            size: 0.0,
+            root: None,
+        };
+        figure.weigh(character);
+        figure.mark_main(character);
+        figure.relink();
+        let working = figure.joints.iter().filter(|joint| joint.is_main && joint.area > 0.0);
+        let size = Bounds::of(working.flat_map(|joint| [joint.position, joint.centroid])).diagonal();
+        figure.size = if size > 0.0 { size } else { character.surface.size().max(1e-6) };
+        figure
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = JointId> + Clone + use<> {
+        JointId::range(self.joints.len())
+    }
+
+    /// The joint, then its ancestors.
+    pub fn lineage(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(Some(joint), |&joint| self[joint].parent)
+    }
+
+    /// The joint and all below it, each after its parent.
+    pub fn branch(&self, top: JointId) -> Vec<JointId> {
+        let mut branch = vec![top];
+        let mut next = 0;
+        while let Some(&joint) = branch.get(next) {
+            branch.extend(&self[joint].children);
+            next += 1;
+        }
+        branch
+    }
+
+    /// The child through which the longest chain runs. A chain that moves skin goes first.
+    pub fn main_child(&self, joint: JointId) -> Option<JointId> {
+        greatest(self[joint].children.iter().copied(), |&child| {
+            let length = self[child].reach + self.distance(joint, child);
+            let is_aside =
+                self[child].branch_area == 0.0 || self[child].hint.is_twist && self[child].children.is_empty();
+            let is_loose = matches!(self[child].hint.word, Some(Word::Loose("hair" | "clothes")));
+            length * if is_aside || is_loose { 0.01 } else { 1.0 }
+        })
+    }
+
+    pub fn main_chain(&self, top: JointId) -> Vec<JointId> {
+        std::iter::successors(Some(top), |&joint| self.main_child(joint)).collect()
+    }
+
+    pub fn distance(&self, a: JointId, b: JointId) -> f32 {
+        self[a].position.distance(self[b].position)
+    }
+
+    /// Where a bone would end, judged by the skin that it moves.
+    pub fn tip(&self, joint: JointId) -> Vec3 {
+        self[joint].position + (self[joint].centroid - self[joint].position) * 1.8
+    }
+
+    /// Where a bone ends: at its main child, or else at its tip.
+    pub fn tail(&self, joint: JointId) -> Vec3 {
+        let mut below = std::iter::successors(self.main_child(joint), |&joint| self.main_child(joint)).take(4);
+        let apart = below.find(|&child| self.distance(joint, child) > 1e-3 * self.size);
+        apart.map_or_else(|| self.tip(joint), |child| self[child].position)
+    }
+
+    fn weigh(&mut self, character: &Character) {
+        let surface = &character.surface;
+        let mut sums = vec![(0.0_f64, glam::DVec3::ZERO); self.joints.len()];
+        for part in surface.parts.iter().filter(|part| part.is_skinned) {
+            let binding = &surface.bindings[part.binding];
+            for corners in part.triangle_ids.clone().map(|triangle| surface.corners(TriangleId(triangle))) {
+                let [a, b, c] = corners.map(|corner| surface.position(corner));
+                // Even a triangle without area shows that its joints carry weight.
+                let share = f64::from(((b - a).cross(c - a).length() / 6.0).max(1e-20));
+                for (corner, position) in corners.into_iter().zip([a, b, c]) {
+                    for entry in character.weights.row(corner) {
+                        let Some(joint) = binding.shown_joint(entry.joint) else { continue };
+                        let area = share * f64::from(entry.weight.min(1.0));
+                        sums[joint.index()].0 += area;
+                        sums[joint.index()].1 += position.as_dvec3() * area;
+                    }
+                }
+            }
+        }
+        let is_unweighted = sums.iter().all(|(area, _)| *area == 0.0);
+        for (joint, (area, moment)) in self.joints.iter_mut().zip(sums) {
+            if area > 0.0 {
+                (joint.area, joint.centroid) = ((area as f32).max(f32::MIN_POSITIVE), (moment / area).as_vec3());
+            } else if is_unweighted && !joint.hint.is_control && !joint.hint.is_end {
+                joint.area = 1.0;
+            }
+        }
+    }
+
+    /// Skins that share a joint or a root joint make one character; the largest is the main one.
+    fn mark_main(&mut self, character: &Character) {
+        let mut leaders: Vec<usize> = (0..self.joints.len()).collect();
+        let find = |leaders: &mut Vec<usize>, mut joint: usize| {
+            while leaders[joint] != joint {
+                leaders[joint] = leaders[leaders[joint]];
+                joint = leaders[joint];
+            }
+            joint
+        };
+        let skins = character.surface.bindings.iter().flat_map(|binding| {
+            let loaded = binding.slots.iter().filter_map(|slot| slot.joint);
+            loaded.clone().zip(loaded.skip(1))
+        });
+        let links = self.ids().filter_map(|joint| Some((joint, self[joint].parent?)));
+        for (a, b) in skins.chain(links) {
+            let (a, b) = (find(&mut leaders, a.index()), find(&mut leaders, b.index()));
+            leaders[a] = b;
+        }
+        let mut areas = vec![0.0; leaders.len()];
+        (0..leaders.len()).for_each(|joint| areas[find(&mut leaders, joint)] += self.joints[joint].area);
+        let main = greatest(0..areas.len(), |&leader| areas[leader]);
+        (0..leaders.len()).for_each(|joint| self.joints[joint].is_main = Some(find(&mut leaders, joint)) == main);
+    }
+
+    /// Works out children, order, reach and branch area from the parents.
+    fn relink(&mut self) {
+        let parents: Vec<Option<usize>> = self.joints.iter().map(|joint| joint.parent.map(JointId::index)).collect();
+        self.order = parents_first(&parents).into_iter().map(JointId::new).collect();
+        for joint in &mut self.joints {
+            (joint.children, joint.branch_area, joint.reach) = (Vec::new(), joint.area, 0.0);
+        }
+        for joint in self.order.clone().into_iter().rev() {
+            let Some(parent) = self[joint].parent else { continue };
+            let (area, reach) = (self[joint].branch_area, self[joint].reach + self.distance(joint, parent));
+            let parent = &mut self.joints[parent.index()];
+            parent.children.push(joint);
+            parent.branch_area += area;
+            parent.reach = parent.reach.max(reach);
+        }
+        self.joints.iter_mut().for_each(|joint| joint.children.reverse());
+    }
+
+    /// Moves joints to new parents. A move that would close a cycle is left out.
+    pub fn reparent(&mut self, moves: impl IntoIterator<Item = (JointId, JointId)>) {
+        for (joint, parent) in moves {
+            if self.lineage(parent).all(|above| above != joint) {
+                self.joints[joint.index()].parent = Some(parent);
+            }
+        }
+        self.relink();
+    }
+
+    /// Finds the body among the joints, and joins its pieces where a control rig keeps them apart.
+    pub fn connect(&mut self, twins: &[JointId]) {
+        for (index, joint) in self.joints.iter_mut().enumerate() {
+            joint.is_sided = twins[index].index() != index || joint.hint.side.is_some();
+        }
+        let total: f32 = self.joints.iter().filter(|joint| joint.is_main).map(|joint| joint.area).sum();
+        let mut tops = Vec::new();
+        for joint in self.order.clone() {
+            let hangs = self[joint].parent.is_some_and(|parent| self[parent].in_body);
+            let starts = !hangs && self.starts_body(joint, total);
+            self.joints[joint.index()].in_body = hangs || starts;
+            tops.extend((starts && self[joint].is_main).then_some(joint));
+        }
+        let rank = |&top: &JointId| {
+            let is_hips = self[top].hint.word == Some(Word::Hips) && !self[top].is_sided;
+            f32::from(is_hips) * 2e6 + f32::from(!self[top].is_sided) * 1e6 + self.branch(top).len() as f32
+        };
+        self.root = greatest(tops.iter().copied(), rank);
+        tops.retain(|&top| Some(top) != self.root);
+        let moves = self.root.map(|root| self.attachments(root, tops)).unwrap_or_default();
+        self.reparent(moves);
+    }
+
+    fn starts_body(&self, joint: JointId, total_area: f32) -> bool {
+        let working = || self[joint].children.iter().copied().filter(|&child| self[child].area > 0.0);
+        let is_near = |child: JointId| self.distance(joint, child) < 0.2 * self.size;
+        if self[joint].area > 0.0 {
+            // A root on the floor often has a few stray weights.
+            let carries_all = self[joint].branch_area > 0.9 * total_area;
+            let is_stray_root = carries_all && self[joint].area < 0.02 * total_area && !working().all(is_near);
+            return !is_stray_root || self.joints.len() < 8;
+        }
+        // Hips that move no skin themselves.
+        !self[joint].is_sided
+            && working().count() >= 2
+            && working().all(is_near)
+            && working().any(|child| !self[child].is_sided)
+    }
+
+    /// Hangs each loose branch from the nearest bone, the nearest branch first.
+    fn attachments(&self, root: JointId, loose: Vec<JointId>) -> Vec<(JointId, JointId)> {
+        let mut loose: Vec<(JointId, JointId, f32)> = loose.into_iter().map(|top| (top, root, f32::INFINITY)).collect();
+        let mut moves = Vec::new();
+        let mut newest = root;
+        loop {
+            for host in self.branch(newest).into_iter().filter(|&host| self[host].area > 0.0) {
+                let tail = self.tail(host);
+                for (top, best, gap) in loose.iter_mut().filter(|(top, ..)| self[*top].is_sided || !self[host].is_sided)
+                {
+                    let to_bone = distance_to_segment(self[*top].position, self[host].position, tail);
+                    let cost = to_bone + 0.1 * self.distance(*top, host);
+                    if cost < *gap {
+                        (*best, *gap) = (host, cost);
+                    }
+                }
+            }
+            let Some(next) = least(0..loose.len(), |&place| loose[place].2) else { return moves };
+            let (top, host, _) = loose.swap_remove(next);
+            moves.push((top, host));
+            newest = top;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! What a joint's name suggests.
+
+use super::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    Hips,
+    Neck,
+    Head,
+    Collar,
+    /// The collarbone in some rigs and the upper arm in others.
+    Shoulder,
+    UpperArm,
+    Forearm,
+    /// "arm", with nothing to say which part.
+    Arm,
+    Hand,
+    Thumb,
+    Thigh,
+    Shin,
+    /// "leg", with nothing to say which part.
+    Leg,
+    Foot,
+    Toe,
+    Tail,
+    Wing,
+    /// Hair, cloth and the like, by the word for it.
+    Loose(&'static str),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hint {
+    pub side: Option<Side>,
+    pub word: Option<Word>,
+    /// The name without its side, for finding its twin.
+    pub stem: String,
+    pub is_twist: bool,
+    /// An IK target, a pole or another part of a control rig.
+    pub is_control: bool,
+    /// It only marks where its parent's bone ends.
+    pub is_end: bool,
+}
+
+/// Tried in order against each word and each two words run together.
+const WORDS: &[(&[&str], Word)] = &[
+    (&["hair", "ponytail", "pigtail", "twintail", "braid", "bang", "髪"], Word::Loose("hair")),
+    (
+        &["skirt", "cape", "cloak", "coat", "cloth", "dress", "scarf", "ribbon", "sleeve", "スカート"],
+        Word::Loose("clothes"),
+    ),
+    (&["breast", "bust", "belly", "stomach", "butt"], Word::Loose("soft parts")),
+    (&["ear", "horn", "antenna"], Word::Loose("ears")),
+    (
+        &["eye", "brow", "lid", "eyelid", "eyebrow", "jaw", "mouth", "lip", "tongue", "nose", "cheek"],
+        Word::Loose("face"),
+    ),
+    (&["wing", "feather"], Word::Wing),
+    (&["tail"], Word::Tail),
+    (&["thumb", "親指"], Word::Thumb),
+    (&["index", "middle", "ring", "pinky", "little", "finger", "指"], Word::Loose("fingers")),
+    (&["clavicle", "collar", "collarbone", "scapula"], Word::Collar),
+    (&["forearm", "lowerarm", "loarm", "lowarm", "armlower", "elbow", "ひじ"], Word::Forearm),
+    (&["upperarm", "uparm", "armupper", "humerus", "bicep"], Word::UpperArm),
+    (&["shoulder", "shldr", "肩"], Word::Shoulder),
+    (&["hand", "wrist", "手首"], Word::Hand),
+    (&["arm", "腕"], Word::Arm),
+    (&["toe", "ball", "つま先"], Word::Toe),
+    (&["foot", "ankle", "足首"], Word::Foot),
+    (&["thigh", "upperleg", "upleg", "legupper", "femur"], Word::Thigh),
+    (&["shin", "calf", "knee", "lowerleg", "lowleg", "leglower", "ひざ"], Word::Shin),
+    (&["leg", "足"], Word::Leg),
+    (&["hip", "pelvis", "腰"], Word::Hips),
+    (&["neck", "首"], Word::Neck),
+    (&["head", "頭"], Word::Head),
+];
+
+impl Hint {
+    pub fn of(name: Option<&str>) -> Self {
+        let name = name.unwrap_or_default();
+        let mut words = split(name.rsplit([':', '|']).next().unwrap_or(name));
+        let side_of = |word: &str| match word {
+            "l" | "left" | "lf" | "lft" | "左" => Some(Side::Left),
+            "r" | "right" | "rt" | "rgt" | "右" => Some(Side::Right),
+            _ => None,
+        };
+        let side = words.iter().find_map(|word| side_of(word));
+        words.retain(|word| side_of(word).is_none());
+        let has = |wanted: &[&str]| {
+            let joined = words.windows(2).map(|two| two.concat());
+            words.iter().cloned().chain(joined).any(|word| {
+                let singular = word.strip_suffix('s').unwrap_or(&word);
+                wanted
+                    .iter()
+                    .any(|&known| known == word || known == singular || !known.is_ascii() && word.contains(known))
+            })
+        };
+        Self {
+            side,
+            word: WORDS.iter().find(|(known, _)| has(known)).map(|&(_, word)| word),
+            is_twist: has(&["twist", "roll", "捩"]),
+            is_control: has(&["ik", "pole", "ctrl", "control", "target", "mch", "org", "tweak"]),
+            is_end: has(&["end", "tip", "leaf", "nub"]),
+            stem: words.join(" "),
+        }
+    }
+}
+
+/// Lower-case words and numbers: `mixamorig:LeftForeArm2` gives `left fore arm 2`.
+fn split(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = vec![String::new()];
+    for (at, &letter) in letters.iter().enumerate() {
+        let before = at.checked_sub(1).map(|at| letters[at]);
+        let opens_word = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let is_break = before.is_some_and(|before| {
+            letter.is_uppercase() && (before.is_lowercase() || opens_word)
+                || letter.is_numeric() != before.is_numeric()
+                || [letter, before].iter().any(|either| "左右".contains(*either))
+        });
+        if is_break || !letter.is_alphanumeric() {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_convention_gives_its_side_and_part() {
+        for (name, word) in [
+            ("upper_arm.L", Word::UpperArm),
+            ("thigh_l", Word::Thigh),
+            ("mixamorig:LeftArm", Word::Arm),
+            ("mixamorig:LeftForeArm", Word::Forearm),
+            ("mixamorig:LeftHandThumb1", Word::Thumb),
+            ("J_Bip_L_Hand", Word::Hand),
+            ("CC_Base_L_Hand", Word::Hand),
+            ("Bip01 L Thigh", Word::Thigh),
+            ("lShldr", Word::Shoulder),
+            ("HandL", Word::Hand),
+            ("LUpperArm", Word::UpperArm),
+            ("DEF-thigh.L_023", Word::Thigh),
+            ("Skeleton_arm_joint_L__4_", Word::Arm),
+            ("左ひじ", Word::Forearm),
+        ] {
+            let hint = Hint::of(Some(name));
+            assert_eq!((hint.side, hint.word), (Some(Side::Left), Some(word)), "{name}");
+        }
+    }
+
+    #[test]
+    fn letters_inside_a_word_are_no_side() {
+        for name in ["Armature", "COLLAR", "spine_lower", "Roll"] {
+            assert_eq!(Hint::of(Some(name)).side, None, "{name}");
+        }
+        assert_eq!(Hint::of(Some("Armature")).word, None);
+    }
+}

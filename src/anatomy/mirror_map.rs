@@ -1,0 +1,239 @@
+//! Where each point's mirror image lies on the surface, at the bind pose.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::Anatomy;
+use super::mirror_pieces::{Piece, matches, pieces};
+use super::plane::{Places, places};
+use crate::base::geometry::{Plane, blend, least, nearest_on_triangle};
+use crate::base::{Groups, JointId, PointId};
+use crate::surface::{Character, Surface};
+use crate::weights::row;
+
+/// As shares of the character's size: a twin this near is exact, and an image this far off is none.
+const EXACT: f32 = 1e-3;
+const REACH: f32 = 0.03;
+/// Below this share of paired points the character has no symmetry to speak of.
+const LEAST_PAIRED: f32 = 0.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Twin {
+    None,
+    Exact(PointId),
+    /// The nearest place on the matching piece: a triangle's corners and their shares.
+    Near([PointId; 3], [f32; 3]),
+}
+
+impl Twin {
+    /// The points that make up the image, with their shares.
+    pub fn shares(&self) -> impl Iterator<Item = (PointId, f32)> + Clone + use<> {
+        let (points, shares) = match *self {
+            Self::None => Default::default(),
+            Self::Exact(point) => ([point; 3], [1.0, 0.0, 0.0]),
+            Self::Near(points, shares) => (points, shares),
+        };
+        points.into_iter().zip(shares).filter(|&(_, share)| share > 0.0)
+    }
+}
+
+#[derive(Debug)]
+pub struct MirrorMap {
+    pub plane: Plane,
+    twins: Vec<Twin>,
+    /// For each point, those whose image it is part of.
+    followers: Groups<PointId>,
+    /// Counted over the points of skinned parts.
+    pub exact: usize,
+    pub near: usize,
+    pub unpaired: usize,
+}
+
+impl MirrorMap {
+    pub fn new(character: &Character, anatomy: &Anatomy) -> Self {
+        let surface = &character.surface;
+        let pieces = pieces(surface);
+        let skinned: Vec<PointId> = pieces.iter().flat_map(|piece| piece.points.iter().copied()).collect();
+        let tree = places(skinned.iter().map(|&point| (surface.position(point), point)));
+        let plane = settle(surface, &tree, &skinned, anatomy.plane);
+        let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
+        let is_skinned = |point: PointId| !pieces[surface.adjacency().piece(point)].points.is_empty();
+        let find_exact =
+            |point| is_skinned(point).then(|| exact_twin(character, &anatomy.twins, &tree, &plane, point))?;
+        let exact: Vec<Option<PointId>> = each_point().map(find_exact).collect();
+
+        let matches = matches(surface, &pieces, &plane, &exact, REACH * surface.size());
+        let trees: Vec<std::sync::OnceLock<Places<PointId>>> = pieces.iter().map(|_| Default::default()).collect();
+        let tree_of = |piece: usize| trees[piece].get_or_init(|| piece_tree(surface, &pieces[piece]));
+        let twin = |point: PointId| {
+            let matching = &matches[surface.adjacency().piece(point)];
+            match exact[point.index()].filter(|&twin| matching.contains(&surface.adjacency().piece(twin))) {
+                Some(twin) => Twin::Exact(twin),
+                None => nearest_place(surface, &plane, point, matching.iter().map(|&piece| tree_of(piece))),
+            }
+        };
+        let mut twins: Vec<Twin> = each_point().map(twin).collect();
+
+        let count = |twins: &[Twin], is_kind: fn(&Twin) -> bool| twins.iter().filter(|twin| is_kind(twin)).count();
+        let has_pairs = JointId::range(anatomy.twins.len()).any(|joint| anatomy.twins[joint.index()] != joint);
+        // Without paired joints only the mesh can show that there is a symmetry.
+        let sure =
+            count(&twins, if has_pairs { |twin| *twin != Twin::None } else { |twin| matches!(twin, Twin::Exact(_)) });
+        if (sure as f32) < LEAST_PAIRED * skinned.len() as f32 {
+            twins.fill(Twin::None);
+        }
+        let (exact, near) = (
+            count(&twins, |twin| matches!(twin, Twin::Exact(_))),
+            count(&twins, |twin| matches!(twin, Twin::Near(..))),
+        );
+        let followed = twins
+            .iter()
+            .zip(surface.point_ids())
+            .flat_map(|(twin, point)| twin.shares().map(move |(led, _)| (led.index(), point)));
+        Self {
+            plane,
+            followers: Groups::collect(twins.len(), followed),
+            twins,
+            exact,
+            near,
+            unpaired: skinned.len() - exact - near,
+        }
+    }
+
+    pub fn twin(&self, point: PointId) -> Twin {
+        self.twins[point.index()]
+    }
+
+    /// The twin of a point that is its twin's twin.
+    pub fn mutual(&self, point: PointId) -> Option<PointId> {
+        match self.twin(point) {
+            Twin::Exact(twin) if self.twin(twin) == Twin::Exact(point) => Some(twin),
+            _ => None,
+        }
+    }
+
+    pub fn followers(&self, point: PointId) -> &[PointId] {
+        self.followers.get(point.index())
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        self.exact + self.near > 0
+    }
+}
+
+fn piece_tree(surface: &Surface, piece: &Piece) -> Places<PointId> {
+    places(piece.points.iter().map(|&point| (surface.position(point), point)))
+}
+
+/// Joints are placed by hand, and meshes are mirrored by a tool: moves the skeleton's plane to
+/// where the mesh fits best.
+fn settle(surface: &Surface, tree: &Places<PointId>, points: &[PointId], start: Plane) -> Plane {
+    const SAMPLES: usize = 1500;
+    const ROUNDS: usize = 12;
+    let samples: Vec<Vec3> =
+        points.iter().step_by(points.len() / SAMPLES + 1).map(|&point| surface.position(point)).collect();
+    // The better half only: satchels and partings must not pull the plane.
+    let best_pairs = |plane: &Plane| {
+        let partner = |place: Vec3| {
+            tree.nearest_neighbor(&plane.reflect(place).to_array()).map(|found| Vec3::from(*found.geom()))
+        };
+        let pairs = samples
+            .iter()
+            .filter_map(|&place| partner(place).map(|other| (plane.reflect(place).distance(other), place, other)));
+        let mut pairs: Vec<(f32, Vec3, Vec3)> = pairs.collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        pairs.truncate(pairs.len().div_ceil(2));
+        pairs
+    };
+    let misfit = |plane: &Plane| best_pairs(plane).iter().map(|pair| pair.0).sum::<f32>();
+    let refit = |plane: &Plane| {
+        let pairs = best_pairs(plane);
+        let across: Vec3 = pairs.iter().map(|(_, a, b)| (a - b) * (a - b).dot(plane.normal).signum()).sum();
+        let middle = pairs.iter().map(|(_, a, b)| a.midpoint(*b)).sum::<Vec3>() / pairs.len() as f32;
+        across.try_normalize().map(|normal| Plane::through(middle, normal))
+    };
+    let heights = points.iter().map(|&point| surface.position(point).dot(start.normal));
+    let middle = (heights.clone().fold(f32::INFINITY, f32::min) + heights.fold(f32::NEG_INFINITY, f32::max)) / 2.0;
+    let is_near = |plane: &Plane| {
+        (plane.height_of(surface.bounds.centre()) - start.height_of(surface.bounds.centre())).abs()
+            < REACH * surface.size()
+    };
+    let plain = [start, Plane { offset: 0.0, ..start }, Plane { offset: middle, ..start }];
+    let plain = least(plain.into_iter().filter(is_near), misfit).unwrap_or(start);
+    let fitted = std::iter::successors(refit(&plain), refit).take(ROUNDS).last().filter(is_near);
+    fitted.filter(|fitted| misfit(fitted) < 0.5 * misfit(&plain)).unwrap_or(plain)
+}
+
+/// The point at the image. Of several in one place, such as closed lips, it is the one whose
+/// surroundings and weights mirror best.
+fn exact_twin(
+    character: &Character,
+    joint_twins: &[JointId],
+    tree: &Places<PointId>,
+    plane: &Plane,
+    point: PointId,
+) -> Option<PointId> {
+    let surface = &character.surface;
+    let image = plane.reflect(surface.position(point));
+    let mut found = tree
+        .nearest_neighbor_iter_with_distance_2(&image.to_array())
+        .map(|(found, squared)| (found.data, squared.sqrt()));
+    let (nearest, gap) = found.next().filter(|&(_, gap)| gap <= EXACT * surface.size())?;
+    let rivals: Vec<PointId> =
+        found.take_while(|rival| rival.1 <= 1.5 * gap + 1e-5 * surface.size()).take(16).map(|rival| rival.0).collect();
+    if rivals.is_empty() {
+        return Some(nearest);
+    }
+    let lean = |point: PointId| {
+        let links = surface.adjacency().links(point).iter();
+        links.map(|link| (surface.position(link.point) - surface.position(point)).normalize_or_zero()).sum::<Vec3>()
+            / 6.0
+    };
+    let turned = Plane { offset: 0.0, ..*plane };
+    let mirrored =
+        row::of(character.weights.row(point).iter().map(|entry| (joint_twins[entry.joint.index()], entry.weight)));
+    let unlikeness = |&other: &PointId| {
+        turned.reflect(lean(point)).distance(lean(other))
+            + turned.reflect(normal(surface, point)).distance(normal(surface, other))
+            + row::difference(&mirrored, character.weights.row(other))
+            + surface.position(other).distance(image) / (EXACT * surface.size()) * 100.0
+    };
+    least(std::iter::once(nearest).chain(rivals), unlikeness)
+}
+
+fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+fn normal(surface: &Surface, point: PointId) -> Vec3 {
+    let faces = surface
+        .triangles_at(point)
+        .iter()
+        .map(|&triangle| surface.corners(triangle).map(|corner| surface.position(corner)));
+    faces.map(face_normal).sum::<Vec3>().normalize_or_zero()
+}
+
+/// The nearest place to a point's image on the matching pieces, favouring skin that faces the same
+/// way: the two sides of a finger or a cloth lie closer together than the halves of a body agree.
+fn nearest_place<'a>(
+    surface: &Surface,
+    plane: &Plane,
+    point: PointId,
+    trees: impl Iterator<Item = &'a Places<PointId>>,
+) -> Twin {
+    const POINTS_TRIED: usize = 12;
+    let reach = REACH * surface.size();
+    let image = plane.reflect(surface.position(point));
+    let facing = Plane { offset: 0.0, ..*plane }.reflect(normal(surface, point));
+    let near_points = trees.flat_map(|tree| tree.nearest_neighbor_iter(&image.to_array()).take(POINTS_TRIED));
+    let places = near_points.flat_map(|found| surface.triangles_at(found.data)).map(|&triangle| {
+        let corners = surface.corners(triangle);
+        let positions = corners.map(|corner| surface.position(corner));
+        let shares = nearest_on_triangle(image, positions);
+        let askew = 1.0 - face_normal(positions).normalize_or_zero().dot(facing);
+        (blend(positions, shares).distance(image), askew, corners, shares)
+    });
+    let best =
+        least(places.filter(|place| place.0 <= reach), |&(gap, askew, ..)| gap * (1.0 + askew) + 0.03 * reach * askew);
+    best.map_or(Twin::None, |(.., corners, shares)| Twin::Near(corners, shares.to_array()))
+}

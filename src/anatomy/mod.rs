@@ -1,0 +1,68 @@
+//! What the joints are: their roles, their twins, and how the character stands and moves.
+//!
+//! All of it is read from the bind pose. Geometry and hierarchy decide; names only tip the scales.
+
+mod body;
+mod figure;
+mod hands;
+mod hints;
+mod limbs;
+mod mirror_map;
+mod mirror_pieces;
+mod orientation;
+mod pairs;
+mod plane;
+mod relations;
+mod roles;
+mod rom;
+
+use glam::Vec3;
+
+pub use mirror_map::{MirrorMap, Twin};
+pub use orientation::Orientation;
+pub use roles::{Role, Side};
+pub use rom::{Extreme, RangeOfMotion, Segment};
+
+use crate::base::JointId;
+use crate::base::geometry::Plane;
+use crate::surface::Character;
+
+#[derive(Debug)]
+pub struct Anatomy {
+    pub orientation: Orientation,
+    /// The skeleton's plane of symmetry.
+    pub plane: Plane,
+    /// Each joint's twin; a centre joint is its own.
+    pub twins: Vec<JointId>,
+    pub sides: Vec<Option<Side>>,
+    pub roles: Vec<Option<Role>>,
+    /// The joint that each hangs from in the body. Control rigs often parent a limb elsewhere.
+    pub parents: Vec<Option<JointId>>,
+    /// Where each bone ends, in the scene at the bind pose.
+    pub tails: Vec<Vec3>,
+    /// The area of skin that each joint moves.
+    pub areas: Vec<f32>,
+    pub range_of_motion: RangeOfMotion,
+}
+
+impl Anatomy {
+    pub fn of(character: &Character) -> Self {
+        let mut figure = figure::Figure::new(character);
+        let plane = plane::find(&figure);
+        let twins = pairs::find(&figure, &plane);
+        figure.connect(&twins);
+        let body = body::Body::recognise(&mut figure, &plane);
+        let roles = roles::roles(&figure, &body);
+        Self {
+            range_of_motion: RangeOfMotion::new(character, &figure, &body, &roles),
+            sides: roles::sides(&figure, &twins, &plane, &body.orientation),
+            tails: roles::tails(&figure, &body),
+            orientation: body.orientation,
+            parents: figure.joints.iter().map(|joint| joint.parent).collect(),
+            areas: figure.joints.iter().map(|joint| joint.area).collect(),
+            plane,
+            twins,
+            roles,
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Which way the character stands and faces.
+
+use glam::Vec3;
+
+use super::Side;
+use super::figure::Figure;
+use super::hints::Word;
+use super::limbs::Chain;
+use super::plane::nearest_axis;
+use crate::base::geometry::{Plane, least};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orientation {
+    pub up: Vec3,
+    pub front: Vec3,
+}
+
+impl Orientation {
+    /// The character's own left.
+    pub fn left(&self) -> Vec3 {
+        self.up.cross(self.front)
+    }
+}
+
+/// glTF says that +Y is up. Only straight legs that point another way, below a trunk in line with
+/// them, overrule that.
+pub fn find_up(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
+    let in_plane = |direction: Vec3| direction.reject_from_normalized(plane.normal).try_normalize();
+    let usual = in_plane(Vec3::Y).filter(|up| up.y > 0.7);
+    let along_plane = chains.iter().filter(|chain| chain.direction(figure).dot(plane.normal).abs() < 0.4);
+    let rank = |chain: &&Chain| {
+        chain.depth(figure) as f32 - 100.0 * f32::from(chain.is_named_leg(figure)) - chain.length / figure.size
+    };
+    let Some(leg) = least(along_plane, rank) else { return usual.or(in_plane(Vec3::Z)).unwrap_or(Vec3::Y) };
+    let Some(against_leg) = in_plane(-leg.direction(figure)) else { return usual.unwrap_or(Vec3::Y) };
+    let trunk = chains.iter().map(|chain| figure[chain.top()].position - figure[leg.top()].position);
+    let trunk = trunk.map(|span| span.reject_from_normalized(plane.normal)).sum::<Vec3>().normalize_or_zero();
+    let has_wings = chains.iter().any(|chain| chain.has_word(figure, Word::Wing));
+    let is_lying = against_leg.y < 0.5 && trunk.dot(against_leg) > 0.85 && !has_wings;
+    usual.filter(|_| !is_lying).unwrap_or_else(|| in_plane(nearest_axis(against_leg)).unwrap_or(against_leg))
+}
+
+/// Weighs the signs of which of the two level directions in the plane is the front. `trunk` runs
+/// from the hips toward the head.
+pub fn find_front(figure: &Figure, plane: &Plane, up: Vec3, legs: &[Chain], trunk: Vec3) -> Vec3 {
+    let guess = plane.normal.cross(up).normalize_or(Vec3::Z);
+    let lean = |span: Vec3| span.normalize_or_zero().dot(guess);
+    let named_side = |joint: &super::figure::FigureJoint| match joint.hint.side? {
+        Side::Left => Some(plane.height_of(joint.position)),
+        Side::Right => Some(-plane.height_of(joint.position)),
+    };
+    let heights = || figure.joints.iter().filter(|joint| joint.is_main).filter_map(named_side);
+    let names = heights().sum::<f32>() / heights().map(f32::abs).sum::<f32>().max(1e-3 * figure.size);
+    let level_trunk = if lean(trunk).abs() > 0.7 { lean(trunk).signum() } else { 0.0 };
+    let toes: f32 = legs.iter().map(|leg| lean(leg.foot_span(figure, up))).sum::<f32>() / legs.len().max(1) as f32;
+    let votes = 3.0 * level_trunk + 2.5 * toes + 1.5 * names + 0.3 * guess.z + 0.01 * guess.x;
+    guess * votes.signum() + Vec3::ZERO
+}

@@ -1,0 +1,97 @@
+//! Finds the skeleton's plane of symmetry.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::Side;
+use super::figure::Figure;
+use crate::base::JointId;
+use crate::base::geometry::{Plane, greatest, median};
+
+/// Joints this near, as a share of the figure's size, are in the same place.
+pub const JOINT_TOLERANCE: f32 = 0.02;
+/// Riggers place joints by hand; a plane within 3° of an axis was meant to be on it.
+const SNAP_COSINE: f32 = 0.9986;
+const MOST_CANDIDATES: usize = 48;
+
+pub type Places<T> = RTree<GeomWithData<[f32; 3], T>>;
+
+pub fn places<T>(items: impl Iterator<Item = (Vec3, T)>) -> Places<T> {
+    let finite = items.filter(|(place, _)| place.abs().max_element() < 1e15 && place.is_finite());
+    RTree::bulk_load(finite.map(|(place, item)| GeomWithData::new(place.to_array(), item)).collect())
+}
+
+pub fn find(figure: &Figure) -> Plane {
+    let joints: Vec<JointId> =
+        figure.ids().filter(|&joint| figure[joint].is_main && figure[joint].area > 0.0).collect();
+    let tree = places(joints.iter().map(|&joint| (figure[joint].position, joint)));
+    let tolerance = JOINT_TOLERANCE * figure.size;
+    let pairs_across = |plane: &Plane| -> Vec<(Vec3, Vec3)> {
+        let above = joints.iter().filter(|&&joint| plane.height_of(figure[joint].position) > tolerance);
+        above
+            .filter_map(|&joint| {
+                let image = plane.reflect(figure[joint].position);
+                let other = &figure[tree.nearest_neighbor(&image.to_array())?.data];
+                let same_side = other.hint.side.is_some() && other.hint.side == figure[joint].hint.side;
+                (other.position.distance(image) < tolerance && !same_side)
+                    .then_some((figure[joint].position, other.position))
+            })
+            .collect()
+    };
+    let score = |plane: &Plane| {
+        let on_plane = joints.iter().filter(|&&joint| plane.height_of(figure[joint].position).abs() <= tolerance);
+        let on_plane = on_plane.filter(|&&joint| figure[joint].hint.side.is_none()).count();
+        2.0 * pairs_across(plane).len() as f32 + 0.4 * on_plane as f32
+    };
+    let through_middle = |normal: Vec3| {
+        let offset = median(joints.iter().map(|&joint| figure[joint].position.dot(normal)).collect());
+        Plane { normal, offset: offset.unwrap_or(0.0) }
+    };
+    let candidates = (fit(&named_pairs(figure, &joints)).into_iter())
+        .chain([Vec3::X, Vec3::Z].map(through_middle))
+        .chain(sibling_planes(figure).take(MOST_CANDIDATES))
+        .filter(|plane| plane.normal.is_finite() && plane.offset.is_finite());
+    let best = greatest(candidates, score).unwrap_or(Plane { normal: Vec3::X, offset: 0.0 });
+    fit(&pairs_across(&best)).unwrap_or(best)
+}
+
+fn named_pairs(figure: &Figure, joints: &[JointId]) -> Vec<(Vec3, Vec3)> {
+    let on = |side| joints.iter().map(|&joint| &figure[joint]).filter(move |joint| joint.hint.side == Some(side));
+    let right: HashMap<&str, Vec3> = on(Side::Right).map(|joint| (joint.hint.stem.as_str(), joint.position)).collect();
+    on(Side::Left).filter_map(|joint| Some((joint.position, *right.get(joint.hint.stem.as_str())?))).collect()
+}
+
+/// The planes between branches of one joint that are about as long as each other.
+fn sibling_planes(figure: &Figure) -> impl Iterator<Item = Plane> {
+    let mut siblings = Vec::new();
+    for parent in figure.ids().filter(|&joint| figure[joint].is_main) {
+        let children = &figure[parent].children[..figure[parent].children.len().min(16)];
+        for (place, &a) in children.iter().enumerate() {
+            let alike = children[place + 1..]
+                .iter()
+                .filter(|&&b| (figure[a].reach - figure[b].reach).abs() <= 0.1 * figure[a].reach);
+            siblings.extend(alike.map(|&b| (a, b)));
+        }
+    }
+    siblings.sort_by(|a, b| figure[b.0].reach.total_cmp(&figure[a.0].reach));
+    let along = |top| figure.main_chain(top).into_iter().map(|joint| figure[joint].position);
+    siblings.into_iter().filter_map(move |(a, b)| fit(&along(a).zip(along(b)).collect::<Vec<_>>()))
+}
+
+/// The plane that best takes the first of each pair to the second.
+fn fit(pairs: &[(Vec3, Vec3)]) -> Option<Plane> {
+    let normal = snapped(pairs.iter().map(|(a, b)| a - b).sum::<Vec3>().try_normalize()?);
+    Some(Plane { normal, offset: median(pairs.iter().map(|(a, b)| a.midpoint(*b).dot(normal)).collect())? })
+}
+
+pub fn nearest_axis(direction: Vec3) -> Vec3 {
+    let axis = direction.abs().max_position();
+    Vec3::AXES[axis] * direction[axis].signum() + Vec3::ZERO
+}
+
+fn snapped(direction: Vec3) -> Vec3 {
+    Some(nearest_axis(direction)).filter(|axis| axis.dot(direction) > SNAP_COSINE).unwrap_or(direction)
+}

@@ -1,0 +1,44 @@
+//! Which joints are a joint's next of kin.
+
+use super::{Anatomy, Role};
+use crate::base::JointId;
+
+impl Anatomy {
+    pub fn role(&self, joint: JointId) -> Option<Role> {
+        self.roles[joint.index()]
+    }
+
+    /// The joint's parent in the body, then that one's, up to the top.
+    pub fn ancestors(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(self.parents[joint.index()], |parent| self.parents[parent.index()])
+    }
+
+    pub fn children(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        JointId::range(self.parents.len()).filter(move |child| self.parents[child.index()] == Some(joint))
+    }
+
+    /// For each joint, whether it is `joint`, its parent, its child or a twist joint of one of them.
+    /// Joints that move no skin are looked through.
+    pub fn family(&self, joint: JointId) -> Vec<bool> {
+        let is_main = |joint: &JointId| self.role(*joint) != Some(Role::Twist);
+        let owner = |joint: JointId| std::iter::once(joint).chain(self.ancestors(joint)).find(is_main).unwrap_or(joint);
+        let above =
+            |joint: JointId| self.ancestors(joint).filter(is_main).find(|above| self.areas[above.index()] > 0.0);
+        let centre = owner(joint);
+        let parent = above(centre);
+        let is_kin = |other: JointId| other == centre || Some(other) == parent || above(other) == Some(centre);
+        JointId::range(self.parents.len()).map(|other| is_kin(owner(other))).collect()
+    }
+
+    /// The joint to start on: the left forearm, or else the one that moves the most skin.
+    pub fn first_joint(&self) -> Option<JointId> {
+        let joints = JointId::range(self.roles.len());
+        let is_left_forearm = |joint: &JointId| {
+            self.role(*joint) == Some(Role::Forearm) && self.sides[joint.index()] == Some(super::Side::Left)
+        };
+        joints
+            .clone()
+            .find(is_left_forearm)
+            .or_else(|| crate::base::geometry::greatest(joints, |joint| self.areas[joint.index()]))
+    }
+}

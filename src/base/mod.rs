@@ -1,0 +1,14 @@
+//! Ids, errors, and the small geometry and file helpers that every other module shares.
+
+mod bounds;
+mod error;
+pub mod files;
+pub mod geometry;
+mod groups;
+mod ids;
+pub mod names;
+
+pub use bounds::Bounds;
+pub use error::{Context, Error, Result};
+pub use groups::Groups;
+pub use ids::{JointId, NodeId, PartId, PointId, TriangleId};

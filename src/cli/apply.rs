@@ -1,0 +1,37 @@
+//! `sinew apply`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use sinew::base::files;
+use sinew::document::Script;
+
+use super::output::{name_of, open, report_export, say, warn, warn_of_input};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .glb, .gltf or .vrm
+    file: PathBuf,
+    /// A JSON script
+    script: PathBuf,
+    /// The .glb or .vrm to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let script = files::read(&arguments.script).and_then(|text| Script::parse(&text)).with_context(name_of(&arguments.script))?;
+    let mut document = open(&arguments.file)?;
+    let reports = script.run(&mut document).with_context(name_of(&arguments.script))?;
+    let exported = document.snapshot().export(&arguments.output).with_context(name_of(&arguments.output))?;
+    warn_of_input(&arguments.file, &document);
+    for (report, number) in reports.iter().zip(1..) {
+        if let Some(warning) = report.warning() {
+            warn(&arguments.script, &format!("step {number}: {warning}"));
+        }
+        if let Some(weight) = report.sampled_weight {
+            say(&format!("step {number}: sampled {weight:.6}"))?;
+        }
+    }
+    report_export(&arguments.output, &exported)
+}

@@ -1,0 +1,61 @@
+//! The command line: one file for each subcommand.
+
+mod apply;
+mod export;
+mod info;
+mod output;
+mod rom;
+mod sample;
+mod window;
+
+use anyhow::{Result, anyhow};
+use clap::{Parser, Subcommand};
+
+pub use output::complain;
+
+/// Paint skin weights on a moving glTF character, and export only the weights.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(flatten)]
+    window: window::Arguments,
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Write the built-in character
+    Sample(sample::Arguments),
+    /// Describe a character: size, parts, joints, clips and weights
+    Info(info::Arguments),
+    /// Run a script of the commands that the window uses
+    Apply(apply::Arguments),
+    /// Write the final weights into the character
+    Export(export::Arguments),
+    /// Add the range of motion as a clip named ROM
+    Rom(rom::Arguments),
+}
+
+pub fn run() -> Result<()> {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => return Err(anyhow!("{} (see `sinew --help`)", first_paragraph(&error))),
+        Err(help) => return output::say(help.to_string().trim_end()),
+    };
+    match arguments.task {
+        Some(Task::Sample(arguments)) => sample::run(&arguments),
+        Some(Task::Info(arguments)) => info::run(&arguments),
+        Some(Task::Apply(arguments)) => apply::run(&arguments),
+        Some(Task::Export(arguments)) => export::run(&arguments),
+        Some(Task::Rom(arguments)) => rom::run(&arguments),
+        None => window::run(arguments.window),
+    }
+}
+
+/// What is wrong, on one line, without the usage text that follows it.
+fn first_paragraph(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines: Vec<&str> = text.trim_start_matches("error: ").lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    lines.join(" ")
+}

@@ -1,0 +1,48 @@
+//! What the subcommands share: opening with warnings, and talking to the terminal.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use sinew::document::{Document, Exported};
+
+/// Prints a result. A reader that has left, as `head` does, is no error.
+pub fn say(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write to standard output"),
+        _ => Ok(()),
+    }
+}
+
+/// Prints one line on standard error.
+pub fn complain(message: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(std::io::stderr(), "sinew: {}", printable(message));
+}
+
+pub fn warn(path: &Path, message: &str) {
+    complain(&format!("warning: {}: {message}", path.display()));
+}
+
+/// Names come from files, and must not be able to break a line or steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() }).collect()
+}
+
+pub fn name_of(path: &Path) -> impl FnOnce() -> String {
+    move || path.display().to_string()
+}
+
+pub fn open(path: &Path) -> Result<Document> {
+    Document::open(path).with_context(name_of(path))
+}
+
+/// Warnings wait until the work is done, so that a failure is the only line on standard error.
+pub fn warn_of_input(path: &Path, document: &Document) {
+    document.character().warnings.iter().for_each(|warning| warn(path, warning));
+}
+
+pub fn report_export(path: &Path, exported: &Exported) -> Result<()> {
+    exported.warnings.iter().for_each(|warning| warn(path, warning));
+    say(&printable(&format!("wrote {}: {} vertices have new weights", path.display(), exported.changed_vertices)))
+}

@@ -1,0 +1,111 @@
+//! Carries out the commands that are not strokes or poses.
+
+use std::sync::Arc;
+
+use super::command::{Command, SampleWeight, SetOptions, SetParts};
+use super::{Document, Report};
+use crate::base::{Error, JointId, Result, names};
+use crate::paint::Obstacle;
+use crate::weights::{JointRules, MAX_LIMIT, row};
+
+impl Document {
+    /// On an error the caller puts the state back.
+    pub(super) fn execute(&mut self, command: &Command) -> Result<Report> {
+        let before = self.state.weights.clone();
+        let mut report = Report::default();
+        match command {
+            Command::Options(options) => report.remark = self.set_options(options)?,
+            Command::Pose(pose) => self.set_pose(pose)?,
+            Command::Rotate(rotate) => self.rotate(rotate)?,
+            Command::ResetPose {} => self.state.rotations = Arc::default(),
+            Command::Lock(lock) => {
+                let joints = self.find_joints(&lock.joints)?;
+                self.change_rules(|rules| {
+                    if lock.only {
+                        rules.locked.fill(!lock.locked);
+                    }
+                    joints.iter().for_each(|joint| rules.locked[joint.index()] = lock.locked);
+                });
+            }
+            Command::Deform(deform) => {
+                let joints = self.find_joints(&deform.joints)?;
+                self.change_rules(|rules| joints.iter().for_each(|joint| rules.deform[joint.index()] = deform.deform));
+            }
+            Command::Pair(pair) => {
+                let joint = self.find_joint(&pair.joint)?;
+                let twin = pair.mirror.as_deref().map_or(Ok(joint), |name| self.find_joint(name))?;
+                self.change_rules(|rules| rules.pair(joint, twin));
+            }
+            Command::SetParts(parts) => self.set_parts(parts)?,
+            Command::Draw(_) | Command::Blur(_) => report = self.whole_stroke(command)?,
+            Command::Gradient(gradient) => report = self.gradient(gradient)?,
+            Command::SampleWeight(sample) => report.sampled_weight = Some(self.sample_weight(sample)?),
+            Command::Undo {} | Command::Redo {} => return Err(Error::invalid("undo and redo cannot be previewed")),
+        }
+        report.changed_points = self.state.weights.points_apart_from(&before).count();
+        Ok(report)
+    }
+
+    pub(super) fn find_joint(&self, name: &str) -> Result<JointId> {
+        self.character().skeleton.find_joint(name)
+    }
+
+    fn find_joints(&self, names: &[String]) -> Result<Vec<JointId>> {
+        names.iter().map(|name| self.find_joint(name)).collect()
+    }
+
+    /// Locks and twins bear on the influence limit, so the rows that it has changed are redone.
+    fn change_rules(&mut self, change: impl FnOnce(&mut JointRules)) {
+        change(Arc::make_mut(&mut self.state.rules));
+        let source = &self.character().weights;
+        let mut chunks = [self.weights().chunks_apart_from(source), self.painted().chunks_apart_from(source)].concat();
+        chunks.sort_unstable();
+        chunks.dedup();
+        self.flatten(&chunks);
+    }
+
+    pub(super) fn flatten(&mut self, chunks: &[usize]) {
+        let known = self.state.weights.clone();
+        let character = &self.subject.character;
+        self.state.flatten(character, chunks);
+        self.tree.admit(&character.surface, &self.state.weights, &known);
+    }
+
+    fn set_options(&mut self, command: &SetOptions) -> Result<Option<String>> {
+        let receiver =
+            command.receiver.as_ref().map(|name| name.as_deref().map(|name| self.find_joint(name)).transpose());
+        let options = &mut self.state.options;
+        options.receiver = receiver.transpose()?.unwrap_or(options.receiver);
+        options.normalize = command.normalize.unwrap_or(options.normalize);
+        options.symmetry = command.symmetry.unwrap_or(options.symmetry);
+        if let Some(limit) = command.max_influences {
+            if !(1..=MAX_LIMIT).contains(&limit) {
+                return Err(Error::invalid(format!("the influence limit must be from 1 to {MAX_LIMIT}, not {limit}")));
+            }
+            options.max_influences = limit;
+            self.flatten(&(0..self.state.weights.chunk_count()).collect::<Vec<_>>());
+        }
+        let is_lopsided = command.symmetry == Some(true) && !self.subject.mirror_map().is_symmetric();
+        Ok(is_lopsided.then(|| "this character has no symmetry, so strokes are not mirrored".to_owned()))
+    }
+
+    fn set_parts(&mut self, command: &SetParts) -> Result<()> {
+        for name in &command.parts {
+            let part = names::find("part", name, self.character().surface.parts.iter().map(|part| part.name.as_str()))?;
+            let state = &mut Arc::make_mut(&mut self.state.parts)[part];
+            state.hidden = command.hidden.unwrap_or(state.hidden);
+            state.locked = command.locked.unwrap_or(state.locked);
+            state.ghost = command.ghost.unwrap_or(state.ghost);
+        }
+        Ok(())
+    }
+
+    fn sample_weight(&mut self, command: &SampleWeight) -> Result<f32> {
+        let joint = self.find_joint(&command.joint)?;
+        let posed = self.posed();
+        let hit = posed.nearest(command.point).ok_or_else(|| Error::invalid(Obstacle::NoSurface.to_string()))?;
+        let weight = row::weight(&posed.weights_at(&hit), joint).min(1.0);
+        self.state.sampled_weight = Some(weight);
+        Ok(weight)
+    }
+}

@@ -1,0 +1,90 @@
+//! Commands that arrive bit by bit while the pointer is down. However long a gesture lasts, it
+//! becomes one undo step, or none.
+
+use std::sync::Arc;
+
+use super::state::State;
+use super::stroke::Stroke;
+use super::{Command, Document, Report};
+use crate::base::Result;
+use crate::paint::Dab;
+use crate::surface::{Posed, Stance};
+
+pub(super) struct Gesture {
+    label: &'static str,
+    before: State,
+    kind: Kind,
+}
+
+enum Kind {
+    Stroke(Box<Stroke>),
+    /// A command that is run again and again, each time from the state and pose at the start.
+    Preview(Arc<Stance>, Report),
+}
+
+impl Document {
+    /// Starts a `Draw` or `Blur` whose dabs will come through [`Self::dab`].
+    pub fn begin_stroke(&mut self, command: &Command) -> Result<()> {
+        self.finish_gesture();
+        let kind = Kind::Stroke(Box::new(self.new_stroke(command)?));
+        self.gesture = Some(Gesture { label: command.label(), before: self.state.clone(), kind });
+        Ok(())
+    }
+
+    pub fn dab(&mut self, dab: &Dab) {
+        let mut gesture = self.gesture.take();
+        if let Some(Gesture { kind: Kind::Stroke(stroke), .. }) = &mut gesture {
+            self.add_dab(stroke, dab);
+        }
+        self.gesture = gesture;
+    }
+
+    /// The surface to aim dabs at: during a gesture, it keeps the weights that it began with.
+    pub fn canvas_surface(&self) -> Posed<'_> {
+        Posed {
+            weights: self.gesture.as_ref().map_or(&self.state.weights, |gesture| &gesture.before.weights),
+            ..self.posed()
+        }
+    }
+
+    /// Shows what a command would do, in place of the last one previewed.
+    pub fn preview(&mut self, command: &Command) -> Result<()> {
+        let (before, stance) = match self.gesture.take() {
+            Some(Gesture { before, kind: Kind::Preview(stance, _), .. }) => (before, stance),
+            other => {
+                self.gesture = other;
+                self.finish_gesture();
+                (self.state.clone(), self.stance.clone())
+            }
+        };
+        (self.state, self.stance) = (before.clone(), stance.clone());
+        let outcome = self.execute(command);
+        if outcome.is_err() {
+            self.state = before.clone();
+        }
+        let report = outcome.as_ref().cloned().unwrap_or_default();
+        self.gesture = Some(Gesture { label: command.label(), before, kind: Kind::Preview(stance, report) });
+        self.restance();
+        outcome.map(drop)
+    }
+
+    /// Keeps what the gesture did.
+    pub fn finish_gesture(&mut self) -> Report {
+        let Some(gesture) = self.gesture.take() else { return Report::default() };
+        let report = match gesture.kind {
+            Kind::Stroke(stroke) => self.stroke_report(&stroke),
+            Kind::Preview(_, report) => report,
+        };
+        if self.state != gesture.before {
+            self.history.record(gesture.label, gesture.before, &self.state, None);
+        }
+        report
+    }
+
+    pub fn cancel_gesture(&mut self) {
+        if let Some(gesture) = self.gesture.take() {
+            self.state = gesture.before;
+            self.restance();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Undo and redo: earlier states, bounded by the memory that they do not share.
+
+use std::collections::VecDeque;
+
+use super::Playhead;
+use super::state::State;
+
+const DEFAULT_BUDGET: usize = 512 << 20;
+
+struct Step {
+    label: &'static str,
+    /// The state on the other side of this step.
+    state: State,
+    /// Only a step that set the pose brings the playhead back; undoing a stroke must not jump in time.
+    playhead: Option<Playhead>,
+    bytes: usize,
+}
+
+pub(super) struct History {
+    done: VecDeque<Step>,
+    undone: VecDeque<Step>,
+    pub budget: usize,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { done: VecDeque::new(), undone: VecDeque::new(), budget: DEFAULT_BUDGET }
+    }
+}
+
+impl History {
+    pub fn record(&mut self, label: &'static str, before: State, after: &State, playhead: Option<Playhead>) {
+        self.undone.clear();
+        self.done.push_back(Step { label, bytes: before.bytes_apart_from(after), state: before, playhead });
+        let mut held: usize = self.done.iter().map(|step| step.bytes).sum();
+        // The last step can always be undone, whatever it takes.
+        while held > self.budget && self.done.len() > 1 {
+            held -= self.done.pop_front().map_or(0, |oldest| oldest.bytes);
+        }
+    }
+
+    /// Takes one step back or forward, if there is one.
+    pub fn travel(&mut self, back: bool, state: &mut State, playhead: &mut Playhead) -> bool {
+        let (from, to) = if back { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
+        let Some(mut step) = from.pop_back() else { return false };
+        std::mem::swap(&mut step.state, state);
+        if let Some(other) = &mut step.playhead {
+            std::mem::swap(other, playhead);
+        }
+        to.push_back(step);
+        true
+    }
+
+    pub fn next_label(&self, back: bool) -> Option<&'static str> {
+        if back { &self.done } else { &self.undone }.back().map(|step| step.label)
+    }
+}

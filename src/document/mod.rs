@@ -1,0 +1,187 @@
+//! The open character and every change to it.
+//!
+//! An edit is a [`Command`] given to [`Document::apply`]. The window, the subcommands and scripts
+//! all go that way, so undo, scripting and tests rest on one mechanism. A command that fails
+//! changes nothing.
+
+pub mod command;
+mod execute;
+mod export;
+mod gesture;
+mod history;
+mod posing;
+mod script;
+mod state;
+mod stroke;
+mod subject;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use command::Command;
+pub use export::{Exported, Snapshot};
+pub use posing::{ClipId, Playhead};
+pub use script::Script;
+pub use state::Options;
+pub use subject::Subject;
+
+use crate::anatomy::Anatomy;
+use crate::base::Result;
+use crate::gltf::Source;
+use crate::paint::Obstacle;
+use crate::surface::{Character, ClusterTree, PartState, Posed, Stance};
+use crate::weights::{JointRules, WeightTable};
+use gesture::Gesture;
+use history::History;
+use state::State;
+
+pub struct Document {
+    subject: Arc<Subject>,
+    state: State,
+    history: History,
+    gesture: Option<Gesture>,
+    playhead: Playhead,
+    peeks_at_bind_pose: bool,
+    stance: Arc<Stance>,
+    tree: ClusterTree,
+    /// The weights that were last exported, or else the file's.
+    kept: WeightTable,
+}
+
+/// What came of a command.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub changed_points: usize,
+    /// Why a tool changed nothing.
+    pub obstacle: Option<Obstacle>,
+    /// Anything else that the user should hear.
+    pub remark: Option<String>,
+    pub sampled_weight: Option<f32>,
+}
+
+impl Report {
+    pub fn warning(&self) -> Option<String> {
+        self.obstacle.map(|obstacle| format!("nothing changed: {obstacle}")).or_else(|| self.remark.clone())
+    }
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(Source::open(path)?)
+    }
+
+    /// From a file that refers to no others.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        Self::new(Source::parse(bytes, None)?)
+    }
+
+    fn new(source: Source) -> Result<Self> {
+        let subject = Arc::new(Subject::new(source)?);
+        let character = &subject.character;
+        Ok(Self {
+            state: State::new(&subject),
+            history: History::default(),
+            gesture: None,
+            playhead: Playhead::Rest,
+            peeks_at_bind_pose: false,
+            stance: Arc::new(character.stance(character.skeleton.rest.clone())),
+            tree: ClusterTree::new(&character.surface, &character.weights),
+            kept: character.weights.clone(),
+            subject,
+        })
+    }
+
+    /// Runs a command as one undo step.
+    pub fn apply(&mut self, command: &Command) -> Result<Report> {
+        self.finish_gesture();
+        if let Command::Undo {} | Command::Redo {} = command {
+            return Ok(self.travel(matches!(command, Command::Undo {})));
+        }
+        let (state, playhead) = (self.state.clone(), self.playhead);
+        let outcome = self.execute(command);
+        match outcome {
+            Ok(_) => self.history.record(
+                command.label(),
+                state,
+                &self.state,
+                matches!(command, Command::Pose(_)).then_some(playhead),
+            ),
+            Err(_) => (self.state, self.playhead) = (state, playhead),
+        }
+        self.restance();
+        outcome
+    }
+
+    fn travel(&mut self, back: bool) -> Report {
+        let before = self.state.weights.clone();
+        let moved = self.history.travel(back, &mut self.state, &mut self.playhead);
+        self.restance();
+        Report {
+            changed_points: self.state.weights.points_apart_from(&before).count(),
+            remark: (!moved).then(|| format!("there is nothing to {}", if back { "undo" } else { "redo" })),
+            ..Report::default()
+        }
+    }
+
+    pub fn subject(&self) -> &Arc<Subject> {
+        &self.subject
+    }
+
+    pub fn character(&self) -> &Character {
+        &self.subject.character
+    }
+
+    pub fn anatomy(&self) -> &Anatomy {
+        &self.subject.anatomy
+    }
+
+    /// The final weights: what is shown, and what an export writes.
+    pub fn weights(&self) -> &WeightTable {
+        &self.state.weights
+    }
+
+    /// The weights as painted, before the influence limit.
+    pub fn painted(&self) -> &WeightTable {
+        self.state.stack.seen()
+    }
+
+    pub fn rules(&self) -> &JointRules {
+        &self.state.rules
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.state.options
+    }
+
+    pub fn part_states(&self) -> &[PartState] {
+        &self.state.parts
+    }
+
+    pub fn stance(&self) -> &Arc<Stance> {
+        &self.stance
+    }
+
+    /// The surface as it is shown.
+    pub fn posed(&self) -> Posed<'_> {
+        Posed {
+            surface: &self.subject.character.surface,
+            tree: &self.tree,
+            weights: &self.state.weights,
+            stance: &self.stance,
+            part_states: &self.state.parts,
+        }
+    }
+
+    pub fn undo_label(&self) -> Option<&'static str> {
+        self.history.next_label(true)
+    }
+
+    pub fn redo_label(&self) -> Option<&'static str> {
+        self.history.next_label(false)
+    }
+
+    /// The oldest undo steps are forgotten while the history takes more memory than this.
+    pub fn set_history_budget(&mut self, bytes: usize) {
+        self.history.budget = bytes;
+    }
+}

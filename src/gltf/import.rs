@@ -1,0 +1,289 @@
+//! Assembles a [`Character`] from a file.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use glam::Vec3;
+
+use super::primitives::{self, Vertices};
+use super::schema::{Primitive, Root, label};
+use super::{Source, clips, materials, nodes};
+use crate::base::{Context, Error, Groups, NodeId, Result, files, names};
+use crate::skeleton::{BindPose, Skeleton, Skin};
+use crate::surface::{Binding, Character, MorphOffset, PartInput, PoolInput, Surface};
+
+const MAX_VERTICES: usize = 20_000_000;
+/// Beyond this, squared distances overflow.
+const MAX_COORDINATE: f32 = 1e12;
+
+/// A primitive as one node draws it.
+struct Drawn<'a> {
+    node: NodeId,
+    mesh: usize,
+    number: usize,
+    primitive: &'a Primitive,
+    skin: Option<usize>,
+}
+
+/// What decides how a part follows the skeleton.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Follows {
+    Node(NodeId),
+    Skin(usize),
+    /// One of several skins of a mesh, and the first of them.
+    SharedSkin(usize, usize),
+}
+
+pub fn import(source: &Source) -> Result<Character> {
+    let root = &source.root;
+    let skeleton = nodes::skeleton(source)?;
+    let mut skins = nodes::skins(source, &skeleton)?;
+    let drawn = drawn_primitives(root, &nodes::shown_mesh_nodes(source, &skeleton)?);
+    check_size(source, &drawn)?;
+
+    // A pool is read for the first part that draws it.
+    let mut pools: Vec<(&Drawn, Vertices)> = Vec::new();
+    let mut pool_ids = HashMap::new();
+    let mut part_pools = Vec::new();
+    for part in &drawn {
+        let pool = match pool_ids.entry(part.pool_key()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(unknown) => {
+                let material = part.primitive.material.and_then(|material| root.materials.get(material.0));
+                let skin = part.skin.map(|skin| &mut skins[skin]);
+                let vertices =
+                    primitives::vertices(source, part.primitive, material.map_or(0, materials::uv_set), skin);
+                pools.push((part, vertices.at(|| part.place(root))?));
+                *unknown.insert(pools.len() - 1)
+            }
+        };
+        part_pools.push(pool);
+    }
+
+    let bind = BindPose::find(&skeleton, &skins);
+    let mut bindings = Bindings::new(&drawn, &skeleton, &skins, &bind);
+    let first_morph = |part: &Drawn| skeleton.morph_range(part.node).start as u32;
+    let mut parts = Vec::new();
+    for ((part, pool), name) in drawn.iter().zip(part_pools).zip(part_names(root, &drawn)) {
+        let binding = bindings.of(part);
+        check_slots(&bindings.made[binding], &pools[pool].1).at(|| part.place(root))?;
+        parts.push(PartInput {
+            name,
+            node: part.node,
+            mesh: part.mesh,
+            primitive: part.number,
+            material: part.primitive.material.map(|material| material.0).filter(|&index| index < root.materials.len()),
+            pool,
+            binding,
+            morph_shift: first_morph(part) as i32 - first_morph(pools[pool].0) as i32,
+            indices: primitives::triangles(source, part.primitive).at(|| part.place(root))?,
+        });
+    }
+    let vertices_with_bad_weights = pools.iter().map(|(_, vertices)| vertices.with_bad_weights).sum();
+    let mut placed = Vec::new();
+    for (part, vertices) in pools {
+        let binding = bindings.of(part);
+        let is_instanced = drawn.iter().any(|other| other.mesh == part.mesh && other.node != part.node);
+        // Points shared with another mesh would have to follow two instances at once.
+        let weld_group = if part.skin.is_some() && !is_instanced { 0 } else { 1 + part.node.index() };
+        let pool = place_in_scene(vertices, binding, &bindings.made[binding], weld_group, first_morph(part));
+        placed.push(pool.at(|| part.place(root))?);
+    }
+    let (surface, weights) = Surface::build(placed, parts, bindings.made, &morph_keys(root));
+
+    let mut warnings = source.warnings.clone();
+    if vertices_with_bad_weights > 0 {
+        warnings
+            .push(format!("{vertices_with_bad_weights} vertices have a negative or non-finite weight, read as zero"));
+    }
+    Ok(Character {
+        clips: clips::clips(source, &skeleton)?,
+        materials: root.materials.iter().map(|material| materials::material(root, material)).collect(),
+        images: source.images.clone(),
+        skeleton,
+        bind,
+        surface,
+        weights,
+        vertices_with_bad_weights,
+        warnings,
+    })
+}
+
+impl Drawn<'_> {
+    fn place(&self, root: &Root) -> String {
+        format!("{}, primitive {}", label("mesh", self.mesh, &root.meshes[self.mesh].name), self.number)
+    }
+
+    /// Equal for parts that draw the same vertices with the same weights.
+    fn pool_key(&self) -> impl Eq + std::hash::Hash + use<> {
+        let mut attributes: Vec<_> =
+            self.primitive.attributes.iter().map(|(name, index)| (name.clone(), index.0)).collect();
+        attributes.sort();
+        let targets: Vec<_> = self.primitive.targets.iter().map(|target| target.get("POSITION").copied()).collect();
+        (self.mesh, self.skin.is_none().then_some(self.node), attributes, targets)
+    }
+}
+
+fn drawn_primitives<'a>(root: &'a Root, nodes: &[NodeId]) -> Vec<Drawn<'a>> {
+    let mut drawn = Vec::new();
+    for &node in nodes {
+        let entry = &root.nodes[node.index()];
+        let Some(mesh) = entry.mesh.map(|mesh| mesh.0) else { continue };
+        let skin = entry.skin.map(|skin| skin.0).filter(|&skin| !root.skins[skin].joints.is_empty());
+        let primitives = root.meshes[mesh].primitives.iter().enumerate();
+        let with_triangles = primitives.filter(|(_, primitive)| primitives::has_triangles(primitive));
+        drawn.extend(with_triangles.map(|(number, primitive)| Drawn { node, mesh, number, primitive, skin }));
+    }
+    drawn
+}
+
+/// Refuses a file that is too large before anything is allocated for it.
+fn check_size(source: &Source, drawn: &[Drawn]) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    let (mut vertices, mut decoded_bytes) = (0, 0_u64);
+    for part in drawn {
+        let count = primitives::vertex_count(source, part.primitive).at(|| part.place(&source.root))?;
+        let indices = part.primitive.indices.and_then(|index| source.root.accessors.get(index.0));
+        decoded_bytes =
+            decoded_bytes.saturating_add(indices.map_or(count, |indices| indices.count.0).saturating_mul(4) as u64);
+        if seen.insert(part.pool_key()) {
+            vertices += count;
+            decoded_bytes = decoded_bytes.saturating_add(count as u64 * 12 * part.primitive.attributes.len() as u64);
+        }
+    }
+    if vertices > MAX_VERTICES {
+        Err(Error::unsupported(format!("it has {vertices} vertices, over the limit of 20 million")))
+    } else if decoded_bytes > files::MAX_BYTES {
+        Err(Error::unsupported("its meshes would decode to over the limit of 2 GiB"))
+    } else if vertices == 0 {
+        Err(Error::invalid("it has no mesh with triangles, so there is nothing to paint"))
+    } else {
+        Ok(())
+    }
+}
+
+/// A further skin of a mesh must have every slot that the mesh uses.
+fn check_slots(binding: &Binding, vertices: &Vertices) -> Result<()> {
+    let lacks = |row: &[crate::weights::Influence]| row.iter().any(|entry| binding.slot_of(entry.joint).is_none());
+    match binding
+        .skin
+        .filter(|_| binding.is_shared)
+        .and_then(|skin| Some((skin, vertices.rows.iter().position(lacks)?)))
+    {
+        Some((skin, vertex)) => Err(Error::invalid(format!("vertex {vertex} uses a joint that skin {skin} lacks"))),
+        None => Ok(()),
+    }
+}
+
+struct Bindings<'a> {
+    made: Vec<Binding>,
+    known: HashMap<Follows, usize>,
+    /// For each mesh that several skins draw, the first of them.
+    first_skins: HashMap<usize, usize>,
+    skeleton: &'a Skeleton,
+    skins: &'a [Skin],
+    bind: &'a BindPose,
+}
+
+impl<'a> Bindings<'a> {
+    fn new(drawn: &[Drawn], skeleton: &'a Skeleton, skins: &'a [Skin], bind: &'a BindPose) -> Self {
+        let (mut firsts, mut first_skins) = (HashMap::new(), HashMap::new());
+        for (mesh, skin) in drawn.iter().filter_map(|part| Some((part.mesh, part.skin?))) {
+            let first = *firsts.entry(mesh).or_insert(skin);
+            if first != skin {
+                first_skins.insert(mesh, first);
+            }
+        }
+        Self { made: Vec::new(), known: HashMap::new(), first_skins, skeleton, skins, bind }
+    }
+
+    fn of(&mut self, part: &Drawn) -> usize {
+        let follows = match (part.skin, self.first_skins.get(&part.mesh)) {
+            (None, _) => Follows::Node(part.node),
+            (Some(skin), None) => Follows::Skin(skin),
+            (Some(skin), Some(&first)) => Follows::SharedSkin(skin, first),
+        };
+        *self.known.entry(follows).or_insert_with(|| {
+            self.made.push(match follows {
+                Follows::Node(node) => Binding::prop(node, self.bind),
+                Follows::Skin(skin) => Binding::sole(skin, self.skins, self.skeleton, self.bind),
+                Follows::SharedSkin(skin, first) => {
+                    Binding::instance(skin, first, self.skins, self.skeleton, self.bind)
+                }
+            });
+            self.made.len() - 1
+        })
+    }
+}
+
+fn place_in_scene(
+    mut vertices: Vertices,
+    binding_id: usize,
+    binding: &Binding,
+    weld_group: usize,
+    first_morph: u32,
+) -> Result<PoolInput> {
+    let scene_from_mesh = binding.scene_from_mesh;
+    let turn_normal = scene_from_mesh.matrix3.inverse().transpose();
+    vertices.positions.iter_mut().for_each(|position| *position = scene_from_mesh.transform_point3(*position));
+    vertices.normals.iter_mut().for_each(|normal| *normal = (turn_normal * *normal).normalize_or(Vec3::Y));
+    let is_near = |position: &Vec3| position.abs().cmplt(Vec3::splat(MAX_COORDINATE)).all();
+    if let Some(vertex) = vertices.positions.iter().position(|position| !is_near(position)) {
+        return Err(Error::invalid(format!(
+            "vertex {vertex} lies at {}, too far out to work with",
+            vertices.positions[vertex]
+        )));
+    }
+    let morphs =
+        vertices.morphs.iter().enumerate().flat_map(|(vertex, morphs)| morphs.iter().map(move |morph| (vertex, morph)));
+    let morphs: Vec<(usize, MorphOffset)> = morphs
+        .map(|(vertex, morph)| {
+            let offset = scene_from_mesh.transform_vector3(morph.offset);
+            (vertex, MorphOffset { channel: first_morph + morph.channel, offset })
+        })
+        .collect();
+    Ok(PoolInput {
+        morphs: Groups::collect(vertices.positions.len(), morphs.iter().copied()),
+        quantization_step: vertices.quantization_step * scene_from_mesh.matrix3.determinant().abs().cbrt(),
+        positions: vertices.positions,
+        normals: vertices.normals,
+        uvs: vertices.uvs,
+        colours: vertices.colours,
+        rows: vertices.rows,
+        binding: binding_id,
+        weld_group,
+    })
+}
+
+/// Equal numbers for the morph channels that share a name or, lacking names, a place in their mesh.
+fn morph_keys(root: &Root) -> Vec<u32> {
+    let mut keys = HashMap::new();
+    let meshes = root.nodes.iter().filter_map(|node| node.mesh).map(|mesh| &root.meshes[mesh.0]);
+    let names = meshes.flat_map(|mesh| {
+        let name = |target: usize| mesh.extras["targetNames"][target].as_str();
+        let is_unique = move |target| (0..target).all(|earlier| name(earlier) != name(target));
+        (0..mesh.morph_count()).map(move |target| name(target).filter(|_| is_unique(target)).ok_or(target))
+    });
+    names
+        .map(|name| {
+            let next = keys.len() as u32;
+            *keys.entry(name).or_insert(next)
+        })
+        .collect()
+}
+
+/// A part takes its node's name, with its material's where the mesh has several primitives.
+fn part_names(root: &Root, drawn: &[Drawn]) -> Vec<String> {
+    let given = |name: &Option<String>| name.clone().filter(|name| !name.is_empty());
+    let name = |part: &Drawn| {
+        let mesh = &root.meshes[part.mesh];
+        let own = given(&root.nodes[part.node.index()].name).or_else(|| given(&mesh.name));
+        let own = own.unwrap_or_else(|| format!("node{}", part.node.index()));
+        if mesh.primitives.len() == 1 {
+            return Some(own);
+        }
+        let material = part.primitive.material.and_then(|material| given(&root.materials.get(material.0)?.name));
+        Some(format!("{own}/{}", material.unwrap_or_else(|| part.number.to_string())))
+    };
+    names::unique("part", drawn.iter().map(name).enumerate())
+}

@@ -1,0 +1,21 @@
+//! Reading glTF, and writing it back with only the weights changed.
+
+mod accessor;
+mod add_clip;
+mod clips;
+pub mod container;
+mod export;
+mod import;
+mod materials;
+mod nodes;
+mod patch;
+mod primitives;
+mod quantize;
+mod schema;
+mod source;
+mod uri;
+mod write_weights;
+
+pub use export::{Export, Written};
+pub use import::import;
+pub use source::Source;

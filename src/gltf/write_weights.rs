@@ -1,0 +1,350 @@
+//! Writes changed rows into a file's `JOINTS_n` and `WEIGHTS_n`.
+
+use glam::Mat4;
+use serde_json::{Value, json};
+
+use super::Source;
+use super::accessor::Component;
+use super::patch::{Patch, remove};
+use super::primitives::{WeightSet, counts};
+use super::quantize::quantize;
+use super::schema::{Primitive, Root, item};
+use crate::base::{Error, NodeId, PointId, Result};
+use crate::surface::{Binding, Character};
+use crate::weights::{WeightTable, row};
+
+const ARRAY_BUFFER: usize = 34962;
+
+/// Primitives that have the same weight accessors, and need the same new content in them.
+pub struct Group<'a> {
+    /// Mesh and primitive.
+    primitives: Vec<(usize, usize)>,
+    accessors: Vec<[usize; 2]>,
+    points: &'a [PointId],
+    binding: &'a Binding,
+    skin: usize,
+    pub changed: Vec<usize>,
+}
+
+/// The groups in which `weights` differ from the file's.
+pub fn changed_groups<'a>(source: &Source, character: &'a Character, weights: &WeightTable) -> Result<Vec<Group<'a>>> {
+    let surface = &character.surface;
+    let mut is_changed = vec![false; surface.point_count()];
+    weights.points_apart_from(&character.weights).for_each(|point| is_changed[point.index()] = true);
+    let mut groups: Vec<Group> = Vec::new();
+    for part in &surface.parts {
+        let pool = &surface.pools[part.pool];
+        let binding = &surface.bindings[pool.binding];
+        let Some(skin) = binding.skin else { continue };
+        let place = (part.mesh, part.primitive);
+        let accessors = primitive(&source.root, place).weight_sets()?;
+        let is_same =
+            |group: &&mut Group| group.accessors == accessors && group.skin == skin && group.points == pool.points;
+        if let Some(group) = groups.iter_mut().find(is_same) {
+            group.primitives.extend((!group.primitives.contains(&place)).then_some(place));
+            continue;
+        }
+        // Only a vertex that no triangle uses can have been welded to a joint that its skin cannot take.
+        let fits = |point: PointId| weights.row(point).iter().all(|entry| binding.slot_of(entry.joint).is_some());
+        let changed = (0..pool.points.len())
+            .filter(|&vertex| is_changed[pool.points[vertex].index()] && fits(pool.points[vertex]));
+        groups.push(Group {
+            primitives: vec![place],
+            accessors,
+            points: &pool.points,
+            binding,
+            skin,
+            changed: changed.collect(),
+        });
+    }
+    groups.retain(|group| !group.changed.is_empty());
+    Ok(groups)
+}
+
+/// `limit` decides whether a set of four that has become empty is dropped.
+pub fn write(
+    patch: &mut Patch,
+    character: &Character,
+    groups: &[Group],
+    weights: &WeightTable,
+    limit: usize,
+) -> Result<()> {
+    let source = patch.source;
+    let mut uses = accessor_uses(&source.root);
+    let mut added: Vec<Vec<(&Binding, usize)>> = vec![Vec::new(); source.root.skins.len()];
+    for group in groups {
+        let own_slots = source.root.skins[group.skin].joints.len();
+        let added = &mut added[group.skin];
+        let mut file_slot = |slot: usize| {
+            if slot <= own_slots {
+                return slot - 1;
+            }
+            own_slots
+                + added.iter().position(|&(_, known)| known == slot).unwrap_or_else(|| {
+                    added.push((group.binding, slot));
+                    added.len() - 1
+                })
+        };
+        let rows: Vec<Vec<(f32, f32)>> = (group.changed.iter())
+            .map(|&vertex| {
+                let ranked = row::ranked(weights.row(group.points[vertex]));
+                let slots = ranked.iter().filter_map(|entry| Some((group.binding.slot_of(entry.joint)?, entry.weight)));
+                slots.map(|(slot, weight)| (file_slot(slot) as f32, weight)).collect()
+            })
+            .collect();
+        let mut sets = WeightSet::read_all(source, primitive(&source.root, group.primitives[0]), group.points.len())?;
+        let needed = group.points.iter().map(|&point| weights.row(point).len().div_ceil(4)).max().unwrap_or(0).max(1);
+        reshape(&mut sets, needed, limit.div_ceil(4), group.points.len());
+        for (&vertex, row) in group.changed.iter().zip(&rows) {
+            let fractions: Vec<f32> = row.iter().map(|entry| entry.1).collect();
+            let stored = quantize(&fractions, sets[0].weight_type);
+            put(&mut sets, vertex, row.iter().map(|entry| entry.0).zip(stored));
+        }
+        store_sets(patch, group, &sets, &mut uses)?;
+    }
+    for (skin, slots) in added.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
+        extend_skin(patch, character, skin, slots, &mut uses)?;
+    }
+    Ok(())
+}
+
+/// Checks that a file that was just written holds `weights`, joint by joint.
+pub fn verify(written: &Source, groups: &[Group], weights: &WeightTable) -> Result<()> {
+    for group in groups {
+        let nodes = &item(&written.root.skins, "skin", group.skin)?.joints;
+        for &place in &group.primitives {
+            let sets = WeightSet::read_all(written, primitive(&written.root, place), group.points.len())?;
+            let step = |set: &WeightSet| {
+                if set.weight_type == Component::F32 { 1e-5 } else { 1.01 / set.weight_type.unit() as f32 }
+            };
+            let tolerance = sets.iter().map(step).fold(0.0, f32::max);
+            let holds = |vertex: usize| {
+                weights.row(group.points[vertex]).iter().all(|meant| {
+                    let node = group.binding.slot_of(meant.joint).and_then(|slot| group.binding.slots[slot].node);
+                    let on_node =
+                        |&(slot, _): &(f32, f32)| nodes.get(slot as usize).map(|node| NodeId::new(node.0)) == node;
+                    let found: f32 =
+                        sets.iter().flat_map(|set| set.entries(vertex)).filter(on_node).map(|entry| entry.1).sum();
+                    (found - meant.weight).abs() <= tolerance
+                })
+            };
+            if let Some(vertex) = group.changed.iter().find(|&&vertex| !holds(vertex)) {
+                return Err(Error::invalid(format!(
+                    "mesh {}, vertex {vertex} did not read back as it was written",
+                    place.0
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn primitive(root: &Root, (mesh, number): (usize, usize)) -> &Primitive {
+    &root.meshes[mesh].primitives[number]
+}
+
+/// How often the document refers to each accessor.
+fn accessor_uses(root: &Root) -> Vec<usize> {
+    let of_meshes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| {
+        let targets = primitive.targets.iter().flat_map(|target| target.values());
+        primitive.attributes.values().chain(targets).chain(&primitive.indices)
+    });
+    let samplers = root.animations.iter().flat_map(|animation| &animation.samplers);
+    let of_clips = samplers.flat_map(|sampler| [&sampler.input, &sampler.output]);
+    let of_skins = root.skins.iter().flat_map(|skin| &skin.inverse_bind_matrices);
+    let mut uses = vec![0; root.accessors.len()];
+    for index in of_meshes.chain(of_clips).chain(of_skins).filter(|index| index.0 < root.accessors.len()) {
+        uses[index.0] += 1;
+    }
+    uses
+}
+
+/// Brings the sets to one weight type and to a number between `needed` and `allowed`.
+fn reshape(sets: &mut Vec<WeightSet>, needed: usize, allowed: usize, vertices: usize) {
+    if sets.iter().any(|set| set.weight_type != sets[0].weight_type) {
+        for set in sets.iter_mut() {
+            set.weights = (0..vertices).flat_map(|vertex| set.entries(vertex)).map(|entry| entry.1).collect();
+            set.weight_type = Component::F32;
+        }
+    }
+    let (slot_type, weight_type) =
+        sets.first().map_or((Component::U8, Component::F32), |set| (set.slot_type, set.weight_type));
+    let kept = sets.len().min(allowed).max(needed);
+    for vertex in 0..vertices {
+        let stored = |set: &WeightSet| {
+            [0, 1, 2, 3].map(|place| (set.slots[4 * vertex + place], set.weights[4 * vertex + place]))
+        };
+        if sets.iter().skip(kept).flat_map(stored).any(|(_, weight)| counts(weight)) {
+            let mut entries: Vec<(f32, f32)> = Vec::new();
+            for (slot, weight) in sets.iter().flat_map(stored).filter(|&(_, weight)| counts(weight)) {
+                match entries.iter_mut().find(|entry| entry.0 == slot) {
+                    Some(entry) => entry.1 += weight,
+                    None => entries.push((slot, weight)),
+                }
+            }
+            put(sets, vertex, entries.into_iter());
+        }
+    }
+    let zeros = || vec![0.0; 4 * vertices];
+    sets.resize_with(kept, || WeightSet { slots: zeros(), weights: zeros(), slot_type, weight_type });
+}
+
+/// Replaces a vertex's entries, with joint 0 beside every zero weight.
+fn put(sets: &mut [WeightSet], vertex: usize, entries: impl Iterator<Item = (f32, f32)>) {
+    let mut entries = entries.filter(|&(_, weight)| weight > 0.0);
+    for set in sets {
+        for at in 4 * vertex..4 * vertex + 4 {
+            (set.slots[at], set.weights[at]) = entries.next().unwrap_or_default();
+            if set.slot_type == Component::U8 && set.slots[at] > f32::from(u8::MAX) {
+                set.slot_type = Component::U16;
+            }
+        }
+    }
+}
+
+fn store_sets(patch: &mut Patch, group: &Group, sets: &[WeightSet], uses: &mut [usize]) -> Result<()> {
+    for number in 0..sets.len().max(group.accessors.len()) {
+        for (column, name) in [format!("JOINTS_{number}"), format!("WEIGHTS_{number}")].iter().enumerate() {
+            let old = group.accessors.get(number).map(|pair| pair[column]);
+            let new = sets.get(number).map(|set| {
+                let data = match column {
+                    0 => Data { numbers: &set.slots, component: set.slot_type, normalized: false },
+                    _ => Data {
+                        numbers: &set.weights,
+                        component: set.weight_type,
+                        normalized: set.weight_type != Component::F32,
+                    },
+                };
+                store(patch, old, &data, uses, group.primitives.len())
+            });
+            let new = new.transpose()?;
+            for &(mesh, primitive) in group.primitives.iter().filter(|_| new != old) {
+                let attributes = &mut patch.list("meshes")?[mesh]["primitives"][primitive]["attributes"];
+                match new {
+                    Some(accessor) => attributes[name] = accessor.into(),
+                    None => remove(attributes, name),
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Data<'a> {
+    numbers: &'a [f32],
+    component: Component,
+    normalized: bool,
+}
+
+/// Stores one attribute for `users` primitives: over the old bytes if they are theirs alone and
+/// of the right form, else at the end of the file. Gives the accessor that now holds it.
+fn store(patch: &mut Patch, old: Option<usize>, data: &Data, uses: &mut [usize], users: usize) -> Result<usize> {
+    let mut bytes = Vec::with_capacity(data.numbers.len() * data.component.bytes());
+    data.numbers.iter().for_each(|&number| data.component.encode(number, &mut bytes));
+    if let Some(index) = old {
+        let source = patch.source;
+        let reader = source.accessor(index)?;
+        let is_same_type = reader.component == data.component;
+        if is_same_type && reader.stored()? == data.numbers {
+            return Ok(index);
+        }
+        let others = (0..uses.len()).filter(|&other| other != index && uses[other] > 0);
+        let mut other_places = others.filter_map(|other| source.accessor(other).ok()?.placement);
+        let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users;
+        if let Some(place) =
+            reader.placement.filter(|place| is_writable && !other_places.any(|other| place.overlaps(&other)))
+        {
+            let start = patch.offset_of(place.buffer, place.start);
+            for (vertex, element) in bytes.chunks_exact(place.element_bytes).enumerate() {
+                patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
+            }
+            if reader.has_bounds() {
+                set_bounds(&mut patch.list("accessors")?[index], data);
+            }
+            return Ok(index);
+        }
+    }
+    let view = patch.add_view(&bytes)?;
+    patch.list("bufferViews")?[view]["target"] = ARRAY_BUFFER.into();
+    let mut accessor = json!({"bufferView": view, "componentType": data.component as usize, "count": data.numbers.len() / 4, "type": "VEC4"});
+    if data.normalized {
+        accessor["normalized"] = true.into();
+    }
+    supersede(patch, old, accessor, uses, users)
+}
+
+/// Puts `accessor` in the place of `old` if nothing else uses that, or else beside it.
+fn supersede(
+    patch: &mut Patch,
+    old: Option<usize>,
+    mut accessor: Value,
+    uses: &mut [usize],
+    users: usize,
+) -> Result<usize> {
+    let Some(old) = old else { return patch.push("accessors", accessor) };
+    let accessors = patch.list("accessors")?;
+    for name in ["name", "extras"] {
+        if let Some(kept) = accessors[old].get(name) {
+            accessor[name] = kept.clone();
+        }
+    }
+    uses[old] -= users;
+    if uses[old] > 0 {
+        return patch.push("accessors", accessor);
+    }
+    accessors[old] = accessor;
+    Ok(old)
+}
+
+fn set_bounds(accessor: &mut Value, data: &Data) {
+    for (name, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+        if let Some(bound) = accessor.get_mut(name) {
+            let columns = (0..4).filter_map(|column| data.numbers.iter().copied().skip(column).step_by(4).reduce(pick));
+            let as_stored =
+                |number: f32| if data.component == Component::F32 { json!(number) } else { json!(number as i64) };
+            *bound = columns.map(as_stored).collect();
+        }
+    }
+}
+
+/// Appends the joints that painting brought to a skin.
+fn extend_skin(
+    patch: &mut Patch,
+    character: &Character,
+    skin: usize,
+    added: &[(&Binding, usize)],
+    uses: &mut [usize],
+) -> Result<()> {
+    let entry = &patch.source.root.skins[skin];
+    let mut numbers = match entry.inverse_bind_matrices {
+        Some(accessor) => patch.source.accessor(accessor.0)?.floats()?,
+        None => Mat4::IDENTITY.to_cols_array().repeat(entry.joints.len()),
+    };
+    numbers.truncate(16 * entry.joints.len());
+    let mut nodes: Vec<usize> = entry.joints.iter().map(|node| node.0).collect();
+    for slot in added.iter().map(|&(binding, slot)| &binding.slots[slot]) {
+        numbers.extend(Mat4::from(slot.node_from_mesh).to_cols_array());
+        nodes.extend(slot.node.map(NodeId::index));
+    }
+    let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+    let view = patch.add_view(&bytes)?;
+    let accessor =
+        json!({"bufferView": view, "componentType": Component::F32 as usize, "count": nodes.len(), "type": "MAT4"});
+    let accessor = supersede(patch, entry.inverse_bind_matrices.map(|old| old.0), accessor, uses, 1)?;
+
+    // A skin's `skeleton` must stay above all its joints.
+    let skeleton = &character.skeleton;
+    let new_nodes = &nodes[entry.joints.len()..];
+    let is_above_all =
+        |top: &NodeId| new_nodes.iter().all(|&node| skeleton.lineage(NodeId::new(node)).any(|above| above == *top));
+    let stated_top = entry.skeleton.filter(|top| top.0 < skeleton.nodes.len());
+    let top = stated_top.and_then(|top| skeleton.lineage(NodeId::new(top.0)).find(is_above_all));
+
+    let skin = &mut patch.list("skins")?[skin];
+    skin["inverseBindMatrices"] = accessor.into();
+    skin["joints"] = nodes.into();
+    if let Some(top) = top {
+        skin["skeleton"] = top.index().into();
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Which points a dab reaches, and how strongly.
+
+use glam::Vec3;
+
+use super::touch::Touch;
+use super::{Canvas, Falloff, Footprint, Obstacle, Touches, View};
+use crate::base::{Bounds, PointId};
+use crate::surface::Hit;
+
+/// One print of the brush, in the scene as posed.
+#[derive(Clone, Copy, Debug)]
+pub struct Dab {
+    pub centre: Vec3,
+    /// The surface under the centre. Only the through footprint does without.
+    pub hit: Option<Hit>,
+    pub radius: f32,
+    pub pressure: f32,
+    pub view: View,
+}
+
+/// What stays the same through a stroke.
+#[derive(Clone, Copy, Debug)]
+pub struct Tip {
+    pub footprint: Footprint,
+    pub falloff: Falloff,
+    pub strength: f32,
+    pub weight: f32,
+}
+
+impl Tip {
+    pub fn touches(&self, canvas: &Canvas, dab: &Dab) -> Touches {
+        let posed = &canvas.posed;
+        let is_on_prop = dab.hit.is_some_and(|hit| !posed.surface.part(hit.part).is_skinned);
+        let distances: Vec<(PointId, f32)> = match (self.footprint, &dab.hit) {
+            (Footprint::Through, _) => through(canvas, dab),
+            (_, None) => return Touches::none(Obstacle::NoSurface),
+            (Footprint::Surface, Some(_)) if is_on_prop => Vec::new(),
+            (Footprint::Surface, Some(hit)) => posed.along_surface(hit, dab.radius),
+            (Footprint::Sphere, Some(_)) => {
+                let near = posed.points_where(|bounds| bounds.distance_to(dab.centre) < dab.radius);
+                near.into_iter().map(|(point, place)| (point, place.distance(dab.centre))).collect()
+            }
+        };
+        let touch = |(point, distance): (PointId, f32)| {
+            let amount = self.falloff.at(distance / dab.radius) * self.strength * dab.pressure;
+            (point, Touch { amount, weight: self.weight })
+        };
+        let if_none = if is_on_prop { Obstacle::Prop } else { Obstacle::NoPoints };
+        Touches::new(canvas, distances.into_iter().map(touch), dab.hit.map(|hit| hit.part), if_none)
+    }
+}
+
+fn through(canvas: &Canvas, dab: &Dab) -> Vec<(PointId, f32)> {
+    let flatten = |place: Vec3| dab.view.flatten(place, dab.centre);
+    let reaches = |bounds: &Bounds| {
+        // A box that reaches behind the eye could cover any part of the screen.
+        let outline = bounds.corners().try_fold(Bounds::EMPTY, |outline, corner| Some(outline.with(flatten(corner)?)));
+        outline.is_none_or(|outline| outline.distance_to(dab.centre) < dab.radius)
+    };
+    let seen = canvas.posed.points_where(reaches).into_iter();
+    seen.filter_map(|(point, place)| Some((point, flatten(place)?.distance(dab.centre)))).collect()
+}

@@ -1,0 +1,94 @@
+//! Brushes and the gradient.
+//!
+//! A tool is a short pipeline: a footprint gathers points with an amount each, symmetry adds their
+//! twins, and a blend turns amounts into new rows. Tools change nothing themselves; they return rows.
+
+mod blur;
+mod brush;
+mod diffusion;
+mod draw;
+mod footprint;
+mod gradient;
+mod heirs;
+mod touch;
+
+use std::fmt;
+
+pub use blur::blur;
+pub use brush::{Falloff, Footprint, Mode, View};
+pub use draw::DrawStroke;
+pub use footprint::{Dab, Tip};
+pub use gradient::{Gradient, Reach, Shape};
+pub use touch::Touches;
+
+use crate::anatomy::{Anatomy, MirrorMap};
+use crate::base::{JointId, PointId};
+use crate::surface::Posed;
+use crate::weights::{JointRules, Row};
+
+/// All that a tool has to obey.
+#[derive(Clone, Copy)]
+pub struct Canvas<'a> {
+    /// As shown when the stroke began: with fresh weights it would run away from the brush.
+    pub posed: Posed<'a>,
+    pub anatomy: &'a Anatomy,
+    pub rules: &'a JointRules,
+    pub normalize: bool,
+    /// The joint that the user wants freed weight to go to.
+    pub receiver: Option<JointId>,
+    /// Present while symmetry is on.
+    pub mirror: Option<&'a MirrorMap>,
+}
+
+/// What a tool wants changed, and what held it back elsewhere.
+#[derive(Debug, Default)]
+pub struct Edit {
+    /// In rising point order.
+    pub rows: Vec<(PointId, Row)>,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why a tool changed nothing. Of several reasons, the last in this list is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    NoSurface,
+    NoPoints,
+    OutOfReach,
+    Prop,
+    LockedPart,
+    AlreadyThere,
+    AlreadySmooth,
+    ForeignJoint,
+    OthersLocked,
+    LockedJoint,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NoSurface => "the brush met no skinned part that is shown and not a ghost",
+            Self::NoPoints => "no vertex lies under the brush; try a larger radius",
+            Self::OutOfReach => "it covers no vertex that this joint or its neighbours move; widen its reach to all",
+            Self::Prop => "that is a prop, which has no weights; hide or ghost it to reach what is beneath",
+            Self::LockedPart => "that part is locked",
+            Self::AlreadyThere => "the weights there already have that value",
+            Self::AlreadySmooth => "the weights there are already even",
+            Self::ForeignJoint => "that part's skin cannot take this joint",
+            Self::OthersLocked => "the other joints there are locked or do not deform, so none can give or take weight",
+            Self::LockedJoint => "the joint is locked",
+        })
+    }
+}
+
+impl Edit {
+    fn blocked(obstacle: Obstacle) -> Self {
+        Self { rows: Vec::new(), obstacle: Some(obstacle) }
+    }
+
+    fn take(&mut self, point: PointId, outcome: Result<Row, Obstacle>) {
+        match outcome {
+            Ok(row) => self.rows.push((point, row)),
+            Err(obstacle) => self.obstacle = self.obstacle.max(Some(obstacle)),
+        }
+    }
+}

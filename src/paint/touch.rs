@@ -1,0 +1,72 @@
+//! The points that a tool touches, with their mirror images.
+
+use rustc_hash::FxHashMap;
+
+use super::{Canvas, Obstacle};
+use crate::base::{PartId, PointId};
+
+/// How hard a point is touched, and the brush weight there.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Touch {
+    pub amount: f32,
+    pub weight: f32,
+}
+
+impl Touch {
+    /// Two touches of one joint as one. The order must not matter, or symmetry would break.
+    pub fn merge(self, other: Self) -> Self {
+        const EQUAL: f32 = 1e-6;
+        let weight = match self.amount - other.amount {
+            lead if lead > EQUAL => self.weight,
+            lead if lead < -EQUAL => other.weight,
+            _ => self.weight.midpoint(other.weight),
+        };
+        Self { amount: self.amount.max(other.amount), weight }
+    }
+}
+
+#[derive(Debug)]
+pub struct Touches {
+    /// Editable points in rising order, each with the tool's own touch and the mirrored one.
+    pub(super) points: Vec<(PointId, [Touch; 2])>,
+    /// Where the tool was aimed, which tells apart the instances of a mesh.
+    pub(super) part: Option<PartId>,
+    /// The reason to give if there are no points.
+    pub(super) if_empty: Obstacle,
+}
+
+impl Touches {
+    pub(super) fn none(reason: Obstacle) -> Self {
+        Self { points: Vec::new(), part: None, if_empty: reason }
+    }
+
+    /// A point may come several times in `direct`; its strongest touch counts.
+    pub(super) fn new(
+        canvas: &Canvas,
+        direct: impl IntoIterator<Item = (PointId, Touch)>,
+        part: Option<PartId>,
+        if_none: Obstacle,
+    ) -> Self {
+        let mut touched = FxHashMap::<PointId, [Touch; 2]>::default();
+        for (point, touch) in direct.into_iter().filter(|(_, touch)| touch.amount > 0.0) {
+            let own = &mut touched.entry(point).or_default()[0];
+            *own = if touch.amount > own.amount { touch } else { *own };
+        }
+        if let Some(mirror) = canvas.mirror {
+            let followers: Vec<PointId> = touched.keys().flat_map(|&point| mirror.followers(point)).copied().collect();
+            for point in followers {
+                let images =
+                    mirror.twin(point).shares().filter_map(|(image, share)| Some((touched.get(&image)?[0], share)));
+                let amount: f32 = images.clone().map(|(touch, share)| touch.amount * share).sum();
+                let weight = images.map(|(touch, share)| touch.weight * (touch.amount * share / amount)).sum();
+                if amount > 0.0 {
+                    touched.entry(point).or_default()[1] = Touch { amount, weight };
+                }
+            }
+        }
+        let if_empty = if touched.is_empty() { if_none } else { Obstacle::LockedPart };
+        let mut points: Vec<_> = touched.into_iter().filter(|&(point, _)| canvas.posed.is_editable(point)).collect();
+        points.sort_unstable_by_key(|&(point, _)| point);
+        Self { points, part, if_empty }
+    }
+}

@@ -1,0 +1,167 @@
+//! The bind pose: the mesh as stored, with joints where the inverse bind matrices put them,
+//! stood upright at the rest pose's scale.
+
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+
+use super::{Pose, Skeleton, Transform};
+use crate::base::geometry::{greatest, median};
+use crate::base::{Bounds, JointId};
+
+#[derive(Clone, Debug)]
+pub struct Skin {
+    /// The joint in each slot.
+    pub joints: Vec<JointId>,
+    pub joint_from_mesh: Vec<Affine3A>,
+    /// The total weight on each slot.
+    pub load: Vec<f32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BindPose {
+    pub pose: Pose,
+    pub scene_from_node: Vec<Affine3A>,
+    /// For each skin, where its stored vertices stand.
+    pub scene_from_mesh: Vec<Affine3A>,
+    pub is_rest_pose: bool,
+}
+
+/// A skin's slot whose matrix can be believed.
+struct Anchor {
+    node: usize,
+    joint_from_mesh: Affine3A,
+    /// Where this joint alone would put the mesh in the rest pose.
+    scene_from_mesh: Affine3A,
+    load: f32,
+}
+
+impl BindPose {
+    pub fn find(skeleton: &Skeleton, skins: &[Skin]) -> Self {
+        let rest = skeleton.scene_from_nodes(&skeleton.rest);
+        let mut placed: Vec<Option<Affine3A>> = vec![None; rest.len()];
+        let mut scene_from_mesh = vec![Affine3A::IDENTITY; skins.len()];
+        let mut is_rest_pose = true;
+        let mut widest_first: Vec<usize> = (0..skins.len()).collect();
+        widest_first.sort_by_key(|&skin| std::cmp::Reverse(skins[skin].joints.len()));
+        for skin in widest_first {
+            let anchors = anchors(skeleton, &skins[skin], &rest);
+            let Some(main) = greatest(&anchors, |anchor| anchor.load) else { continue };
+            let at_rest = agree(&anchors, &main.scene_from_mesh, &rest);
+            let standing = if is_rest_pose && at_rest {
+                main.scene_from_mesh
+            } else {
+                let known = anchors.iter().filter(|anchor| placed[anchor.node].is_some());
+                match greatest(known, |anchor| anchor.load) {
+                    Some(shared) => placed[shared.node].unwrap_or_default() * shared.joint_from_mesh,
+                    None if at_rest => derive(skeleton, &placed).1[main.node] * main.joint_from_mesh,
+                    None => stand_upright(skeleton, &anchors, &rest),
+                }
+            };
+            is_rest_pose &= at_rest;
+            scene_from_mesh[skin] = if is_invertible(&standing) { standing } else { Affine3A::IDENTITY };
+            for anchor in &anchors {
+                placed[anchor.node].get_or_insert(scene_from_mesh[skin] * anchor.joint_from_mesh.inverse());
+            }
+        }
+        let (pose, scene_from_node) =
+            if is_rest_pose { (skeleton.rest.clone(), rest) } else { derive(skeleton, &placed) };
+        Self { pose, scene_from_node, scene_from_mesh, is_rest_pose }
+    }
+}
+
+fn is_invertible(matrix: &Affine3A) -> bool {
+    matrix.matrix3.determinant().is_normal() && matrix.inverse().is_finite()
+}
+
+/// Exporters often leave identity for a joint that deforms nothing; such a slot says nothing.
+fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A]) -> Vec<Anchor> {
+    let all_unloaded = skin.load.iter().all(|&load| load == 0.0);
+    (0..skin.joints.len())
+        .filter_map(|slot| {
+            let joint_from_mesh = skin.joint_from_mesh[slot];
+            let load = if all_unloaded { 1.0 } else { skin.load[slot] };
+            let is_filler = load == 0.0 && joint_from_mesh.abs_diff_eq(Affine3A::IDENTITY, 1e-6);
+            let node = skeleton.joint(skin.joints[slot]).node.index();
+            let scene_from_mesh = rest[node] * joint_from_mesh;
+            (!is_filler && is_invertible(&joint_from_mesh)).then_some(Anchor {
+                node,
+                joint_from_mesh,
+                scene_from_mesh,
+                load,
+            })
+        })
+        .collect()
+}
+
+/// Whether every loaded joint puts the mesh in the same place.
+fn agree(anchors: &[Anchor], scene_from_mesh: &Affine3A, rest: &[Affine3A]) -> bool {
+    const TOLERANCE: f32 = 1e-3;
+    let scale = scale_of(scene_from_mesh);
+    let size = extent(anchors, rest).max(scale * TOLERANCE);
+    anchors.iter().filter(|anchor| anchor.load > 0.0).all(|anchor| {
+        let pivot = anchor.joint_from_mesh.inverse().translation;
+        let gap = scene_from_mesh.transform_point3a(pivot).distance(rest[anchor.node].translation);
+        gap <= TOLERANCE * size
+            && anchor.scene_from_mesh.matrix3.abs_diff_eq(scene_from_mesh.matrix3, TOLERANCE * scale)
+    })
+}
+
+fn extent(anchors: &[Anchor], rest: &[Affine3A]) -> f32 {
+    Bounds::of(anchors.iter().map(|anchor| rest[anchor.node].translation.into())).diagonal()
+}
+
+fn scale_of(matrix: &Affine3A) -> f32 {
+    matrix.matrix3.determinant().abs().cbrt()
+}
+
+/// Turns the stored mesh by the quarter turns, within the armature's frame, that bring it nearest
+/// to the rest pose.
+fn stand_upright(skeleton: &Skeleton, anchors: &[Anchor], rest: &[Affine3A]) -> Affine3A {
+    let loaded = || anchors.iter().filter(|anchor| anchor.load > 0.0);
+    let mut is_loaded = vec![false; rest.len()];
+    loaded().for_each(|anchor| is_loaded[anchor.node] = true);
+    let Some(&top) = skeleton.nodes_in_order().iter().find(|node| is_loaded[node.index()]) else {
+        return Affine3A::IDENTITY;
+    };
+    let armature = skeleton.lineage(top).find(|&node| skeleton.joint_at(node).is_none());
+    let armature = armature.map_or(Affine3A::IDENTITY, |node| rest[node.index()]);
+    let frame = Transform::from_matrix(&armature);
+    let frame = Mat3A::from_quat(frame.rotation) * Mat3A::from_diagonal(frame.scale.signum());
+
+    let posed = loaded().filter(|anchor| is_invertible(&anchor.scene_from_mesh));
+    let mean: Mat3A =
+        posed.map(|anchor| anchor.scene_from_mesh.matrix3 * (anchor.load / scale_of(&anchor.scene_from_mesh))).sum();
+    let likeness = |turn: &Mat3A| (0..3).map(|axis| turn.col(axis).dot(mean.col(axis))).sum();
+    let turn = greatest(quarter_turns().map(|turn| frame * turn), likeness).unwrap_or(frame);
+    let scale = median(loaded().map(|anchor| scale_of(&anchor.scene_from_mesh)).collect()).unwrap_or(1.0);
+    let mut standing = Affine3A { matrix3: turn * scale, translation: armature.translation };
+
+    // A quantized mesh has its origin anywhere: then hang it from the top joint instead.
+    if let Some(anchor) = anchors.iter().find(|anchor| anchor.node == top.index()) {
+        let pivot = standing.transform_point3a(anchor.joint_from_mesh.inverse().translation);
+        let gap = rest[anchor.node].translation - pivot;
+        if Vec3::from(gap).length() > 0.3 * extent(anchors, rest) {
+            standing.translation += gap;
+        }
+    }
+    standing
+}
+
+fn quarter_turns() -> impl Iterator<Item = Mat3A> {
+    let axes = || Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    axes().flat_map(move |x| axes().filter(move |y| y.dot(x) == 0.0).map(move |y| Mat3A::from_cols(x, y, x.cross(y))))
+}
+
+/// The pose with the `placed` nodes in their places and all others following their parents.
+fn derive(skeleton: &Skeleton, placed: &[Option<Affine3A>]) -> (Pose, Vec<Affine3A>) {
+    let mut pose = skeleton.rest.clone();
+    let mut scene_from_node = vec![Affine3A::IDENTITY; placed.len()];
+    for &node in skeleton.nodes_in_order() {
+        let scene_from_parent = skeleton.scene_from_parent(node, &scene_from_node);
+        let local = &mut pose.locals[node.index()];
+        if let Some(place) = placed[node.index()].filter(|_| is_invertible(&scene_from_parent)) {
+            *local = Transform::from_matrix_like(&(scene_from_parent.inverse() * place), local);
+        }
+        scene_from_node[node.index()] = scene_from_parent * local.matrix();
+    }
+    (pose, scene_from_node)
+}

@@ -1,0 +1,11 @@
+//! The node hierarchy, its joints, poses and clips.
+
+mod bind;
+mod clip;
+mod hierarchy;
+mod pose;
+
+pub use bind::{BindPose, Skin};
+pub use clip::{Channel, Clip, Interpolation, Property};
+pub use hierarchy::{Joint, Node, Skeleton, parents_first};
+pub use pose::{Pose, Transform};

@@ -1,0 +1,142 @@
+//! Turns a file's vertices and triangles into a [`Surface`] and its weights.
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::weld::{Vertex, weld};
+use super::{Binding, MorphOffset, Part, Pool, Surface};
+use crate::base::geometry::morton_key;
+use crate::base::{Bounds, Groups, NodeId, PointId, TriangleId};
+use crate::weights::{Influence, WeightTable};
+
+/// Vertices, already in the scene at the bind pose.
+pub struct PoolInput {
+    pub positions: Vec<Vec3>,
+    /// Empty if the file has none; so too `uvs` and `colours`.
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub colours: Vec<[u8; 4]>,
+    pub rows: Groups<Influence>,
+    pub morphs: Groups<MorphOffset>,
+    pub binding: usize,
+    /// Only pools of one group are welded together.
+    pub weld_group: usize,
+    /// Zero for float positions.
+    pub quantization_step: f32,
+}
+
+pub struct PartInput {
+    pub name: String,
+    pub node: NodeId,
+    pub mesh: usize,
+    pub primitive: usize,
+    pub material: Option<usize>,
+    pub pool: usize,
+    pub binding: usize,
+    pub morph_shift: i32,
+    pub indices: Vec<[u32; 3]>,
+}
+
+impl Surface {
+    pub fn build(
+        pools: Vec<PoolInput>,
+        parts: Vec<PartInput>,
+        mut bindings: Vec<Binding>,
+        morph_keys: &[u32],
+    ) -> (Self, WeightTable) {
+        let mut slots = 0;
+        for binding in &mut bindings {
+            binding.first_slot = slots;
+            slots += binding.slots.len();
+        }
+        let bounds_of = |skinned_only: bool| {
+            let chosen = pools.iter().filter(|pool| !skinned_only || bindings[pool.binding].skin.is_some());
+            Bounds::of(chosen.flat_map(|pool| pool.positions.iter().copied()))
+        };
+        let bounds = Some(bounds_of(true)).filter(|bounds| !bounds.is_empty()).unwrap_or_else(|| bounds_of(false));
+        let welded = weld(&pools, morph_keys, bounds.diagonal());
+
+        let pool_of = |vertex: &Vertex| &pools[vertex.pool as usize];
+        let position_of = |vertex: &Vertex| pool_of(vertex).positions[vertex.index as usize];
+        let keyed =
+            welded.firsts.iter().zip(0..).map(|(first, place)| (morton_key(position_of(first), &bounds), place));
+        let mut in_space: Vec<(u64, u32)> = keyed.collect();
+        in_space.par_sort_unstable();
+        let mut ids = vec![PointId(0); in_space.len()];
+        for (point, &(_, place)) in in_space.iter().enumerate() {
+            ids[place as usize] = PointId::new(point);
+        }
+        let firsts: Vec<Vertex> = in_space.iter().map(|&(_, place)| welded.firsts[place as usize]).collect();
+
+        let weights = WeightTable::from_fn(firsts.len(), |point| {
+            let first = &firsts[point.index()];
+            pool_of(first).rows.get(first.index as usize)
+        });
+        let mut morphs = Groups::default();
+        firsts.iter().for_each(|first| morphs.push(pool_of(first).morphs.get(first.index as usize)));
+        let positions: Vec<Vec3> = firsts.iter().map(position_of).collect();
+        let binding_of_point = firsts.iter().map(|first| pool_of(first).binding as u32).collect();
+
+        let into_pool = |(input, places): (PoolInput, Vec<u32>)| Pool {
+            points: places.into_iter().map(|place| ids[place as usize]).collect(),
+            normals: input.normals,
+            uvs: input.uvs,
+            colours: input.colours,
+            binding: input.binding,
+        };
+        let mut pools: Vec<Pool> = pools.into_iter().zip(welded.points).map(into_pool).collect();
+        let mut triangles = Vec::new();
+        let parts: Vec<Part> =
+            parts.into_iter().map(|input| add_part(input, &pools, &bindings, &mut triangles)).collect();
+        fill_in_normals(&mut pools, &parts, &positions);
+
+        let uses =
+            triangles.iter().zip(0..).flat_map(|(corners, id)| corners.map(|point| (point.index(), TriangleId(id))));
+        let surface = Self {
+            triangles_of_point: Groups::collect(positions.len(), uses),
+            positions,
+            morphs,
+            triangles,
+            parts,
+            pools,
+            bindings,
+            bounds,
+            binding_of_point,
+            adjacency: Default::default(),
+        };
+        (surface, weights)
+    }
+}
+
+fn add_part(input: PartInput, pools: &[Pool], bindings: &[Binding], triangles: &mut Vec<[PointId; 3]>) -> Part {
+    let points = &pools[input.pool].points;
+    let start = triangles.len();
+    let as_points = input.indices.iter().map(|corners| corners.map(|vertex| points[vertex as usize]));
+    triangles.extend(as_points.filter(|[a, b, c]| a != b && b != c && c != a));
+    triangles[start..].par_sort_by_key(|&[a, b, c]| a.min(b).min(c));
+    Part {
+        name: input.name,
+        node: input.node,
+        mesh: input.mesh,
+        primitive: input.primitive,
+        material: input.material,
+        pool: input.pool,
+        binding: input.binding,
+        is_skinned: bindings[input.binding].skin.is_some(),
+        morph_shift: input.morph_shift,
+        indices: input.indices,
+        triangle_ids: start as u32..triangles.len() as u32,
+    }
+}
+
+/// Gives a pool without normals those of the faces around each vertex.
+fn fill_in_normals(pools: &mut [Pool], parts: &[Part], positions: &[Vec3]) {
+    for (number, pool) in pools.iter_mut().enumerate().filter(|(_, pool)| pool.normals.is_empty()) {
+        pool.normals = vec![Vec3::ZERO; pool.points.len()];
+        for corners in parts.iter().filter(|part| part.pool == number).flat_map(|part| &part.indices) {
+            let [a, b, c] = corners.map(|vertex| positions[pool.points[vertex as usize].index()]);
+            corners.iter().for_each(|&vertex| pool.normals[vertex as usize] += (b - a).cross(c - a));
+        }
+        pool.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    }
+}

@@ -1,0 +1,55 @@
+//! Everything that was read from a file, and never changes while it is open.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec4};
+
+use super::{Stance, Surface};
+use crate::skeleton::{BindPose, Clip, Pose, Skeleton};
+use crate::weights::WeightTable;
+
+#[derive(Debug)]
+pub struct Character {
+    pub skeleton: Skeleton,
+    pub bind: BindPose,
+    pub surface: Surface,
+    /// The file's own weights.
+    pub weights: WeightTable,
+    pub clips: Vec<Clip>,
+    pub materials: Vec<Material>,
+    /// None where an image could not be found.
+    pub images: Vec<Option<ImageSource>>,
+    /// Vertices that came with a negative or non-finite weight, which is read as zero.
+    pub vertices_with_bad_weights: usize,
+    /// What was odd about the file, but no reason to refuse it.
+    pub warnings: Vec<String>,
+}
+
+/// An image as the file encodes it.
+pub type ImageSource = Arc<[u8]>;
+
+/// As much of a material as the textured view shows.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// Linear red, green, blue and alpha.
+    pub colour: Vec4,
+    pub image: Option<usize>,
+    pub image_from_uv: Affine2,
+    /// Texels less opaque than this are left out.
+    pub alpha_cutoff: f32,
+}
+
+impl Character {
+    pub fn stance(&self, pose: Pose) -> Stance {
+        Stance::new(&self.skeleton, &self.surface.bindings, pose)
+    }
+
+    pub fn has_skin(&self) -> bool {
+        self.surface.parts.iter().any(|part| part.is_skinned)
+    }
+
+    /// The most influences that any of the file's points has.
+    pub fn most_influences(&self) -> usize {
+        self.weights.rows().map(<[_]>::len).max().unwrap_or(0)
+    }
+}

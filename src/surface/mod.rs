@@ -1,0 +1,123 @@
+//! The skin as tools see it: welded points, their adjacency, skinning and picking.
+
+mod adjacency;
+mod binding;
+mod build;
+mod character;
+mod clusters;
+mod geodesic;
+mod part;
+mod posed;
+mod weld;
+
+use glam::Vec3;
+
+pub use adjacency::{Adjacency, Link};
+pub use binding::{Binding, Slot, Stance};
+pub use build::{PartInput, PoolInput};
+pub use character::{Character, ImageSource, Material};
+pub use clusters::ClusterTree;
+pub use part::{Part, PartState, Pool};
+pub use posed::{Hit, Posed};
+
+use crate::base::{Bounds, Groups, JointId, PartId, PointId, TriangleId};
+
+/// How far one morph target, fully applied, moves a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MorphOffset {
+    /// The target's place in [`crate::skeleton::Pose::morphs`].
+    pub channel: u32,
+    pub offset: Vec3,
+}
+
+#[derive(Debug)]
+pub struct Surface {
+    /// Each point's place in the scene at the bind pose. Near points have near ids.
+    pub positions: Vec<Vec3>,
+    pub morphs: Groups<MorphOffset>,
+    /// Part by part, and within a part in spatial order.
+    pub triangles: Vec<[PointId; 3]>,
+    pub parts: Vec<Part>,
+    pub pools: Vec<Pool>,
+    pub bindings: Vec<Binding>,
+    /// Around the skinned parts at the bind pose, or around all parts if none is skinned.
+    pub bounds: Bounds,
+    binding_of_point: Vec<u32>,
+    triangles_of_point: Groups<TriangleId>,
+    adjacency: std::sync::OnceLock<Adjacency>,
+}
+
+impl Surface {
+    pub fn point_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn point_ids(&self) -> impl Iterator<Item = PointId> + Clone + use<> {
+        PointId::range(self.point_count())
+    }
+
+    /// The diagonal of [`Self::bounds`]. Tolerances are shares of it.
+    pub fn size(&self) -> f32 {
+        self.bounds.diagonal()
+    }
+
+    pub fn position(&self, point: PointId) -> Vec3 {
+        self.positions[point.index()]
+    }
+
+    pub fn corners(&self, triangle: TriangleId) -> [PointId; 3] {
+        self.triangles[triangle.index()]
+    }
+
+    pub fn triangles_at(&self, point: PointId) -> &[TriangleId] {
+        self.triangles_of_point.get(point.index())
+    }
+
+    pub fn part(&self, part: PartId) -> &Part {
+        &self.parts[part.index()]
+    }
+
+    pub fn part_of(&self, triangle: TriangleId) -> PartId {
+        PartId::new(self.parts.partition_point(|part| part.triangle_ids.end <= triangle.0))
+    }
+
+    /// The parts that use a point. One may come several times.
+    pub fn parts_at(&self, point: PointId) -> impl Iterator<Item = PartId> {
+        self.triangles_at(point).iter().map(|&triangle| self.part_of(triangle))
+    }
+
+    /// The binding of the first part that draws a point.
+    pub fn binding_at(&self, point: PointId) -> &Binding {
+        &self.bindings[self.binding_of_point[point.index()] as usize]
+    }
+
+    /// Whether the point belongs to a skinned mesh, not to a prop.
+    pub fn is_skinned(&self, point: PointId) -> bool {
+        self.binding_at(point).skin.is_some()
+    }
+
+    /// Whether every skin that draws the point can be given this joint.
+    pub fn accepts(&self, point: PointId, joint: JointId) -> bool {
+        let in_part = |part: PartId| {
+            let pool = &self.pools[self.part(part).pool];
+            self.bindings[pool.binding].slot_of(joint).is_some()
+        };
+        self.binding_at(point).slot_of(joint).is_some()
+            && (self.bindings.len() == 1 || self.parts_at(point).all(in_part))
+    }
+
+    /// The name under which a point's row holds `joint`. It differs only on a mesh that several
+    /// skins draw, whose rows use the first skin's joints; `part` says which instance is meant.
+    pub fn row_joint(&self, point: PointId, joint: JointId, part: Option<PartId>) -> Option<JointId> {
+        if !self.binding_at(point).is_shared {
+            return self.accepts(point, joint).then_some(joint);
+        }
+        let meant = self.parts_at(point).filter(|&drawn| Some(drawn) == part);
+        let mut instances = meant.chain(self.parts_at(point));
+        instances.find_map(|instance| self.bindings[self.part(instance).binding].row_joint(joint))
+    }
+
+    pub fn adjacency(&self) -> &Adjacency {
+        self.adjacency.get_or_init(|| Adjacency::new(self))
+    }
+}

@@ -1,0 +1,94 @@
+//! One point's weights: positive, in joint order, each joint at most once.
+
+use smallvec::SmallVec;
+
+use crate::base::JointId;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Influence {
+    pub joint: JointId,
+    pub weight: f32,
+}
+
+pub type Row = SmallVec<[Influence; 8]>;
+
+/// Builds a row from pairs in any order, adding up those of one joint.
+pub fn of(pairs: impl IntoIterator<Item = (JointId, f32)>) -> Row {
+    let mut row = Row::new();
+    for (joint, weight) in pairs {
+        add(&mut row, joint, weight);
+    }
+    row
+}
+
+pub fn weight(row: &[Influence], joint: JointId) -> f32 {
+    row.iter().find(|entry| entry.joint == joint).map_or(0.0, |entry| entry.weight)
+}
+
+pub fn sum(row: &[Influence]) -> f32 {
+    row.iter().map(|entry| f64::from(entry.weight)).sum::<f64>() as f32
+}
+
+pub fn strongest(row: &[Influence]) -> Option<JointId> {
+    crate::base::geometry::greatest(row, |entry| entry.weight).map(|entry| entry.joint)
+}
+
+/// The entries from the largest down, ties in joint order.
+pub fn ranked(row: &[Influence]) -> Row {
+    let mut ranked = Row::from_slice(row);
+    ranked.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    ranked
+}
+
+/// Sets one weight; zero or less removes the joint.
+pub fn set(row: &mut Row, joint: JointId, weight: f32) {
+    match (row.binary_search_by_key(&joint, |entry| entry.joint), weight > 0.0) {
+        (Ok(place), true) => row[place].weight = weight,
+        (Ok(place), false) => drop(row.remove(place)),
+        (Err(place), true) => row.insert(place, Influence { joint, weight }),
+        (Err(_), false) => {}
+    }
+}
+
+pub fn add(row: &mut Row, joint: JointId, amount: f32) {
+    let total = weight(row, joint) + amount;
+    set(row, joint, total);
+}
+
+/// Adds `share` of every weight of `other`.
+pub fn add_scaled(row: &mut Row, other: &[Influence], share: f32) {
+    for entry in other {
+        add(row, entry.joint, entry.weight * share);
+    }
+}
+
+/// Scales the weights that `chosen` picks so that they add up to `total`.
+pub fn scale_to(row: &mut Row, total: f32, chosen: impl Fn(&Influence) -> bool) {
+    let held: f64 = row.iter().filter(|entry| chosen(entry)).map(|entry| f64::from(entry.weight)).sum();
+    for entry in row.iter_mut().filter(|entry| chosen(entry)) {
+        entry.weight = (f64::from(entry.weight) / held * f64::from(total)) as f32;
+    }
+    row.retain(|entry| entry.weight > 0.0);
+}
+
+/// The largest difference in any joint's weight.
+pub fn difference(a: &[Influence], b: &[Influence]) -> f32 {
+    let gap = |entry: &Influence| (weight(a, entry.joint) - weight(b, entry.joint)).abs();
+    a.iter().chain(b).map(gap).fold(0.0, f32::max)
+}
+
+#[cfg(test)]
+pub(crate) mod testing {
+    use super::*;
+
+    /// A row that gives joint `i` the weight `weights[i]`.
+    pub fn dense(weights: &[f32]) -> Row {
+        of(JointId::range(weights.len()).zip(weights.iter().copied()))
+    }
+
+    #[track_caller]
+    pub fn assert_row(row: &[Influence], expected: &[f32]) {
+        let expected = dense(expected);
+        assert!(row.len() == expected.len() && difference(row, &expected) < 1e-6, "{row:?} is not {expected:?}");
+    }
+}

@@ -1,0 +1,147 @@
+//! A row for every point, in shared copy-on-write chunks.
+//!
+//! Cloning a table costs nothing, and two tables that share a history tell their differences by
+//! comparing pointers. Undo, picking and the GPU upload all rest on that.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Influence, Row};
+use crate::base::{Groups, PointId};
+
+pub const CHUNK_POINTS: usize = 256;
+const PAGE_CHUNKS: usize = 64;
+
+pub type Chunk = Groups<Influence>;
+type Page = Vec<Arc<Chunk>>;
+
+#[derive(Clone, Debug)]
+pub struct WeightTable {
+    pages: Arc<Vec<Arc<Page>>>,
+    points: usize,
+}
+
+impl WeightTable {
+    pub fn from_fn<R: AsRef<[Influence]>>(points: usize, row: impl Fn(PointId) -> R + Sync) -> Self {
+        let chunks: Vec<Arc<Chunk>> = (0..points.div_ceil(CHUNK_POINTS))
+            .into_par_iter()
+            .map(|chunk| {
+                let mut rows = Chunk::default();
+                for point in span(chunk, points) {
+                    rows.push(row(PointId::new(point)).as_ref());
+                }
+                Arc::new(rows)
+            })
+            .collect();
+        let pages = chunks.chunks(PAGE_CHUNKS).map(|page| Arc::new(page.to_vec()));
+        Self { pages: Arc::new(pages.collect()), points }
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.points
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.points.div_ceil(CHUNK_POINTS)
+    }
+
+    pub fn points_in(&self, chunk: usize) -> impl Iterator<Item = PointId> + use<> {
+        span(chunk, self.points).map(PointId::new)
+    }
+
+    pub fn row(&self, point: PointId) -> &[Influence] {
+        self.chunk(point.index() / CHUNK_POINTS).get(point.index() % CHUNK_POINTS)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[Influence]> {
+        self.pages.iter().flat_map(|page| page.iter()).flat_map(|chunk| chunk.iter())
+    }
+
+    pub fn chunk(&self, chunk: usize) -> &Arc<Chunk> {
+        &self.pages[chunk / PAGE_CHUNKS][chunk % PAGE_CHUNKS]
+    }
+
+    pub fn set_chunk(&mut self, chunk: usize, rows: Arc<Chunk>) {
+        if !Arc::ptr_eq(self.chunk(chunk), &rows) {
+            let page = &mut Arc::make_mut(&mut self.pages)[chunk / PAGE_CHUNKS];
+            Arc::make_mut(page)[chunk % PAGE_CHUNKS] = rows;
+        }
+    }
+
+    /// Replaces rows, given in rising point order. A chunk that ends up the same stays shared.
+    pub fn set_rows(&mut self, rows: &[(PointId, Row)]) {
+        let chunk_of = |point: PointId| point.index() / CHUNK_POINTS;
+        for edits in rows.chunk_by(|a, b| chunk_of(a.0) == chunk_of(b.0)) {
+            let chunk = chunk_of(edits[0].0);
+            let mut pending = edits.iter().peekable();
+            let mut rebuilt = Chunk::default();
+            for (point, old) in self.points_in(chunk).zip(self.chunk(chunk).iter()) {
+                rebuilt.push(pending.next_if(|edit| edit.0 == point).map_or(old, |edit| &edit.1));
+            }
+            if rebuilt != **self.chunk(chunk) {
+                self.set_chunk(chunk, Arc::new(rebuilt));
+            }
+        }
+    }
+
+    /// The chunks that this table does not share with `other`, in order.
+    pub fn chunks_apart_from(&self, other: &Self) -> Vec<usize> {
+        let mut apart = Vec::new();
+        if Arc::ptr_eq(&self.pages, &other.pages) {
+            return apart;
+        }
+        for (number, (ours, theirs)) in self.pages.iter().zip(other.pages.iter()).enumerate() {
+            if !Arc::ptr_eq(ours, theirs) {
+                let differing = (0..ours.len()).filter(|&place| !Arc::ptr_eq(&ours[place], &theirs[place]));
+                apart.extend(differing.map(|place| number * PAGE_CHUNKS + place));
+            }
+        }
+        apart
+    }
+
+    /// The points whose rows differ from those in `other`, in order.
+    pub fn points_apart_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = PointId> + 'a {
+        self.chunks_apart_from(other)
+            .into_iter()
+            .flat_map(|chunk| self.points_in(chunk))
+            .filter(|&point| self.row(point) != other.row(point))
+    }
+
+    /// The memory that holding this table costs beside `other`.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        let chunks = self.chunks_apart_from(other);
+        let pages = chunks.chunk_by(|a, b| a / PAGE_CHUNKS == b / PAGE_CHUNKS).count();
+        let pointers = if pages == 0 { 0 } else { pages * PAGE_CHUNKS + self.pages.len() };
+        let rows: usize = chunks.iter().map(|&chunk| self.chunk(chunk).heap_bytes()).sum();
+        rows + pointers * size_of::<usize>()
+    }
+}
+
+impl PartialEq for WeightTable {
+    fn eq(&self, other: &Self) -> bool {
+        self.points == other.points && self.points_apart_from(other).next().is_none()
+    }
+}
+
+fn span(chunk: usize, points: usize) -> Range<usize> {
+    chunk * CHUNK_POINTS..points.min((chunk + 1) * CHUNK_POINTS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::weights::row::testing::dense;
+
+    #[test]
+    fn an_edit_copies_only_its_chunks() {
+        let before = WeightTable::from_fn(40_000, |_| dense(&[1.0]));
+        let mut after = before.clone();
+        let edits = [(3, [0.5, 0.5]), (700, [1.0, 0.0]), (39_999, [0.0, 1.0])];
+        after.set_rows(&edits.map(|(point, row)| (PointId(point), dense(&row))));
+        assert_eq!(after.chunks_apart_from(&before), [0, 156]);
+        assert_eq!(after.points_apart_from(&before).collect::<Vec<_>>(), [PointId(3), PointId(39_999)]);
+        assert_eq!(before.row(PointId(3)), &dense(&[1.0])[..]);
+    }
+}
