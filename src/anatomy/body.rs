@@ -218,9 +218,13 @@ fn find_head(figure: &Figure, hips: JointId, chest: JointId) -> Option<JointId> 
     let path: Vec<JointId> = std::iter::successors(next(&chest), next).collect();
     let forks =
         |&joint: &JointId| figure[joint].children.iter().filter(|&&child| figure[child].branch_area > 0.0).count() > 1;
+    let largest = path.iter().map(|&joint| figure[joint].area).fold(0.0, f32::max);
     let is_level = onward.y.abs() < 0.7;
-    let swelling =
-        if is_level { path.last().copied() } else { greatest(path.iter().copied(), |&joint| figure[joint].area) };
+    let swelling = if is_level {
+        path.last().copied()
+    } else {
+        path.iter().copied().find(|&joint| figure[joint].area >= 0.6 * largest)
+    };
     path.iter().copied().find(forks).or(swelling)
 }
 

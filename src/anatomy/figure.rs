@@ -5,7 +5,7 @@ use std::ops::Index;
 use glam::Vec3;
 
 use super::hints::{Hint, Word};
-use crate::base::geometry::{distance_to_segment, greatest, least};
+use crate::base::geometry::{Plane, distance_to_segment, greatest, least};
 use crate::base::{Bounds, JointId, TriangleId};
 use crate::skeleton::parents_first;
 use crate::surface::Character;
@@ -123,7 +123,10 @@ impl Figure {
 
     /// Where a bone would end, judged by the skin that it moves.
     pub fn tip(&self, joint: JointId) -> Vec3 {
-        self[joint].position + (self[joint].centroid - self[joint].position) * 1.8
+        let found = &self[joint];
+        // A few stray weights can pull the centroid of a small joint far away.
+        let longest = found.parent.map_or(self.size, |parent| self.distance(joint, parent).max(found.area.sqrt()));
+        found.position + ((found.centroid - found.position) * 1.8).clamp_length_max(longest)
     }
 
     /// Where a bone ends: at its main child, or else at its tip.
@@ -216,7 +219,7 @@ impl Figure {
     }
 
     /// Finds the body among the joints, and joins its pieces where a control rig keeps them apart.
-    pub fn connect(&mut self, twins: &[JointId]) {
+    pub fn connect(&mut self, twins: &[JointId], plane: &Plane) {
         for (index, joint) in self.joints.iter_mut().enumerate() {
             joint.is_sided = twins[index].index() != index || joint.hint.side.is_some();
         }
@@ -234,7 +237,7 @@ impl Figure {
         };
         self.root = greatest(tops.iter().copied(), rank);
         tops.retain(|&top| Some(top) != self.root);
-        let moves = self.root.map(|root| self.attachments(root, tops)).unwrap_or_default();
+        let moves = self.root.map(|root| self.attachments(root, tops, plane)).unwrap_or_default();
         self.reparent(moves);
     }
 
@@ -255,15 +258,17 @@ impl Figure {
     }
 
     /// Hangs each loose branch from the nearest bone, the nearest branch first.
-    fn attachments(&self, root: JointId, loose: Vec<JointId>) -> Vec<(JointId, JointId)> {
+    fn attachments(&self, root: JointId, loose: Vec<JointId>, plane: &Plane) -> Vec<(JointId, JointId)> {
+        let side = |joint: JointId| plane.height_of(self[joint].centroid) > 0.0;
+        let may_hang =
+            |top: JointId, host: JointId| !self[host].is_sided || self[top].is_sided && side(top) == side(host);
         let mut loose: Vec<(JointId, JointId, f32)> = loose.into_iter().map(|top| (top, root, f32::INFINITY)).collect();
         let mut moves = Vec::new();
         let mut newest = root;
         loop {
             for host in self.branch(newest).into_iter().filter(|&host| self[host].area > 0.0) {
                 let tail = self.tail(host);
-                for (top, best, gap) in loose.iter_mut().filter(|(top, ..)| self[*top].is_sided || !self[host].is_sided)
-                {
+                for (top, best, gap) in loose.iter_mut().filter(|(top, ..)| may_hang(*top, host)) {
                     let to_bone = distance_to_segment(self[*top].position, self[host].position, tail);
                     let cost = to_bone + 0.1 * self.distance(*top, host);
                     if cost < *gap {

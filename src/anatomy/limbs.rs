@@ -202,10 +202,12 @@ fn shape_score(figure: &Figure, plane: &Plane, chain: &Chain, kind: Kind, [a, b,
     let no_end = end.is_none_or(|end| end.branch_area == 0.0);
     let has_digits = end.is_some_and(|end| end.children.len() > 2);
     let is_collarbone = kind == Kind::Arm && plane.height_of(places[a]).abs() < 0.13 * (upper + lower);
+    let follows_thigh =
+        kind == Kind::Leg && (places[a] - places[0]).normalize_or_zero().dot((places[b] - places[a]) / upper) > 0.9;
     let is_hip_bone = kind == Kind::Leg && plane.height_of(places[a]).abs() < 0.25 * plane.height_of(places[b]).abs();
     (upper + lower) / chain.length - 1.2 * unevenness - skipped(a, b) - skipped(b, c) - 0.45 * f32::from(no_end)
         + 0.2 * f32::from(has_digits)
-        - 0.5 * f32::from(is_collarbone || is_hip_bone)
+        - 0.5 * f32::from(is_collarbone || is_hip_bone || follows_thigh)
 }
 
 /// The first joint of each name counts for its place; a name for another place counts against.

@@ -50,7 +50,7 @@ impl Anatomy {
         let mut figure = figure::Figure::new(character);
         let plane = plane::find(&figure);
         let twins = pairs::find(&figure, &plane);
-        figure.connect(&twins);
+        figure.connect(&twins, &plane);
         let body = body::Body::recognise(&mut figure, &plane);
         let roles = roles::roles(&figure, &body);
         Self {

@@ -43,7 +43,7 @@ pub fn find(figure: &Figure, plane: &Plane) -> Vec<JointId> {
             && a != b
             && !pairing.is_paired(a)
             && !pairing.is_paired(b)
-            && pairing.gap(a, b) < JOINT_TOLERANCE
+            && (pairing.gap(a, b) < JOINT_TOLERANCE || figure[a].area + figure[b].area == 0.0)
             && !pairing.are_in_line(a, b)
         {
             pairing.pair(a, b);

@@ -20,7 +20,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let script = files::read(&arguments.script).and_then(|text| Script::parse(&text)).with_context(name_of(&arguments.script))?;
+    let script = files::read(&arguments.script)
+        .and_then(|text| Script::parse(&text))
+        .with_context(name_of(&arguments.script))?;
     let mut document = open(&arguments.file)?;
     let reports = script.run(&mut document).with_context(name_of(&arguments.script))?;
     let exported = document.snapshot().export(&arguments.output).with_context(name_of(&arguments.output))?;

@@ -125,7 +125,11 @@ fn describe(document: &Document) -> Info<'_> {
         label: segment.label,
         start: segment.seconds.start,
         end: segment.seconds.end,
-        extremes: segment.extremes.iter().map(|extreme| ExtremeInfo { label: extreme.label, time: extreme.time }).collect(),
+        extremes: segment
+            .extremes
+            .iter()
+            .map(|extreme| ExtremeInfo { label: extreme.label, time: extreme.time })
+            .collect(),
     };
     Info {
         version: 1,
@@ -211,8 +215,14 @@ fn lines(info: &Info) -> Vec<String> {
         let counts = weights.influences.iter().enumerate().filter(|(_, points)| **points > 0);
         let counts: Vec<String> = counts.map(|(influences, points)| format!("{points} with {influences}")).collect();
         lines.push(format!("{} points by influences: {}", weights.points, counts.join(", ")));
-        lines.push(format!("{} points with a sum that is not 1, {} vertices with invalid weights", weights.unnormalized, weights.invalid));
-        lines.push(format!("mirror: {} points exact, {} near, {} unpaired", symmetry.exact, symmetry.near, symmetry.unpaired));
+        lines.push(format!(
+            "{} points with a sum that is not 1, {} vertices with invalid weights",
+            weights.unnormalized, weights.invalid
+        ));
+        lines.push(format!(
+            "mirror: {} points exact, {} near, {} unpaired",
+            symmetry.exact, symmetry.near, symmetry.unpaired
+        ));
     }
     lines.extend([String::new(), format!("{} parts", info.parts.len())]);
     lines.extend(info.parts.iter().map(|part| {

@@ -56,6 +56,7 @@ pub fn run() -> Result<()> {
 /// What is wrong, on one line, without the usage text that follows it.
 fn first_paragraph(error: &clap::Error) -> String {
     let text = error.to_string();
-    let lines: Vec<&str> = text.trim_start_matches("error: ").lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> =
+        text.trim_start_matches("error: ").lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
     lines.join(" ")
 }

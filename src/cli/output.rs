@@ -26,7 +26,9 @@ pub fn warn(path: &Path, message: &str) {
 
 /// Names come from files, and must not be able to break a line or steer the terminal.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() }).collect()
+    text.chars()
+        .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() })
+        .collect()
 }
 
 pub fn name_of(path: &Path) -> impl FnOnce() -> String {

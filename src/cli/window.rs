@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Arguments {
     /// A .glb, .gltf or .vrm to open in the window
     file: Option<PathBuf>,

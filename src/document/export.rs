@@ -36,9 +36,7 @@ impl Document {
 
     /// Notes that a snapshot is safely on disk.
     pub fn mark_kept(&mut self, snapshot: &Snapshot) {
-        if Arc::ptr_eq(&snapshot.subject, &self.subject) {
-            self.kept = snapshot.weights.clone();
-        }
+        self.kept = snapshot.weights.clone();
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -47,6 +45,10 @@ impl Document {
 }
 
 impl Snapshot {
+    pub fn is_of(&self, document: &Document) -> bool {
+        Arc::ptr_eq(&self.subject, &document.subject)
+    }
+
     pub fn to_glb(&self) -> Result<Vec<u8>> {
         self.plan(false).to_bytes()
     }

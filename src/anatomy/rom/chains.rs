@@ -105,7 +105,7 @@ pub fn loose(plan: &mut Plan, figure: &Figure, body: &Body, roles: &[Option<Role
         chain.iter().for_each(|joint| is_taken[joint.index()] = true);
         let label = match figure[top].hint.word {
             _ if roles[top.index()] == Some(Role::Tail) => "tail",
-            Some(Word::Loose(label)) => label,
+            Some(Word::Loose(label)) if label != "fingers" => label,
             _ if body.trunk.hips.is_none() => "chains",
             _ => "other",
         };

@@ -1,0 +1,245 @@
+// Skinning, morphing and the weight views. Everything that changes from frame to frame is a
+// uniform or a small buffer, so playing costs the CPU nothing for each vertex.
+
+const HEAT = 0u;
+const COLOUR_BLIND = 1u;
+const ALL_JOINTS = 2u;
+const INFLUENCES = 3u;
+const SYMMETRY = 4u;
+const TEXTURED = 5u;
+
+const PROP_COLOUR = vec3(0.56, 0.57, 0.6);
+
+struct Scene {
+    clip_from_scene: mat4x4<f32>,
+    scene_from_floor: mat4x4<f32>,
+    // With w = 0, the direction toward an orthographic camera.
+    eye: vec4<f32>,
+    key_light: vec4<f32>,
+    // Centre and radius; a radius of 0 hides the ring.
+    rings: array<vec4<f32>, 2>,
+    // The colours of the current view, in sRGB.
+    colours: array<vec4<f32>, 6>,
+    shading: u32,
+    active_joint: u32,
+    influences_per_point: u32,
+    zero_is_black: u32,
+    pixels_per_point: f32,
+}
+
+struct Influence {
+    joint: u32,
+    weight: f32,
+}
+
+struct Slot {
+    // The rows of the matrix from the bind pose to this one.
+    rows: array<vec4<f32>, 3>,
+    colour: vec3<f32>,
+    joint: u32,
+}
+
+struct Part {
+    colour: vec4<f32>,
+    image_from_uv: array<vec4<f32>, 2>,
+    first_slot: u32,
+    // Where this part's slot of each joint starts in `slots_of_joints`.
+    slot_table: u32,
+    morph_shift: i32,
+    is_skinned: u32,
+    alpha_cutoff: f32,
+}
+
+struct MorphOffset {
+    offset: vec3<f32>,
+    channel: u32,
+}
+
+@group(0) @binding(0) var<uniform> scene: Scene;
+@group(0) @binding(1) var<storage> influences: array<Influence>;
+@group(0) @binding(2) var<storage> slots_of_joints: array<u32>;
+@group(0) @binding(3) var<storage> palette: array<Slot>;
+@group(0) @binding(4) var<storage> parts: array<Part>;
+@group(0) @binding(5) var<storage> morph_offsets: array<MorphOffset>;
+@group(0) @binding(6) var<storage> morph_weights: array<f32>;
+@group(0) @binding(7) var<storage> pairings: array<u32>;
+@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(1) var image_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    @location(2) uv: vec2<f32>,
+    @location(3) colour: vec4<f32>,
+    @location(4) point: u32,
+    // The start and end of the point's morph offsets.
+    @location(5) morphs: vec2<u32>,
+}
+
+struct Skinned {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    @location(2) uv: vec2<f32>,
+    // For the heat maps, the weight and whether there is any; for the other views, a colour.
+    @location(3) paint: vec4<f32>,
+    // Whether the part is skinned, and its alpha cutoff.
+    @location(4) @interpolate(flat) part: vec2<f32>,
+}
+
+fn skin(vertex: Vertex, part: Part) -> Skinned {
+    var position = vertex.position;
+    for (var at = vertex.morphs.x; at < vertex.morphs.y; at++) {
+        let morph = morph_offsets[at];
+        position += morph.offset * morph_weights[i32(morph.channel) + part.morph_shift];
+    }
+
+    var blend = mat3x4<f32>();
+    var total = 0.0;
+    var weight = 0.0;
+    var mixed = vec3(0.0);
+    var count = 0u;
+    for (; count < scene.influences_per_point * part.is_skinned; count++) {
+        let influence = influences[vertex.point * scene.influences_per_point + count];
+        if influence.weight <= 0.0 {
+            break;
+        }
+        let slot = palette[part.first_slot + slots_of_joints[part.slot_table + influence.joint]];
+        blend += mat3x4(slot.rows[0], slot.rows[1], slot.rows[2]) * influence.weight;
+        mixed += slot.colour * influence.weight;
+        weight += select(0.0, influence.weight, slot.joint == scene.active_joint);
+        total += influence.weight;
+    }
+    if count == 0u {
+        let slot = palette[part.first_slot];
+        blend = mat3x4(slot.rows[0], slot.rows[1], slot.rows[2]);
+        total = 1.0;
+    }
+
+    var out: Skinned;
+    out.position = vec4(position, 1.0) * blend / total;
+    out.clip = scene.clip_from_scene * vec4(out.position, 1.0);
+    out.normal = vec4(vertex.normal, 0.0) * blend;
+    let uv = vec4(vertex.uv, 1.0, 0.0);
+    out.uv = vec2(dot(part.image_from_uv[0], uv), dot(part.image_from_uv[1], uv));
+    out.part = vec2(f32(part.is_skinned), part.alpha_cutoff);
+    switch scene.shading {
+        case ALL_JOINTS: { out.paint = vec4(mixed / total, 1.0); }
+        case INFLUENCES: { out.paint = scene.colours[min(count, 5u)]; }
+        case SYMMETRY: { out.paint = scene.colours[pairings[vertex.point]]; }
+        case TEXTURED: { out.paint = part.colour * vertex.colour; }
+        default: { out.paint = vec4(weight, f32(weight > 0.0), 0.0, 1.0); }
+    }
+    return out;
+}
+
+@vertex
+fn surface_vertex(vertex: Vertex, @builtin(instance_index) part: u32) -> Skinned {
+    return skin(vertex, parts[part]);
+}
+
+fn from_srgb(colour: vec3<f32>) -> vec3<f32> {
+    return select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour <= vec3(0.04045));
+}
+
+fn weight_colour(in: Skinned) -> vec3<f32> {
+    if in.part.x == 0.0 {
+        return from_srgb(PROP_COLOUR);
+    }
+    if scene.shading > COLOUR_BLIND {
+        return from_srgb(max(in.paint.rgb, vec3(0.0)));
+    }
+    let along = saturate(in.paint.x) * 4.0;
+    let stop = min(u32(along), 3u);
+    let colour = mix(scene.colours[stop].rgb, scene.colours[stop + 1u].rgb, along - f32(stop));
+    return from_srgb(colour * select(1.0, smoothstep(0.0, 0.5, in.paint.y), scene.zero_is_black == 1u));
+}
+
+// Skin that faces the camera has nearly the legend's colour. A little white on top lets the form
+// read even where that colour is dark blue or black.
+fn lit(colour: vec3<f32>, in: Skinned) -> vec3<f32> {
+    let to_eye = normalize(scene.eye.xyz - in.position * scene.eye.w);
+    let normal = faceForward(normalize(in.normal), -to_eye, in.normal);
+    let facing = saturate(dot(normal, to_eye));
+    let key = saturate(dot(normal, scene.key_light.xyz));
+    let sheen = pow(saturate(dot(normal, normalize(to_eye + scene.key_light.xyz))), 24.0);
+    let rim = pow(1.0 - facing, 3.0);
+    return colour * (0.16 + 0.4 * facing + 0.58 * key) + vec3(0.8, 0.88, 1.0) * (0.016 * key * key + 0.03 * sheen + 0.05 * rim);
+}
+
+// How much of this pixel a ring of about two points' width covers.
+fn ring_cover(ring: vec4<f32>, position: vec3<f32>) -> f32 {
+    let gap = distance(position, ring.xyz) - ring.w;
+    let pixels = abs(gap) / max(fwidth(gap), 1e-20);
+    return saturate(scene.pixels_per_point + 0.3 - pixels) * f32(abs(gap) < 0.5 * ring.w);
+}
+
+fn with_rings(colour: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
+    return mix(colour, vec3(1.0), max(ring_cover(scene.rings[0], position), 0.35 * ring_cover(scene.rings[1], position)));
+}
+
+@fragment
+fn weights_fragment(in: Skinned) -> @location(0) vec4<f32> {
+    return vec4(with_rings(lit(weight_colour(in), in), in.position), 1.0);
+}
+
+@fragment
+fn textured_fragment(in: Skinned) -> @location(0) vec4<f32> {
+    let colour = in.paint * textureSample(image, image_sampler, in.uv);
+    let shown = with_rings(lit(colour.rgb, in), in.position);
+    if colour.a < in.part.y {
+        discard;
+    }
+    return vec4(shown, 1.0);
+}
+
+// Thin where it faces the camera and denser toward its outline, like glass.
+@fragment
+fn ghost_fragment(in: Skinned) -> @location(0) vec4<f32> {
+    let to_eye = normalize(scene.eye.xyz - in.position * scene.eye.w);
+    let edge = 1.0 - saturate(abs(dot(normalize(in.normal), to_eye)));
+    return vec4(0.62, 0.68, 0.78, 0.035 + 0.3 * edge * edge * edge);
+}
+
+@fragment
+fn wire_fragment(in: Skinned) -> @location(0) vec4<f32> {
+    // Light on dark skin and dark on light.
+    let is_dark = scene.shading != TEXTURED && dot(weight_colour(in), vec3(0.3, 0.6, 0.1)) < 0.06;
+    return select(vec4(0.0, 0.0, 0.0, 0.5), vec4(0.6, 0.7, 1.0, 0.14), is_dark);
+}
+
+struct Flat {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) place: vec2<f32>,
+}
+
+fn corner(index: u32) -> vec2<f32> {
+    return vec2(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
+}
+
+@vertex
+fn backdrop_vertex(@builtin(vertex_index) index: u32) -> Flat {
+    return Flat(vec4(corner(index), 0.0, 1.0), corner(index));
+}
+
+@fragment
+fn backdrop_fragment(in: Flat) -> @location(0) vec4<f32> {
+    let glow = saturate(1.0 - 0.45 * dot(in.place, in.place));
+    return vec4(mix(vec3(0.028, 0.03, 0.035), vec3(0.074, 0.078, 0.088), glow), 1.0);
+}
+
+@vertex
+fn floor_vertex(@builtin(vertex_index) index: u32) -> Flat {
+    let place = corner(index);
+    return Flat(scene.clip_from_scene * scene.scene_from_floor * vec4(place.x, 0.0, place.y, 1.0), place);
+}
+
+@fragment
+fn floor_fragment(in: Flat) -> @location(0) vec4<f32> {
+    let cells = in.place * 8.0;
+    let footprint = fwidth(cells);
+    let pixels = abs(fract(cells + 0.5) - 0.5) / footprint;
+    // Lines closer together than a few pixels would only shimmer.
+    let lines = saturate(1.0 - pixels) * saturate(1.5 - 4.0 * footprint);
+    return vec4(vec3(0.6), 0.11 * max(lines.x, lines.y) * saturate(1.0 - length(in.place)));
+}

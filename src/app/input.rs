@@ -1,0 +1,163 @@
+//! Hands egui the pointer and the keys in the order that they happened.
+//!
+//! `bevy_egui` sorts a frame's events by kind, and gives each the frame's last position and
+//! modifiers. On a slow frame that would move the start of a stroke and drop the Ctrl of a quick
+//! Ctrl+Z. Its other events (wheel, clipboard, input methods) are kept.
+
+use std::time::Instant;
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::touch::{ForceTouch, TouchPhase};
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
+use bevy_egui::{EguiInput, EguiPreUpdateSet, PrimaryEguiContext};
+use egui::{Event, Modifiers, PointerButton, Pos2};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, reorder.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
+}
+
+struct Translator {
+    spot: Pos2,
+    modifiers: Modifiers,
+    started: Instant,
+}
+
+impl Default for Translator {
+    fn default() -> Self {
+        Self { spot: Pos2::ZERO, modifiers: Modifiers::NONE, started: Instant::now() }
+    }
+}
+
+fn reorder(
+    mut events: MessageReader<WindowEvent>,
+    mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>,
+    mut translator: Local<Translator>,
+) {
+    let mut ordered = Vec::new();
+    events.read().for_each(|event| translator.translate(event, &mut ordered));
+    let is_ours = |event: &Event| {
+        use Event::{Key, PointerButton, PointerGone, PointerMoved, Text, Touch, WindowFocused};
+        matches!(
+            event,
+            PointerMoved(_)
+                | PointerButton { .. }
+                | PointerGone
+                | Touch { .. }
+                | Key { .. }
+                | Text(_)
+                | WindowFocused(_)
+        )
+    };
+    ordered.extend(input.events.drain(..).filter(|event| !is_ours(event)));
+    input.events = ordered;
+    input.modifiers = translator.modifiers;
+    // Bevy's clock stands still while the window is idle, and then jumps.
+    input.time = Some(translator.started.elapsed().as_secs_f64());
+}
+
+impl Translator {
+    fn translate(&mut self, event: &WindowEvent, out: &mut Vec<Event>) {
+        match event {
+            WindowEvent::CursorMoved(moved) => self.move_to(moved.position, out),
+            WindowEvent::CursorLeft(_) => out.push(Event::PointerGone),
+            WindowEvent::MouseButtonInput(click) => {
+                let button = match click.button {
+                    MouseButton::Left => PointerButton::Primary,
+                    MouseButton::Right => PointerButton::Secondary,
+                    MouseButton::Middle => PointerButton::Middle,
+                    _ => return,
+                };
+                out.push(self.button(button, click.state.is_pressed()));
+            }
+            WindowEvent::TouchInput(touch) => self.touch(touch, out),
+            WindowEvent::KeyboardInput(key) => self.key(key, out),
+            WindowEvent::WindowFocused(focus) => {
+                // The release of an Alt+Tab goes to the other window.
+                self.modifiers = if focus.focused { self.modifiers } else { Modifiers::NONE };
+                out.push(Event::WindowFocused(focus.focused));
+            }
+            _ => {}
+        }
+    }
+
+    fn move_to(&mut self, position: Vec2, out: &mut Vec<Event>) {
+        self.spot = Pos2::new(position.x, position.y);
+        out.push(Event::PointerMoved(self.spot));
+    }
+
+    fn button(&self, button: PointerButton, pressed: bool) -> Event {
+        Event::PointerButton { pos: self.spot, button, pressed, modifiers: self.modifiers }
+    }
+
+    /// A pen comes as a touch, with its pressure.
+    fn touch(&mut self, touch: &TouchInput, out: &mut Vec<Event>) {
+        let force = touch.force.map(|force| match force {
+            ForceTouch::Normalized(force) => force as f32,
+            ForceTouch::Calibrated { force, max_possible_force, .. } => (force / max_possible_force) as f32,
+        });
+        let (phase, pressed) = match touch.phase {
+            TouchPhase::Started => (egui::TouchPhase::Start, Some(true)),
+            TouchPhase::Moved => (egui::TouchPhase::Move, None),
+            TouchPhase::Ended => (egui::TouchPhase::End, Some(false)),
+            TouchPhase::Canceled => (egui::TouchPhase::Cancel, Some(false)),
+        };
+        let pos = Pos2::new(touch.position.x, touch.position.y);
+        let report = Event::Touch { device_id: egui::TouchDeviceId(0), id: touch.id.into(), phase, pos, force };
+        // A pen that lifts must not end its stroke as a mouse, at full pressure.
+        if pressed == Some(false) {
+            return out.extend([self.button(PointerButton::Primary, false), report]);
+        }
+        out.push(report);
+        self.move_to(touch.position, out);
+        out.extend(pressed.map(|pressed| self.button(PointerButton::Primary, pressed)));
+    }
+
+    fn key(&mut self, input: &KeyboardInput, out: &mut Vec<Event>) {
+        let (pressed, held) = (input.state.is_pressed(), &mut self.modifiers);
+        match (input.key_code, &input.logical_key) {
+            (_, Key::Shift) | (KeyCode::ShiftLeft | KeyCode::ShiftRight, _) => held.shift = pressed,
+            (_, Key::Control) => held.ctrl = pressed,
+            (_, Key::Alt) | (KeyCode::AltLeft, _) => held.alt = pressed,
+            (_, Key::Super) => held.mac_cmd = pressed && cfg!(target_os = "macos"),
+            _ => {}
+        }
+        held.command = if cfg!(target_os = "macos") { held.mac_cmd } else { held.ctrl };
+        let physical_key = bevy_to_egui_physical_key(&input.key_code);
+        // On a layout without Latin letters, shortcuts go by the key's place.
+        if let Some(key) = bevy_to_egui_key(&input.logical_key).or(physical_key) {
+            out.push(Event::Key { key, physical_key, pressed, repeat: input.repeat, modifiers: *held });
+        }
+        let is_shortcut = held.command && !held.alt;
+        let text = input.text.as_ref().filter(|text| pressed && !is_shortcut && !text.chars().any(char::is_control));
+        out.extend(text.map(|text| Event::Text(text.to_string())));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pen_gives_its_pressure_before_it_presses() {
+        let force = Some(ForceTouch::Calibrated { force: 1.0, max_possible_force: 4.0, altitude_angle: None });
+        let touch = TouchInput {
+            phase: TouchPhase::Started,
+            position: Vec2::new(3.0, 4.0),
+            window: Entity::PLACEHOLDER,
+            force,
+            id: 1,
+        };
+        let mut out = Vec::new();
+        Translator::default().translate(&WindowEvent::TouchInput(touch), &mut out);
+        assert!(matches!(
+            out[..],
+            [
+                Event::Touch { force: Some(0.25), .. },
+                Event::PointerMoved(_),
+                Event::PointerButton { pressed: true, .. }
+            ]
+        ));
+    }
+}

@@ -1,0 +1,65 @@
+//! The window, on Bevy: one plugin for each thing that ties the panels to the desktop and the GPU.
+
+mod camera;
+mod desktop;
+mod file_dialog;
+mod input;
+mod panels;
+mod renderer;
+mod viewport;
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::WindowResizeConstraints;
+use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::EguiPlugin;
+
+pub use desktop::check_desktop;
+
+use crate::ui::Workspace;
+
+#[derive(Resource, Deref, DerefMut)]
+struct Work(Workspace);
+
+pub fn run(workspace: Workspace) -> Result<()> {
+    check_desktop()?;
+    let window = Window {
+        title: workspace.title(),
+        name: Some("sinew".to_owned()),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() },
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        // An idle window draws no further frame in which a late pipeline could show up.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        // A frame of delay is felt in a brush.
+        .disable::<PipelinedRenderingPlugin>();
+    let on_input = UpdateMode::reactive_low_power(Duration::MAX);
+    let mut app = desktop::catching("cannot open a window", || {
+        let mut app = App::new();
+        app.add_plugins(plugins);
+        app
+    })?;
+    app.insert_resource(Work(workspace))
+        .insert_resource(WinitSettings { focused_mode: on_input, unfocused_mode: on_input })
+        .add_plugins((
+            EguiPlugin::default(),
+            camera::plugin,
+            input::plugin,
+            panels::plugin,
+            file_dialog::plugin,
+            viewport::plugin,
+        ));
+    if app.run().is_error() {
+        bail!("the window closed on an error of the display or the GPU");
+    }
+    Ok(())
+}

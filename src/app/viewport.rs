@@ -1,0 +1,51 @@
+//! Carries each frame's picture to the render world, and draws it beneath the panels.
+
+use bevy::core_pipeline::{Core3d, Core3dSystems};
+use bevy::prelude::*;
+use bevy::render::renderer::{RenderContext, RenderQueue, ViewQuery};
+use bevy::render::view::ViewTarget;
+use bevy::render::{MainWorld, RenderApp};
+
+use super::Work;
+use super::renderer::{Renderer, Target};
+use crate::ui::Picture;
+
+#[derive(Resource, Default)]
+pub struct Shown(pub Option<Picture>);
+
+#[derive(Resource, Default)]
+struct Drawing {
+    picture: Option<Picture>,
+    renderer: Option<Renderer>,
+    complaint: Option<String>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Shown>();
+    app.sub_app_mut(RenderApp)
+        .init_resource::<Drawing>()
+        .add_systems(ExtractSchedule, exchange)
+        .add_systems(Core3d, draw.in_set(Core3dSystems::EarlyPostProcess));
+}
+
+fn exchange(mut main: ResMut<MainWorld>, mut drawing: ResMut<Drawing>) {
+    drawing.picture.clone_from(&main.resource::<Shown>().0);
+    if let Some(complaint) = drawing.complaint.take() {
+        main.resource_mut::<Work>().show_error("Cannot show the character", complaint);
+    }
+}
+
+fn draw(
+    view: ViewQuery<&ViewTarget>,
+    mut drawing: ResMut<Drawing>,
+    queue: Res<RenderQueue>,
+    mut context: RenderContext,
+) {
+    let Drawing { picture: Some(picture), renderer, complaint } = &mut *drawing else { return };
+    let view = view.into_inner();
+    let device = context.render_device().wgpu_device();
+    let renderer = renderer.get_or_insert_with(|| Renderer::new(device, &queue, view.main_texture_format()));
+    // Asking for the attachment also tells Bevy not to clear it for the panels.
+    let target = Target { view: view.get_unsampled_color_attachment().view, size: view.main_texture().size() };
+    *complaint = renderer.draw(context.command_encoder(), &target, picture).err();
+}

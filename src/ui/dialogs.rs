@@ -1,0 +1,166 @@
+//! The few things that stop the user: errors, unsaved work, a path, the list of keys.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Context, Frame, Grid, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
+
+use super::action::Action;
+use super::files::{Departure, Purpose};
+use super::jobs::Kind;
+use super::verbs::KEYS;
+use super::{Workspace, theme};
+
+const WIDTH: f32 = 440.0;
+
+const POINTER: [(&str, &str); 9] = [
+    ("Paint", "Drag"),
+    ("Paint the inverse", "Ctrl+drag"),
+    ("Blur", "Shift+drag"),
+    ("Pick a bone", "Ctrl+click"),
+    ("Pick the skin's strongest", "Alt+click"),
+    ("Orbit", "Right, middle or Alt+drag"),
+    ("Pan", "Shift+right or middle drag"),
+    ("Zoom", "Wheel"),
+    ("Peek at the bind pose", "Hold T"),
+];
+
+#[derive(Debug)]
+pub enum Dialog {
+    Error { title: &'static str, message: String },
+    Unsaved(Departure),
+    Path { purpose: Purpose, text: String, is_new: bool },
+    Opening,
+    Keys,
+}
+
+pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Action>) {
+    let Some(dialog) = &mut workspace.dialog else { return };
+    let name = workspace.editor.as_ref().map_or("", |editor| &editor.name);
+    let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
+    let shown = Modal::new(Id::new(std::mem::discriminant(dialog))).frame(frame).show(context, |ui| {
+        ui.spacing_mut().item_spacing.y = 12.0;
+        ui.set_width(WIDTH.min(context.content_rect().width() - 60.0));
+        match dialog {
+            Dialog::Error { title, message } => {
+                ui.heading(*title);
+                ui.add(egui::Label::new(message.as_str()).selectable(true));
+                answer(ui, &["OK"]).is_some()
+            }
+            Dialog::Unsaved(departure) => unsaved(ui, name, departure, actions),
+            Dialog::Path { purpose, text, is_new } => path(ui, purpose, text, std::mem::take(is_new), actions),
+            Dialog::Opening => {
+                ui.horizontal(|ui| {
+                    (ui.spinner(), ui.add(egui::Label::new(workspace.jobs.busy_with().unwrap_or_default()).truncate()))
+                });
+                ui.with_layout(Layout::top_down(Align::Max), |ui| ui.button("Cancel").clicked()).inner
+            }
+            Dialog::Keys => keys(ui),
+        }
+    });
+    if shown.inner || shown.should_close() {
+        workspace.jobs.cancel(Kind::Open);
+        workspace.dialog = None;
+        context.request_repaint();
+    }
+}
+
+/// A row of buttons. The first is the default, which Enter presses.
+fn answer(ui: &mut Ui, choices: &[&str]) -> Option<usize> {
+    let mut chosen = ui
+        .input(|input| input.key_pressed(Key::Enter))
+        .then_some(0)
+        .filter(|_| ui.memory(|memory| memory.focused().is_none()));
+    ui.allocate_ui_with_layout([ui.available_width(), 28.0].into(), Layout::right_to_left(Align::Center), |ui| {
+        for (place, &choice) in choices.iter().enumerate() {
+            if ui.add(Button::new(choice).selected(place == 0).min_size([0.0, 28.0].into())).clicked() {
+                chosen = Some(place);
+            }
+        }
+    });
+    chosen
+}
+
+fn unsaved(ui: &mut Ui, name: &str, departure: &Departure, actions: &mut Vec<Action>) -> bool {
+    ui.heading("Keep your work?");
+    ui.label(format!("The weights of {name} have changed since they were last exported."));
+    let chosen = answer(ui, &["Export first", "Cancel", "Discard changes"]);
+    match chosen {
+        Some(0) => actions.push(Action::ExportBefore(departure.clone())),
+        Some(2) => actions.push(Action::Discard(departure.clone())),
+        _ => {}
+    }
+    chosen.is_some()
+}
+
+fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String, is_new: bool, actions: &mut Vec<Action>) -> bool {
+    let opens = *purpose == Purpose::Open;
+    ui.heading(if opens { "Open a character" } else { "Export to" });
+    let label = ui.weak("Choose in the system's dialog, or type a path.");
+    let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6).show(ui);
+    if is_new {
+        // All selected, so that typing or pasting a path replaces the suggestion.
+        field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), field.response.id);
+        field.response.request_focus();
+    }
+    field.response.response.labelled_by(label.id);
+    let path = typed_path(text);
+    let replaces = !opens && path.exists();
+    if replaces {
+        ui.colored_label(theme::ACCENT, "That file exists, and will be replaced.");
+    }
+    let chosen = answer(
+        ui,
+        &[
+            if opens {
+                "Open"
+            } else if replaces {
+                "Replace"
+            } else {
+                "Export"
+            },
+            "Cancel",
+        ],
+    );
+    if chosen == Some(0) {
+        actions.push(Action::Chose(purpose.clone(), path));
+    }
+    chosen.is_some()
+}
+
+/// Takes a path as people paste it: in quotes, or from their home folder.
+fn typed_path(text: &str) -> PathBuf {
+    let path = Path::new(text.trim().trim_matches(['"', '\'']));
+    path.strip_prefix("~")
+        .ok()
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
+        .unwrap_or_else(|| path.to_owned())
+}
+
+fn keys(ui: &mut Ui) -> bool {
+    let screen = ui.ctx().content_rect();
+    let columns = if screen.width() > 1000.0 { 3 } else { 1 };
+    ui.set_width(310.0 * columns as f32);
+    ui.heading("Keys");
+    let mut verbs: Vec<_> = KEYS.iter().map(|entry| entry.0).collect();
+    verbs.dedup();
+    let pointer = POINTER.iter().map(|&(what, how)| (what, how.to_owned()));
+    let rows: Vec<(&str, String)> =
+        pointer.chain(verbs.iter().map(|verb| (verb.label(), verb.keys().unwrap_or_default()))).collect();
+    ScrollArea::vertical().max_height(screen.height() - 180.0).min_scrolled_height(screen.height() - 180.0).show(
+        ui,
+        |ui| {
+            let height = rows.len().div_ceil(columns);
+            Grid::new("keys").spacing([18.0, 0.0]).show(ui, |ui| {
+                for line in 0..height {
+                    for (what, how) in rows.iter().skip(line).step_by(height) {
+                        ui.label(*what);
+                        ui.label(RichText::new(how).color(theme::ACCENT));
+                    }
+                    ui.end_row();
+                }
+            });
+        },
+    );
+    answer(ui, &["Close"]).is_some()
+}

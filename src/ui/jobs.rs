@@ -1,0 +1,98 @@
+//! Long work, off the frame thread.
+
+use std::sync::Arc;
+
+use crossbeam_channel::{Receiver, TryRecvError, bounded};
+
+use super::Workspace;
+
+/// What a finished job does on the frame thread.
+pub type Finish = Box<dyn FnOnce(&mut Workspace, &egui::Context) + Send>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Open,
+    Export,
+    /// Readies something that may be wanted later.
+    Prepare,
+}
+
+struct Job {
+    kind: Kind,
+    label: String,
+    result: Receiver<Finish>,
+}
+
+pub struct Jobs {
+    running: Vec<Job>,
+    turn: Option<Receiver<()>>,
+    /// Makes an idle window draw a frame.
+    pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Default for Jobs {
+    fn default() -> Self {
+        Self { running: Vec::new(), turn: None, wake: Arc::new(|| {}) }
+    }
+}
+
+impl Jobs {
+    pub fn start(&mut self, kind: Kind, label: String, work: impl FnOnce() -> Finish + Send + 'static) {
+        let (sender, result) = bounded(1);
+        let wake = self.wake.clone();
+        std::thread::spawn(move || {
+            // Nobody listens to a job that was cancelled.
+            if sender.send(work()).is_ok() {
+                wake();
+            }
+        });
+        self.running.push(Job { kind, label, result });
+    }
+
+    /// Like [`Self::start`], but after those started this way before it: of two exports to one
+    /// file, the later must win.
+    pub fn start_in_turn(&mut self, kind: Kind, label: String, work: impl FnOnce() -> Finish + Send + 'static) {
+        let (done, next_turn) = bounded::<()>(0);
+        let earlier = self.turn.replace(next_turn);
+        self.start(kind, label, move || {
+            // Nothing is ever sent: the wait ends when the earlier job drops its sender.
+            earlier.into_iter().flatten().for_each(drop);
+            let finish = work();
+            drop(done);
+            finish
+        });
+    }
+
+    /// Throws away the results of these jobs.
+    pub fn cancel(&mut self, kind: Kind) {
+        self.running.retain(|job| job.kind != kind);
+    }
+
+    pub fn is_running(&self, kind: Kind) -> bool {
+        self.running.iter().any(|job| job.kind == kind)
+    }
+
+    /// What the user is waiting for.
+    pub fn busy_with(&self) -> Option<&str> {
+        self.running.iter().find(|job| job.kind != Kind::Prepare).map(|job| job.label.as_str())
+    }
+
+    pub fn take_finished(&mut self) -> Vec<Finish> {
+        let mut finished: Vec<Finish> = Vec::new();
+        self.running.retain(|job| {
+            let label = job.label.clone();
+            match job.result.try_recv() {
+                Err(TryRecvError::Empty) => return true,
+                Ok(finish) => finished.push(finish),
+                Err(TryRecvError::Disconnected) => finished.push(Box::new(move |workspace, _| {
+                    workspace.show_error(
+                        "Something went wrong",
+                        format!("{label} stopped on a fault in sinew. Your work is as it was."),
+                    );
+                })),
+            }
+            false
+        });
+        finished
+    }
+}

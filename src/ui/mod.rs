@@ -1,0 +1,73 @@
+//! The panels and the viewport's input, in egui alone. Panels read the document and return
+//! actions; nothing here knows of Bevy or the GPU.
+
+mod action;
+mod camera;
+mod dialogs;
+mod editor;
+mod files;
+mod fonts;
+mod jobs;
+mod panels;
+mod picture;
+mod playback;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod textures;
+pub mod theme;
+mod verbs;
+mod viewport;
+mod widgets;
+mod workspace;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+
+pub use camera::Orbit;
+pub use files::{FileRequest, Purpose};
+pub use picture::{Picture, Ring};
+pub use settings::Shading;
+pub use textures::Texture;
+pub use verbs::Verb;
+pub use workspace::Workspace;
+
+/// Lays out one frame, and handles its input. Gives what to draw behind it.
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
+    workspace.collect_jobs(ui.ctx());
+    // Asked before the panels run, so that the click or key that closes a menu does nothing else.
+    let is_covered = workspace.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
+    let is_typing = ui.ctx().text_edit_focused();
+    let mut actions = Vec::new();
+    let bar = |vertical: i8| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, vertical));
+
+    Panel::top("menu")
+        .frame(bar(2).fill(theme::CHROME))
+        .show_inside(ui, |ui| panels::menu(ui, workspace, &mut actions));
+    let Workspace { editor, settings, notice, jobs, .. } = workspace;
+    let area = if let Some(editor) = editor {
+        editor.advance_playback(ui.ctx());
+        Panel::top("options").frame(bar(6)).show_inside(ui, |ui| panels::options(ui, editor, settings, &mut actions));
+        Panel::bottom("status")
+            .frame(bar(0).fill(theme::CHROME))
+            .show_inside(ui, |ui| panels::status(ui, editor, settings, notice, jobs));
+        Panel::bottom("timeline").frame(bar(6)).show_inside(ui, |ui| panels::timeline(ui, editor, &mut actions));
+        let rail = Panel::left("tools").frame(bar(0).inner_margin(6)).resizable(false).exact_size(44.0);
+        rail.show_inside(ui, |ui| panels::tools(ui, settings, &mut actions));
+        let most = (ui.available_width() * 0.4).max(200.0);
+        let side = Panel::right("side").frame(bar(8)).default_size(256.0).size_range(200.0..=most);
+        side.show_inside(ui, |ui| panels::side(ui, editor, &mut actions));
+        Some(ui.available_rect_before_wrap()).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
+    } else {
+        CentralPanel::default().frame(bar(0)).show_inside(ui, |ui| panels::start(ui, &mut actions));
+        None
+    };
+    dialogs::show(ui.ctx(), workspace, &mut actions);
+
+    // The panels were drawn before these took effect.
+    if !actions.is_empty() {
+        ui.ctx().request_repaint();
+    }
+    actions.into_iter().for_each(|action| workspace.act(action));
+    viewport::take_input(ui.ctx(), workspace, area, is_covered, is_typing);
+    viewport::show(ui, workspace, area?)
+}

@@ -1,0 +1,87 @@
+//! The menu bar.
+
+use egui::{Align, Button, Layout, MenuBar, Ui};
+use egui_phosphor::regular::CHECK;
+
+use crate::ui::action::Action;
+use crate::ui::settings::Tool;
+use crate::ui::{Verb, Workspace, theme};
+
+/// Each menu's items, in groups.
+const MENUS: [(&str, &[&[Verb]]); 6] = [
+    (
+        "File",
+        &[
+            &[Verb::Open, Verb::OpenSample],
+            &[Verb::Export, Verb::ExportAs, Verb::ExportWithRangeOfMotion],
+            &[Verb::Quit],
+        ],
+    ),
+    ("Edit", &[&[Verb::Undo, Verb::Redo]]),
+    (
+        "Weights",
+        &[
+            &[Verb::Use(Tool::Draw), Verb::Use(Tool::Blur), Verb::Use(Tool::Gradient), Verb::Use(Tool::Sample)],
+            &[Verb::ToggleNormalize, Verb::ToggleMirror],
+            &[Verb::ToggleLock, Verb::LockOthers, Verb::UnlockAll],
+        ],
+    ),
+    ("Rig", &[&[Verb::Use(Tool::Pose), Verb::ResetPose], &[Verb::Parent, Verb::Child], &[Verb::Play, Verb::PlayJoint]]),
+    (
+        "View",
+        &[
+            &[Verb::FrameAll, Verb::FrameJoint],
+            &[Verb::Front, Verb::Side, Verb::Top, Verb::ToggleOrthographic],
+            &[Verb::ToggleWireframe, Verb::ToggleBones, Verb::ToggleZeroIsBlack, Verb::ShowAllParts],
+        ],
+    ),
+    ("Help", &[&[Verb::Keys]]),
+];
+
+pub fn menu(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (title, groups) in MENUS {
+            ui.menu_button(title, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().button_padding.x = 6.0;
+                ui.set_min_width(230.0);
+                for (place, group) in groups.iter().enumerate() {
+                    if place > 0 {
+                        ui.separator();
+                    }
+                    group.iter().for_each(|&verb| item(ui, workspace, verb, actions));
+                }
+            });
+        }
+        if let Some(editor) = &workspace.editor {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if editor.document.has_unsaved_work() {
+                    ui.colored_label(theme::ACCENT, " •")
+                        .on_hover_text("The weights have changed since they were last exported");
+                }
+                ui.add(egui::Label::new(egui::RichText::new(&editor.name).color(theme::MUTED)).truncate());
+            });
+        }
+    });
+}
+
+fn item(ui: &mut Ui, workspace: &Workspace, verb: Verb, actions: &mut Vec<Action>) {
+    let document = workspace.editor.as_ref().map(|editor| &editor.document);
+    let step = match verb {
+        Verb::Undo => Some(document.and_then(|document| document.undo_label())),
+        Verb::Redo => Some(document.and_then(|document| document.redo_label())),
+        _ => None,
+    };
+    let label = step.flatten().map_or(verb.label().to_owned(), |step| format!("{} {step}", verb.label()));
+    let is_on = workspace.is_on(verb) == Some(true);
+    let mark = egui::RichText::new(CHECK).color(if is_on { theme::ACCENT } else { egui::Color32::TRANSPARENT });
+    let is_enabled = (document.is_some() || !verb.needs_character()) && step != Some(None);
+    let response =
+        ui.add_enabled(is_enabled, Button::new((mark, &label)).shortcut_text(verb.keys().unwrap_or_default()));
+    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, is_enabled, is_on, &label));
+    if response.clicked() {
+        actions.push(Action::Do(verb));
+    }
+}

@@ -1,0 +1,140 @@
+//! The bar of the current tool's options, and of the rules that all tools obey.
+
+use egui::Ui;
+use sinew::document::Command;
+use sinew::document::command::SetOptions;
+use sinew::paint::{Falloff, Footprint, Mode, Reach, Shape};
+use sinew::weights::MAX_LIMIT;
+
+use crate::ui::action::Action;
+use crate::ui::editor::Editor;
+use crate::ui::settings::{Settings, Tool};
+use crate::ui::verbs::{Setting, Verb};
+use crate::ui::widgets::{Tip, choice, divider, number, switch};
+
+const MODES: [(Mode, &str, &str); 4] = [
+    (Mode::Mix, "Mix", "Move toward the brush weight"),
+    (Mode::Add, "Add", "Add the brush weight"),
+    (Mode::Subtract, "Subtract", "Take the brush weight off"),
+    (Mode::Scale, "Scale", "Multiply by the brush weight, up to 2"),
+];
+const FALLOFFS: [(Falloff, &str, &str); 4] = [
+    (Falloff::Smooth, "Smooth", "Eases out toward the rim"),
+    (Falloff::Linear, "Linear", "Falls evenly toward the rim"),
+    (Falloff::Sharp, "Sharp", "Strong only near the centre"),
+    (Falloff::Constant, "Constant", "Full strength up to the rim"),
+];
+const FOOTPRINTS: [(Footprint, &str, &str); 3] = [
+    (Footprint::Surface, "Surface", "Along the skin, so a finger does not paint its neighbour"),
+    (Footprint::Sphere, "Sphere", "Every part in reach, so cloth and body take one stroke"),
+    (Footprint::Through, "Through", "The circle on the screen, at any depth"),
+];
+const SHAPES: [(Shape, &str, &str); 2] =
+    [(Shape::Linear, "Line", "Fades along the drag"), (Shape::Radial, "Circle", "Fades outward from the start")];
+const REACHES: [(Reach, &str, &str); 2] = [
+    (Reach::Nearby, "Nearby", "Only what this bone, its parent and its children move"),
+    (Reach::All, "All", "Everything that is shown"),
+];
+
+pub fn options(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &mut Vec<Action>) {
+    ui.horizontal_wrapped(|ui| {
+        match settings.tool {
+            Tool::Draw => {
+                blend(ui, settings);
+                brush(ui, settings);
+                let meaning = "Build up where a stroke crosses itself";
+                settings.accumulate ^= switch(ui, "Accumulate", settings.accumulate).tip(meaning, None).clicked();
+            }
+            Tool::Blur => brush(ui, settings),
+            Tool::Gradient => gradient(ui, settings),
+            Tool::Sample => weight(ui, settings),
+            Tool::Pose => {
+                if ui
+                    .button(Verb::ResetPose.label())
+                    .tip("Undo every rotation made by hand", Some(Verb::ResetPose))
+                    .clicked()
+                {
+                    actions.push(Action::Do(Verb::ResetPose));
+                }
+            }
+        }
+        divider(ui);
+        rules(ui, editor, actions);
+    });
+}
+
+fn blend(ui: &mut Ui, settings: &mut Settings) {
+    choice(ui, "Mode", &mut settings.mode, &MODES);
+    weight(ui, settings);
+}
+
+fn weight(ui: &mut Ui, settings: &mut Settings) {
+    let range = 0.0..=settings.mode.most_weight();
+    number(ui, "Weight", &mut settings.weight, range)
+        .tip("The weight that the brush paints", Some(Verb::Adjust(Setting::Weight)));
+}
+
+fn strength(ui: &mut Ui, settings: &mut Settings) {
+    number(ui, "Strength", &mut settings.strength, 0.0..=1.0)
+        .tip("How far one stroke goes", Some(Verb::Adjust(Setting::Strength)));
+}
+
+fn brush(ui: &mut Ui, settings: &mut Settings) {
+    strength(ui, settings);
+    number(ui, "Radius", &mut settings.radius, Settings::RADII)
+        .tip("The brush's radius on the screen", Some(Verb::Adjust(Setting::Radius)));
+    choice(ui, "Falloff", &mut settings.falloff, &FALLOFFS);
+    choice(ui, "Footprint", &mut settings.footprint, &FOOTPRINTS);
+}
+
+fn gradient(ui: &mut Ui, settings: &mut Settings) {
+    blend(ui, settings);
+    strength(ui, settings);
+    let (most, gradient) = (settings.mode.most_weight(), &mut settings.gradient);
+    choice(ui, "Shape", &mut gradient.shape, &SHAPES);
+    choice(ui, "Falloff", &mut gradient.falloff, &FALLOFFS);
+    choice(ui, "Reach", &mut gradient.reach, &REACHES);
+    gradient.ramps ^= switch(ui, "Ramp", gradient.ramps)
+        .tip("Run from the weight to an end weight, and do not fade out", None)
+        .clicked();
+    if gradient.ramps {
+        number(ui, "End", &mut gradient.end_weight, 0.0..=most).tip("The weight at the end of the drag", None);
+    }
+}
+
+fn rules(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
+    let options = editor.document.options();
+    let pairing = editor.document.subject().ready_mirror_map().map_or(String::new(), |map| {
+        format!(
+            "\n{} points have an exact twin, {} a near one, {} none. The Symmetry view shows which.",
+            map.exact, map.near, map.unpaired
+        )
+    });
+    for (verb, is_on, meaning) in [
+        (
+            Verb::ToggleNormalize,
+            options.normalize,
+            "Keep each point's weights adding up to 1 while painting".to_owned(),
+        ),
+        (Verb::ToggleMirror, options.symmetry, format!("Paint the twin bone on the other side too.{pairing}")),
+    ] {
+        if switch(ui, verb.label(), is_on).tip(&meaning, Some(verb)).clicked() {
+            actions.push(Action::Do(verb));
+        }
+    }
+    let mut limit = options.max_influences;
+    let labels: Vec<(usize, String)> = (1..=MAX_LIMIT)
+        .chain(Some(limit).filter(|&own| own > MAX_LIMIT))
+        .map(|most| (most, format!("Limit {most}")))
+        .collect();
+    let meaning = "The most bones that one point follows, on the screen and in the export";
+    choice(
+        ui,
+        "Influence limit",
+        &mut limit,
+        &labels.iter().map(|(most, label)| (*most, label.as_str(), meaning)).collect::<Vec<_>>(),
+    );
+    if limit != options.max_influences {
+        actions.push(Action::Apply(Command::Options(SetOptions { max_influences: Some(limit), ..Default::default() })));
+    }
+}

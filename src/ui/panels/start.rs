@@ -1,0 +1,28 @@
+//! What the window shows with no file open.
+
+use egui::{Button, RichText, Ui, vec2};
+
+use crate::ui::action::Action;
+use crate::ui::widgets::Tip;
+use crate::ui::{Verb, theme};
+
+pub fn start(ui: &mut Ui, actions: &mut Vec<Action>) {
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() / 2.0 - 170.0).max(0.0));
+        ui.label(RichText::new(egui_phosphor::regular::BONE).size(56.0).color(theme::ACCENT));
+        ui.label(RichText::new("sinew").size(36.0));
+        ui.weak("Paint skin weights while the character moves.");
+        ui.add_space(22.0);
+        for (verb, meaning) in [
+            (Verb::Open, "Open a .glb, .gltf or .vrm"),
+            (Verb::OpenSample, "Open a built-in character whose elbows and knees need work"),
+        ] {
+            let button = Button::new(RichText::new(verb.label()).size(14.0)).selected(verb == Verb::Open);
+            if ui.add_sized(vec2(220.0, 36.0), button).tip(meaning, Some(verb)).clicked() {
+                actions.push(Action::Do(verb));
+            }
+        }
+        ui.add_space(14.0);
+        ui.weak("or drop a file on this window");
+    });
+}

@@ -1,0 +1,77 @@
+//! The timeline: transport, the choice of clip, and the track.
+
+use egui::{Align, ComboBox, DragValue, Layout, RichText, Ui, WidgetInfo, WidgetType};
+use egui_phosphor::regular as icon;
+use sinew::document::{ClipId, Document, Playhead};
+
+use super::track::track;
+use crate::ui::action::Action;
+use crate::ui::editor::Editor;
+use crate::ui::widgets::{Tip, caret, icon_button};
+use crate::ui::{Verb, theme};
+
+const HEIGHT: f32 = 28.0;
+
+pub fn timeline(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
+    ui.allocate_ui_with_layout([ui.available_width(), HEIGHT].into(), Layout::left_to_right(Align::Center), |ui| {
+        let is_playing = editor.playback.is_playing;
+        let play = icon_button(ui, if is_playing { icon::PAUSE } else { icon::PLAY }, "Play", HEIGHT, is_playing);
+        if play.tip("Play or pause. You can paint while it plays.", Some(Verb::Play)).clicked() {
+            actions.push(Action::Do(Verb::Play));
+        }
+        clip_choice(ui, &editor.document, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let playback = &mut editor.playback;
+            let joint_loop =
+                icon_button(ui, icon::REPEAT_ONCE, Verb::PlayJoint.label(), HEIGHT, playback.keeps_to_joint);
+            if joint_loop
+                .tip("Loop just the active bone's part of the range of motion", Some(Verb::PlayJoint))
+                .clicked()
+            {
+                actions.push(Action::Do(Verb::PlayJoint));
+            }
+            playback.loops ^= icon_button(ui, icon::REPEAT, "Loop", HEIGHT, playback.loops).tip("Loop", None).clicked();
+            let speed =
+                DragValue::new(&mut playback.speed).range(0.01..=16.0).speed(0.01).fixed_decimals(2).suffix("×");
+            ui.add_sized([52.0, theme::CONTROL_HEIGHT], speed).tip("Speed", None);
+            let time = if let Playhead::At(_, time) = editor.document.playhead() { time } else { 0.0 };
+            ui.label(RichText::new(format!("{time:5.2} s")).monospace());
+            track(ui, editor, HEIGHT, actions);
+        });
+    });
+}
+
+fn clip_choice(ui: &mut Ui, document: &Document, actions: &mut Vec<Action>) {
+    let name = |playhead: Playhead| match playhead {
+        Playhead::Rest => "Rest pose",
+        Playhead::Bind => "Bind pose",
+        Playhead::At(ClipId::RangeOfMotion, _) => "Range of motion",
+        Playhead::At(clip, _) => &document.clip(clip).name,
+    };
+    let current = match document.playhead() {
+        Playhead::At(clip, _) => Playhead::At(clip, 0.0),
+        still => still,
+    };
+    let range_of_motion = (!document.anatomy().range_of_motion.segments.is_empty()).then_some(ClipId::RangeOfMotion);
+    let clips = range_of_motion.into_iter().chain((0..document.character().clips.len()).map(ClipId::File));
+    let bind = (!document.character().bind.is_rest_pose).then_some(Playhead::Bind);
+    let choices = std::iter::once(Playhead::Rest).chain(bind).chain(clips.map(|clip| Playhead::At(clip, 0.0)));
+    ui.allocate_ui([140.0, theme::CONTROL_HEIGHT].into(), |ui| {
+        let list = ComboBox::from_id_salt("clip")
+            .width(140.0)
+            .height(420.0)
+            .truncate()
+            .icon(caret)
+            .selected_text(name(current));
+        let list = list.show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            actions.extend(
+                choices
+                    .filter(|&choice| ui.selectable_label(choice == current, name(choice)).clicked())
+                    .map(Action::Seek),
+            );
+        });
+        list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Clip"));
+        list.response.on_hover_text("The clip or pose to show");
+    });
+}

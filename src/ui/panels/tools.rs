@@ -1,0 +1,30 @@
+//! The rail of tools.
+
+use egui::Ui;
+use egui_phosphor::regular as icon;
+
+use crate::ui::Verb;
+use crate::ui::action::Action;
+use crate::ui::settings::{Settings, Tool};
+use crate::ui::widgets::{Tip, icon_button};
+
+const TOOLS: [(Tool, &str, &str); 5] = [
+    (Tool::Draw, icon::PAINT_BRUSH, "Draw: paint the active bone's weight"),
+    (Tool::Blur, icon::DROP, "Blur: soften the weights of all unlocked bones"),
+    (Tool::Gradient, icon::GRADIENT, "Gradient: drag a fade of the active bone's weight"),
+    (Tool::Sample, icon::EYEDROPPER, "Sample weight: take the brush weight from the skin"),
+    (Tool::Pose, icon::BONE, "Pose: pick a bone and rotate it"),
+];
+
+pub fn tools(ui: &mut Ui, settings: &Settings, actions: &mut Vec<Action>) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    for (tool, icon, meaning) in TOOLS {
+        let verb = Verb::Use(tool);
+        if icon_button(ui, icon, &format!("{} tool", verb.label()), 32.0, settings.tool == tool)
+            .tip(meaning, Some(verb))
+            .clicked()
+        {
+            actions.push(Action::Do(verb));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What the viewport should show this frame. Everything large in it is shared, not copied.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Quat, Vec3};
+use sinew::base::JointId;
+use sinew::document::Subject;
+use sinew::surface::{PartState, Stance};
+use sinew::weights::WeightTable;
+
+use super::{Shading, Texture};
+
+#[derive(Clone)]
+pub struct Picture {
+    pub subject: Arc<Subject>,
+    pub weights: WeightTable,
+    /// No row is longer than this.
+    pub limit: usize,
+    pub stance: Arc<Stance>,
+    pub parts: Vec<PartState>,
+    pub textures: Option<Arc<[Option<Texture>]>>,
+    /// In pixels of the window.
+    pub area: egui::Rect,
+    pub pixels_per_point: f32,
+    pub clip_from_scene: Mat4,
+    pub scene_from_view: Quat,
+    /// None for an orthographic view.
+    pub eye: Option<Vec3>,
+    /// Carries the square from −1 to 1 in X and Z onto the floor.
+    pub scene_from_floor: Option<Mat4>,
+    pub active: Option<JointId>,
+    pub shading: Shading,
+    pub zero_is_black: bool,
+    pub wireframe: bool,
+    /// The brush, and its mirror image.
+    pub rings: [Option<Ring>; 2],
+}
+
+/// Drawn where a ball cuts the surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Ring {
+    pub centre: Vec3,
+    pub radius: f32,
+}

@@ -1,0 +1,88 @@
+//! Colours, spacing and type: a neutral dark theme with one accent.
+
+use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+
+pub const CHROME: Color32 = Color32::from_rgb(24, 25, 28);
+pub const PANEL: Color32 = Color32::from_rgb(33, 34, 38);
+pub const WELL: Color32 = Color32::from_rgb(22, 23, 26);
+pub const CONTROL: Color32 = Color32::from_rgb(49, 51, 57);
+pub const HOVERED: Color32 = Color32::from_rgb(63, 66, 73);
+pub const FILLED: Color32 = Color32::from_rgb(78, 82, 92);
+pub const TEXT: Color32 = Color32::from_rgb(226, 228, 232);
+pub const MUTED: Color32 = Color32::from_rgb(152, 156, 165);
+pub const FAINT: Color32 = Color32::from_rgb(96, 100, 109);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 159, 90);
+pub const ACCENT_GROUND: Color32 = Color32::from_rgb(84, 56, 38);
+/// Behind what floats over the viewport.
+pub const SCRIM: Color32 = Color32::from_rgba_premultiplied(20, 21, 24, 215);
+
+pub const CONTROL_HEIGHT: f32 = 24.0;
+pub const RADIUS: CornerRadius = CornerRadius::same(4);
+
+/// The colours of weights 0, 0.25, 0.5, 0.75 and 1, in sRGB.
+pub const HEAT_RAMP: [[u8; 3]; 5] = [[0, 0, 128], [0, 159, 159], [0, 191, 0], [223, 223, 0], [255, 0, 0]];
+/// Rises steadily in lightness, and leans on neither red nor green.
+pub const COLOUR_BLIND_RAMP: [[u8; 3]; 5] =
+    [[20, 30, 90], [62, 84, 140], [132, 132, 132], [204, 178, 92], [255, 240, 110]];
+/// For no influence, one, two, three, four, and five or more.
+pub const INFLUENCE_COLOURS: [[u8; 3]; 6] =
+    [[255, 0, 255], [56, 84, 170], [40, 160, 170], [96, 184, 84], [232, 204, 70], [235, 80, 56]];
+/// For an exact twin, a near one, and none.
+pub const SYMMETRY_COLOURS: [[u8; 3]; 3] = [[96, 150, 200], [232, 204, 70], [235, 64, 160]];
+
+pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A joint's own colour. Steps of the golden ratio keep neighbours far apart in hue.
+pub fn joint_colour(joint: sinew::base::JointId) -> Color32 {
+    let hue = (joint.0 as f32 * 0.618_034).fract();
+    egui::ecolor::HsvaGamma {
+        h: hue,
+        s: [0.72, 0.5, 0.85][joint.index() % 3],
+        v: [0.95, 0.8][joint.index() % 2],
+        a: 1.0,
+    }
+    .into()
+}
+
+pub fn install(context: &Context) {
+    context.set_fonts(super::fonts::built_in());
+    context.set_theme(Theme::Dark);
+    context.style_mut_of(Theme::Dark, |style| {
+        for (kind, size) in
+            [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.0), (TextStyle::Heading, 17.0)]
+        {
+            style.text_styles.insert(kind, FontId::proportional(size));
+        }
+        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.interact_size = vec2(CONTROL_HEIGHT, CONTROL_HEIGHT);
+        style.spacing.tooltip_width = 340.0;
+        style.interaction.selectable_labels = false;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        visuals.window_stroke = Stroke::new(1.0, HOVERED);
+        visuals.selection.bg_fill = ACCENT_GROUND;
+        visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        visuals.weak_text_color = Some(MUTED);
+        visuals.warn_fg_color = ACCENT;
+        // A blinking cursor would keep an idle window drawing.
+        visuals.text_cursor.blink = false;
+        visuals.text_cursor.stroke.color = ACCENT;
+        let widgets = &mut visuals.widgets;
+        for (state, fill) in [
+            (&mut widgets.inactive, CONTROL),
+            (&mut widgets.hovered, HOVERED),
+            (&mut widgets.active, FILLED),
+            (&mut widgets.open, HOVERED),
+        ] {
+            (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (fill, fill, Stroke::NONE);
+            (state.corner_radius, state.expansion, state.fg_stroke.color) = (RADIUS, 0.0, TEXT);
+        }
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(16, 17, 19);
+    });
+}

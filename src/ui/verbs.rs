@@ -1,0 +1,185 @@
+//! Everything that a key or a menu can ask for, with its words and its keys.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::settings::Tool;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Open,
+    OpenSample,
+    Export,
+    ExportAs,
+    ExportWithRangeOfMotion,
+    Quit,
+    Undo,
+    Redo,
+    Use(Tool),
+    Adjust(Setting),
+    Shrink,
+    Grow,
+    SampleWeight,
+    ToggleNormalize,
+    ToggleMirror,
+    ToggleLock,
+    LockOthers,
+    UnlockAll,
+    Parent,
+    Child,
+    Rotate,
+    ResetPose,
+    Play,
+    PlayJoint,
+    StepBack,
+    StepForward,
+    Front,
+    Side,
+    Top,
+    ToggleOrthographic,
+    FrameJoint,
+    FrameAll,
+    ToggleWireframe,
+    ToggleBones,
+    ToggleZeroIsBlack,
+    ShowAllParts,
+    Keys,
+}
+
+/// A brush setting that the pointer can drag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Radius,
+    Strength,
+    Weight,
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+/// Ctrl, or Cmd on macOS.
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+/// A verb's first entry is the one that menus show.
+pub const KEYS: &[(Verb, Modifiers, Key)] = &[
+    (Verb::Use(Tool::Draw), PLAIN, Key::D),
+    (Verb::Use(Tool::Blur), PLAIN, Key::B),
+    (Verb::Use(Tool::Gradient), PLAIN, Key::G),
+    (Verb::Use(Tool::Sample), PLAIN, Key::I),
+    (Verb::Use(Tool::Pose), PLAIN, Key::P),
+    (Verb::Adjust(Setting::Radius), PLAIN, Key::F),
+    (Verb::Adjust(Setting::Strength), SHIFT, Key::F),
+    (Verb::Adjust(Setting::Weight), CTRL, Key::F),
+    (Verb::Shrink, PLAIN, Key::OpenBracket),
+    (Verb::Grow, PLAIN, Key::CloseBracket),
+    (Verb::SampleWeight, SHIFT, Key::X),
+    (Verb::ToggleNormalize, PLAIN, Key::N),
+    (Verb::ToggleMirror, PLAIN, Key::M),
+    (Verb::ToggleLock, PLAIN, Key::L),
+    (Verb::LockOthers, SHIFT, Key::L),
+    (Verb::UnlockAll, ALT, Key::L),
+    (Verb::Parent, PLAIN, Key::ArrowUp),
+    (Verb::Child, PLAIN, Key::ArrowDown),
+    (Verb::Rotate, PLAIN, Key::R),
+    (Verb::ResetPose, ALT, Key::R),
+    (Verb::Play, PLAIN, Key::Space),
+    (Verb::PlayJoint, SHIFT, Key::Space),
+    (Verb::StepBack, PLAIN, Key::ArrowLeft),
+    (Verb::StepForward, PLAIN, Key::ArrowRight),
+    (Verb::Front, PLAIN, Key::Num1),
+    (Verb::Side, PLAIN, Key::Num3),
+    (Verb::Top, PLAIN, Key::Num7),
+    (Verb::ToggleOrthographic, PLAIN, Key::Num5),
+    (Verb::FrameJoint, PLAIN, Key::Period),
+    (Verb::FrameAll, PLAIN, Key::Home),
+    (Verb::ToggleWireframe, PLAIN, Key::W),
+    (Verb::ToggleBones, SHIFT, Key::B),
+    (Verb::ShowAllParts, ALT, Key::H),
+    (Verb::Undo, CTRL, Key::Z),
+    (Verb::Redo, CTRL.plus(SHIFT), Key::Z),
+    (Verb::Redo, CTRL, Key::Y),
+    (Verb::Open, CTRL, Key::O),
+    (Verb::Export, CTRL, Key::E),
+    (Verb::ExportAs, CTRL.plus(SHIFT), Key::E),
+    (Verb::Quit, CTRL, Key::Q),
+    (Verb::Keys, PLAIN, Key::F1),
+];
+
+impl Verb {
+    pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
+        KEYS.iter().find(|&&(_, modifiers, bound)| bound == key && held.matches_exact(modifiers)).map(|entry| entry.0)
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(
+            self,
+            Self::Undo
+                | Self::Redo
+                | Self::Shrink
+                | Self::Grow
+                | Self::StepBack
+                | Self::StepForward
+                | Self::Parent
+                | Self::Child
+        )
+    }
+
+    pub fn needs_character(self) -> bool {
+        !matches!(self, Self::Open | Self::OpenSample | Self::Quit | Self::Keys)
+    }
+
+    pub fn keys(self) -> Option<String> {
+        let &(_, modifiers, key) = KEYS.iter().find(|entry| entry.0 == self)?;
+        let text = KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos"));
+        let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Period);
+        Some(if is_sign { key.symbol_or_name().to_owned() } else { text })
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Open => "Open…",
+            Self::OpenSample => "Try the sample",
+            Self::Export => "Export",
+            Self::ExportAs => "Export as…",
+            Self::ExportWithRangeOfMotion => "Export with the range of motion…",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Use(Tool::Draw) => "Draw",
+            Self::Use(Tool::Blur) => "Blur",
+            Self::Use(Tool::Gradient) => "Gradient",
+            Self::Use(Tool::Sample) => "Sample weight",
+            Self::Use(Tool::Pose) => "Pose",
+            Self::Adjust(Setting::Radius) => "Drag the radius",
+            Self::Adjust(Setting::Strength) => "Drag the strength",
+            Self::Adjust(Setting::Weight) => "Drag the weight",
+            Self::Shrink => "Smaller brush",
+            Self::Grow => "Larger brush",
+            Self::SampleWeight => "Sample under the pointer",
+            Self::ToggleNormalize => "Normalize",
+            Self::ToggleMirror => "Mirror X",
+            Self::ToggleLock => "Lock or unlock the bone",
+            Self::LockOthers => "Lock all but the selected",
+            Self::UnlockAll => "Unlock all",
+            Self::Parent => "Go to the parent",
+            Self::Child => "Go to the child",
+            Self::Rotate => "Rotate the bone",
+            Self::ResetPose => "Reset the pose",
+            Self::Play => "Play or pause",
+            Self::PlayJoint => "Loop this bone's motion",
+            Self::StepBack => "Step back",
+            Self::StepForward => "Step forward",
+            Self::Front => "Front",
+            Self::Side => "Side",
+            Self::Top => "Top",
+            Self::ToggleOrthographic => "Orthographic",
+            Self::FrameJoint => "Frame the bone",
+            Self::FrameAll => "Frame all",
+            Self::ToggleWireframe => "Wireframe",
+            Self::ToggleBones => "Show bones",
+            Self::ToggleZeroIsBlack => "Zero weight in black",
+            Self::ShowAllParts => "Show all parts",
+            Self::Keys => "Keys",
+        }
+    }
+}

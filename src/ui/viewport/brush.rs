@@ -1,0 +1,172 @@
+//! Strokes as the pointer draws them, and the brush's ring.
+
+use egui::{Modifiers, Pos2};
+use glam::Vec3;
+use sinew::base::Result;
+use sinew::document::Command;
+use sinew::document::command::{Blur, Draw, Weight};
+use sinew::paint::{Dab, Footprint};
+
+use super::drag::Drag;
+use crate::ui::Ring;
+use crate::ui::camera::Camera;
+use crate::ui::editor::Editor;
+use crate::ui::settings::{Settings, Tool};
+use crate::ui::verbs::Setting;
+
+/// The distance between dabs, in radii. Blur builds up with every dab, so it takes fewer.
+const DRAW_SPACING: f32 = 0.15;
+const BLUR_SPACING: f32 = 0.3;
+
+pub struct Stroke {
+    last: Pos2,
+    last_pressure: f32,
+    spacing: f32,
+    /// How far the pointer has yet to go before the next dab.
+    to_go: f32,
+    /// Where the surface was last met, which gives a dab beside it its size.
+    depth: Vec3,
+}
+
+impl Stroke {
+    pub fn begin(
+        editor: &mut Editor,
+        settings: &Settings,
+        camera: &Camera,
+        start: Pos2,
+        modifiers: Modifiers,
+    ) -> Result<Self> {
+        let &Settings { strength, falloff, footprint, mode, accumulate, radius, .. } = settings;
+        let (points, pressures, view, eye) = (Vec::new(), None, None, None);
+        let blurs = settings.tool == Tool::Blur || modifiers.shift;
+        let command = match editor.active_name().filter(|_| !blurs) {
+            None => Command::Blur(Blur { strength, radius, falloff, footprint, points, pressures, view, eye }),
+            Some(joint) => {
+                let (weight, invert) = (Weight::Value(settings.usable(settings.weight)), modifiers.command);
+                Command::Draw(Draw {
+                    joint,
+                    mode,
+                    weight,
+                    strength,
+                    radius,
+                    falloff,
+                    footprint,
+                    accumulate,
+                    invert,
+                    points,
+                    pressures,
+                    view,
+                    eye,
+                })
+            }
+        };
+        editor.document.begin_stroke(&command)?;
+        let spacing = (radius * if blurs { BLUR_SPACING } else { DRAW_SPACING }).max(1.0);
+        let last_pressure = editor.pointer.pressure.unwrap_or(1.0);
+        let mut stroke = Self { last: start, last_pressure, spacing, to_go: spacing, depth: camera.focus };
+        stroke.dab(editor, settings, camera, start, last_pressure);
+        Ok(stroke)
+    }
+
+    /// Lays dabs at even steps along the path, however fast the pointer came.
+    pub fn extend(&mut self, editor: &mut Editor, settings: &Settings, camera: &Camera, to: Pos2) {
+        let pressure = editor.pointer.pressure.unwrap_or(1.0);
+        let length = self.last.distance(to);
+        while self.to_go <= length {
+            let along = self.to_go / length;
+            self.dab(
+                editor,
+                settings,
+                camera,
+                self.last.lerp(to, along),
+                egui::lerp(self.last_pressure..=pressure, along),
+            );
+            self.to_go += self.spacing;
+        }
+        self.to_go -= length;
+        (self.last, self.last_pressure) = (to, pressure);
+    }
+
+    fn dab(&mut self, editor: &mut Editor, settings: &Settings, camera: &Camera, spot: Pos2, pressure: f32) {
+        // What lies under a panel is out of sight, and out of reach.
+        if !camera.area.contains(spot) {
+            return;
+        }
+        let hit = editor.document.canvas_surface().pick(&camera.ray(spot));
+        self.depth = hit.map_or_else(|| camera.unproject(spot, self.depth), |hit| hit.position);
+        let radius = settings.radius * camera.point_length(self.depth);
+        editor.document.dab(&Dab {
+            centre: self.depth,
+            hit,
+            radius,
+            pressure: pressure.clamp(0.0, 1.0),
+            view: camera.view(),
+        });
+    }
+}
+
+/// Whether the pointer is a brush just now.
+pub fn is_shown(editor: &Editor, settings: &Settings) -> bool {
+    match editor.pointer.drag {
+        Some(Drag::Stroke(_)) => true,
+        Some(_) => false,
+        None => editor.pointer.is_over && matches!(settings.tool, Tool::Draw | Tool::Blur),
+    }
+}
+
+/// The ring on the surface, and its twin while mirroring.
+pub fn rings(editor: &Editor, settings: &Settings, camera: &Camera) -> [Option<Ring>; 2] {
+    let Some(hit) = editor.pointer.hit.filter(|_| is_shown(editor, settings)) else { return [None; 2] };
+    let posed = editor.document.posed();
+    let radius = settings.radius * camera.point_length(hit.position);
+    let twin = || {
+        let map = editor.document.subject().ready_mirror_map().filter(|_| editor.document.options().symmetry)?;
+        let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+        for (corner, corner_share) in hit.corners.into_iter().zip(hit.shares.to_array()) {
+            for (point, share) in map.twin(corner).shares() {
+                sum += posed.position(point, posed.surface.parts_at(point).next()?) * share * corner_share;
+                total += share * corner_share;
+            }
+        }
+        (total > 0.5).then(|| Ring { centre: sum / total, radius })
+    };
+    [Some(Ring { centre: hit.position, radius }).filter(|_| settings.footprint != Footprint::Through), twin()]
+}
+
+/// A brush setting that follows the pointer sideways.
+pub struct Adjustment {
+    pub setting: Setting,
+    pub start: Pos2,
+    original: f32,
+}
+
+impl Adjustment {
+    /// How far the pointer goes to take a strength or a weight from 0 to 1.
+    const TRAVEL: f32 = 200.0;
+
+    pub fn new(setting: Setting, settings: &Settings, start: Pos2) -> Self {
+        let original = Self::value_of(setting, settings);
+        Self { setting, start, original }
+    }
+
+    pub fn value_of(setting: Setting, settings: &Settings) -> f32 {
+        match setting {
+            Setting::Radius => settings.radius,
+            Setting::Strength => settings.strength,
+            Setting::Weight => settings.weight,
+        }
+    }
+
+    pub fn follow(&self, settings: &mut Settings, spot: Pos2) {
+        let moved = spot.x - self.start.x;
+        match self.setting {
+            Setting::Radius => settings.set_radius(self.original + moved),
+            Setting::Strength => settings.strength = (self.original + moved / Self::TRAVEL).clamp(0.0, 1.0),
+            Setting::Weight => settings.weight = settings.usable(self.original + moved / Self::TRAVEL),
+        }
+    }
+
+    pub fn cancel(&self, settings: &mut Settings) {
+        self.follow(settings, self.start);
+    }
+}

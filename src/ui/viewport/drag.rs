@@ -1,0 +1,241 @@
+//! What a press starts, a move continues and a release ends.
+
+use egui::{Key, Modifiers, PointerButton, Pos2};
+use sinew::base::JointId;
+use sinew::document::Report;
+use sinew::weights::row;
+
+use super::brush::{Adjustment, Stroke};
+use super::gradient::GradientDrag;
+use super::rotate::Rotation;
+use super::{bones, gizmo};
+use crate::ui::camera::Camera;
+use crate::ui::editor::Editor;
+use crate::ui::settings::{Settings, Tool};
+use crate::ui::{Verb, Workspace};
+
+/// A press that moves less than this is a click.
+const CLICK_SLACK: f32 = 4.0;
+
+pub enum Drag {
+    /// A click would pick the joint; a drag does what it would have done anyway.
+    Undecided {
+        start: Pos2,
+        joint: JointId,
+        modifiers: Modifiers,
+    },
+    Navigate(Navigation, PointerButton),
+    Stroke(Stroke),
+    Gradient(GradientDrag),
+    Gizmo,
+    Sample,
+    /// These two follow the pointer with no button down, until a click.
+    Rotate(Rotation),
+    Adjust(Adjustment),
+}
+
+#[derive(Clone, Copy)]
+pub enum Navigation {
+    Orbit,
+    Pan,
+    Zoom,
+}
+
+fn parts(workspace: &mut Workspace) -> Option<(&mut Editor, &mut Settings, Camera)> {
+    let editor = workspace.editor.as_mut()?;
+    let camera = editor.rig.camera(editor.pointer.area?);
+    Some((editor, &mut workspace.settings, camera))
+}
+
+/// The joint that a click would make active.
+pub fn offered_joint(editor: &Editor, settings: &Settings, camera: &Camera) -> Option<JointId> {
+    let pointer = &editor.pointer;
+    match pointer.drag {
+        Some(Drag::Undecided { joint, .. }) => return Some(joint),
+        None if pointer.is_over => {}
+        _ => return None,
+    }
+    let bone = || bones::at(editor, camera, pointer.spot);
+    let strongest = || {
+        let posed = editor.document.posed();
+        row::strongest(&posed.weights_at(&posed.pick(&camera.ray(pointer.spot))?))
+    };
+    match settings.tool {
+        _ if pointer.modifiers.alt => strongest(),
+        _ if pointer.modifiers.command && !pointer.modifiers.shift => bone(),
+        Tool::Pose if !pointer.gizmo.is_hovered() => bone(),
+        _ => None,
+    }
+}
+
+pub fn pressed(workspace: &mut Workspace, button: PointerButton, modifiers: Modifiers) {
+    let Some((editor, settings, camera)) = parts(workspace) else { return };
+    editor.pointer.modifiers = modifiers;
+    match (&editor.pointer.drag, button) {
+        (Some(Drag::Rotate(_) | Drag::Adjust(_)), PointerButton::Primary) => finish(workspace),
+        (Some(Drag::Navigate(..)), _) => {}
+        (Some(_), PointerButton::Secondary) => cancel(workspace),
+        (None, PointerButton::Primary) if editor.pointer.is_over => {
+            let start = editor.pointer.spot;
+            if settings.tool == Tool::Pose && modifiers.is_none() && gizmo::grab(editor, &camera) {
+                return editor.pointer.drag = Some(Drag::Gizmo);
+            }
+            match offered_joint(editor, settings, &camera) {
+                Some(joint) => editor.pointer.drag = Some(Drag::Undecided { start, joint, modifiers }),
+                None => begin(workspace, start, modifiers),
+            }
+        }
+        (None, PointerButton::Middle | PointerButton::Secondary) if editor.pointer.is_over => {
+            let navigation = match (button, modifiers.alt) {
+                (PointerButton::Secondary, true) => Navigation::Zoom,
+                (_, true) => Navigation::Pan,
+                _ if modifiers.shift => Navigation::Pan,
+                _ => Navigation::Orbit,
+            };
+            editor.pointer.drag = Some(Drag::Navigate(navigation, button));
+        }
+        _ => {}
+    }
+}
+
+/// Starts what the left button does, from where it went down.
+fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
+    let Some((editor, settings, camera)) = parts(workspace) else { return };
+    let drag = match settings.tool {
+        _ if modifiers.alt => Ok(Some(Drag::Navigate(Navigation::Orbit, PointerButton::Primary))),
+        Tool::Pose => Ok(None),
+        Tool::Sample => Ok(Some(Drag::Sample)),
+        Tool::Gradient if !modifiers.shift => {
+            Ok(Some(Drag::Gradient(GradientDrag::new(editor, &camera, start, modifiers.command))))
+        }
+        Tool::Draw | Tool::Blur | Tool::Gradient => {
+            Stroke::begin(editor, settings, &camera, start, modifiers).map(|stroke| Some(Drag::Stroke(stroke)))
+        }
+    };
+    match drag {
+        Ok(drag) => editor.pointer.drag = drag,
+        Err(error) => return workspace.tell(Err(error)),
+    }
+    if matches!(editor.pointer.drag, Some(Drag::Sample)) {
+        sample(workspace);
+    }
+}
+
+pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
+    let Some((editor, ..)) = parts(workspace) else { return };
+    let step = spot - std::mem::replace(&mut editor.pointer.spot, spot);
+    editor.pointer.is_over = is_over;
+    if let Some(Drag::Undecided { start, modifiers, .. }) = editor.pointer.drag
+        && start.distance(spot) > CLICK_SLACK
+    {
+        editor.pointer.drag = None;
+        begin(workspace, start, modifiers);
+    }
+    let Some((editor, settings, camera)) = parts(workspace).filter(|_| step != egui::Vec2::ZERO) else { return };
+    let mut drag = editor.pointer.drag.take();
+    match &mut drag {
+        Some(Drag::Navigate(Navigation::Orbit, _)) => editor.rig.orbit(step),
+        Some(Drag::Navigate(Navigation::Pan, _)) => editor.rig.pan(step, camera.area),
+        Some(Drag::Navigate(Navigation::Zoom, _)) => editor.rig.zoom((-(step.x + step.y) * 0.005).exp(), None),
+        Some(Drag::Stroke(stroke)) => stroke.extend(editor, settings, &camera, spot),
+        Some(Drag::Gradient(gradient)) => gradient.end = spot,
+        Some(Drag::Gizmo) => gizmo::drag(editor, &camera),
+        Some(Drag::Rotate(rotation)) => rotation.follow(editor, &camera, spot),
+        Some(Drag::Adjust(adjustment)) => adjustment.follow(settings, spot),
+        Some(Drag::Undecided { .. } | Drag::Sample) | None => {}
+    }
+    editor.pointer.drag = drag;
+    if matches!(editor.pointer.drag, Some(Drag::Sample)) {
+        sample(workspace);
+    }
+}
+
+/// A gradient covers much of the mesh, so it is worked out once a frame and not once an event.
+pub fn preview(workspace: &mut Workspace) {
+    let Some((editor, settings, camera)) = parts(workspace) else { return };
+    let Some(Drag::Gradient(gradient)) = &mut editor.pointer.drag else { return };
+    let joint = editor.active.map(|joint| editor.document.character().skeleton.joint(joint).name.clone());
+    let Some(command) = gradient.next_command(joint.unwrap_or_default(), settings, &camera) else { return };
+    if let Err(error) = editor.document.preview(&command) {
+        cancel(workspace);
+        workspace.tell(Err(error));
+    }
+}
+
+pub fn released(workspace: &mut Workspace, button: PointerButton) {
+    let Some(editor) = &mut workspace.editor else { return };
+    match editor.pointer.drag {
+        Some(Drag::Navigate(_, held)) if held == button => editor.pointer.drag = None,
+        Some(Drag::Navigate(..) | Drag::Rotate(_) | Drag::Adjust(_)) | None => {}
+        Some(_) if button != PointerButton::Primary => {}
+        Some(Drag::Undecided { joint, .. }) => {
+            editor.pointer.drag = None;
+            editor.activate(joint);
+            workspace.notice = None;
+        }
+        Some(_) => finish(workspace),
+    }
+}
+
+pub fn key_pressed(workspace: &mut Workspace, key: Key) {
+    let Some((editor, _, camera)) = parts(workspace) else { return };
+    let mut drag = editor.pointer.drag.take();
+    if let (Some(Drag::Rotate(rotation)), Some(axis)) =
+        (&mut drag, [Key::X, Key::Y, Key::Z].iter().position(|&axis| axis == key))
+    {
+        rotation.toggle_axis(editor, &camera, axis);
+    }
+    editor.pointer.drag = drag;
+    match key {
+        Key::Escape => cancel(workspace),
+        Key::Enter => finish(workspace),
+        _ => {}
+    }
+}
+
+pub fn finish(workspace: &mut Workspace) {
+    preview(workspace);
+    let Some(editor) = &mut workspace.editor else { return };
+    let ended = editor.pointer.drag.take();
+    let report: Report = editor.document.finish_gesture();
+    if matches!(ended, Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo | Drag::Rotate(_))) {
+        workspace.tell(Ok(report));
+    }
+}
+
+fn cancel(workspace: &mut Workspace) {
+    let Some(editor) = &mut workspace.editor else { return };
+    if let Some(Drag::Adjust(adjustment)) = editor.pointer.drag.take() {
+        adjustment.cancel(&mut workspace.settings);
+    }
+    editor.document.cancel_gesture();
+}
+
+/// The verbs that act where the pointer is.
+pub fn perform(workspace: &mut Workspace, verb: Verb) {
+    let Some((editor, settings, _)) = parts(workspace) else { return };
+    let spot = editor.pointer.spot;
+    match verb {
+        Verb::Adjust(setting) => editor.pointer.drag = Some(Drag::Adjust(Adjustment::new(setting, settings, spot))),
+        Verb::Rotate => {
+            editor.pointer.drag = editor.active.map(|joint| Drag::Rotate(Rotation::new(editor, joint, spot)))
+        }
+        _ => sample(workspace),
+    }
+}
+
+fn sample(workspace: &mut Workspace) {
+    let Some((editor, settings, camera)) = parts(workspace) else { return };
+    let posed = editor.document.posed();
+    let hit = posed
+        .pick(&camera.ray(editor.pointer.spot))
+        .filter(|hit| editor.pointer.is_over && posed.surface.part(hit.part).is_skinned);
+    let said = match hit.zip(editor.active) {
+        Some((hit, joint)) => {
+            settings.weight = row::weight(&posed.weights_at(&hit), joint).min(1.0);
+            format!("The brush weight is now {:.3}", settings.weight)
+        }
+        None => "Point at the skin to sample its weight".to_owned(),
+    };
+    workspace.inform(said);
+}

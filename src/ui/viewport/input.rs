@@ -1,0 +1,104 @@
+//! Walks a frame's events in the order that they happened, so that nothing depends on how many of
+//! them one frame holds.
+
+use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, Order, Pos2, Rect, TouchPhase};
+
+use super::drag;
+use crate::ui::jobs::Kind;
+use crate::ui::{Verb, Workspace};
+
+const ZOOM_PER_NOTCH: f32 = 1.15;
+const POINTS_PER_NOTCH: f32 = 40.0;
+/// The side panel's edge can be dragged from this far inside the viewport.
+const PANEL_GRIP: f32 = 6.0;
+
+pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rect>, is_covered: bool, is_typing: bool) {
+    let is_free = |spot: Pos2| {
+        let is_bare =
+            context.layer_id_at(spot).is_none_or(|layer| matches!(layer.order, Order::Background | Order::Tooltip));
+        !is_covered && is_bare && area.is_some_and(|area| area.with_max_x(area.right() - PANEL_GRIP).contains(spot))
+    };
+    if let Some(editor) = &mut workspace.editor {
+        editor.pointer.area = area;
+    }
+    let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
+    for event in &events {
+        match *event {
+            Event::Key { key, physical_key, pressed, repeat, modifiers } => {
+                let is_blocked =
+                    is_covered || is_typing || workspace.dialog.is_some() || workspace.jobs.is_running(Kind::Open);
+                if !(pressed && is_blocked) {
+                    take_key(workspace, key, physical_key, pressed, repeat, modifiers);
+                }
+            }
+            Event::PointerMoved(spot) => drag::moved(workspace, spot, is_free(spot)),
+            Event::PointerButton { pos, button, pressed, modifiers } => {
+                drag::moved(workspace, pos, is_free(pos));
+                if pressed { drag::pressed(workspace, button, modifiers) } else { drag::released(workspace, button) }
+            }
+            _ => take_other(workspace, event),
+        }
+    }
+    drag::preview(workspace);
+    if let Some(editor) = &mut workspace.editor {
+        editor.pointer.modifiers = modifiers;
+        editor.pointer.is_over &= is_free(editor.pointer.spot) && context.dragged_id().is_none();
+    }
+    // The panels were drawn before these took effect.
+    if !events.is_empty() {
+        context.request_repaint();
+    }
+}
+
+fn take_key(
+    workspace: &mut Workspace,
+    key: Key,
+    physical: Option<Key>,
+    pressed: bool,
+    repeat: bool,
+    modifiers: Modifiers,
+) {
+    if let Some(editor) = &mut workspace.editor {
+        if key == Key::T {
+            return editor.document.peek_at_bind_pose(pressed && modifiers.is_none());
+        }
+        if !editor.pointer.is_idle() && key != Key::Space {
+            return if pressed && !repeat {
+                drag::key_pressed(workspace, key)
+            };
+        }
+    }
+    // On layouts where digits need Shift, the key's place still says what it is.
+    let by_place = physical
+        .filter(|place| (Key::Num0..=Key::Num9).contains(place))
+        .and_then(|place| Verb::for_key(place, modifiers));
+    if let Some(verb) = Verb::for_key(key, modifiers).or(by_place).filter(|verb| pressed && (!repeat || verb.repeats()))
+    {
+        workspace.perform(verb);
+    }
+}
+
+fn take_other(workspace: &mut Workspace, event: &Event) {
+    let Some(editor) = &mut workspace.editor else { return };
+    let zoom = match *event {
+        Event::Touch { phase, force, .. } => {
+            return editor.pointer.pressure = force.filter(|_| matches!(phase, TouchPhase::Start | TouchPhase::Move));
+        }
+        Event::PointerGone => return editor.pointer.is_over = false,
+        Event::WindowFocused(false) => {
+            editor.document.peek_at_bind_pose(false);
+            return drag::finish(workspace);
+        }
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+            ZOOM_PER_NOTCH.powf(-delta.y / POINTS_PER_NOTCH)
+        }
+        Event::MouseWheel { delta, .. } => ZOOM_PER_NOTCH.powf(-delta.y),
+        Event::Zoom(factor) => factor.recip(),
+        _ => return,
+    };
+    if let Some(area) = editor.pointer.area.filter(|_| editor.pointer.is_over && editor.pointer.is_idle()) {
+        let (camera, spot) = (editor.rig.camera(area), editor.pointer.spot);
+        let hit = editor.document.posed().pick(&camera.ray(spot));
+        editor.rig.zoom(zoom, Some(hit.map_or_else(|| camera.unproject(spot, camera.focus), |hit| hit.position)));
+    }
+}

@@ -1,0 +1,52 @@
+//! The key to the colours on the character.
+
+use egui::epaint::Mesh;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
+
+use super::overlay::MARGIN;
+use crate::ui::settings::{Settings, Shading};
+use crate::ui::theme;
+
+const BAR: egui::Vec2 = vec2(150.0, 8.0);
+
+pub fn draw(painter: &Painter, settings: &Settings) {
+    let start = painter.clip_rect().left_bottom() + vec2(MARGIN, -MARGIN - 4.0);
+    match settings.shading {
+        Shading::Heat => ramp(painter, start, &theme::HEAT_RAMP, settings.zero_is_black),
+        Shading::ColourBlind => ramp(painter, start, &theme::COLOUR_BLIND_RAMP, settings.zero_is_black),
+        Shading::Influences => {
+            swatches(painter, start, &theme::INFLUENCE_COLOURS, &["0", "1", "2", "3", "4", "5 or more"])
+        }
+        Shading::Symmetry => {
+            swatches(painter, start, &theme::SYMMETRY_COLOURS, &["exact twin", "near twin", "unpaired"])
+        }
+        Shading::AllJoints | Shading::Textured => {}
+    }
+}
+
+/// Gives where the text ends.
+fn label(painter: &Painter, start: Pos2, text: &str) -> f32 {
+    painter.text(start, Align2::LEFT_CENTER, text, FontId::proportional(12.0), theme::TEXT).right()
+}
+
+fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], zero_is_black: bool) {
+    let bar = Rect::from_min_size(pos2(label(painter, start, "0") + 7.0, start.y - BAR.y / 2.0), BAR);
+    let mut mesh = Mesh::default();
+    for (place, &stop) in stops.iter().enumerate() {
+        let x = egui::lerp(bar.x_range(), place as f32 / (stops.len() - 1) as f32);
+        [bar.top(), bar.bottom()].into_iter().for_each(|y| mesh.colored_vertex(pos2(x, y), theme::colour(stop)));
+    }
+    (0..2 * stops.len() as u32 - 2).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    painter.add(mesh);
+    if zero_is_black {
+        painter.rect_filled(bar.with_max_x(bar.left() + 5.0), 0, Color32::BLACK);
+    }
+    label(painter, pos2(bar.right() + 7.0, start.y), "1");
+}
+
+fn swatches(painter: &Painter, mut start: Pos2, colours: &[[u8; 3]], names: &[&str]) {
+    for (&colour, name) in colours.iter().zip(names) {
+        painter.circle_filled(start + vec2(5.0, 0.0), 5.0, theme::colour(colour));
+        start.x = label(painter, start + vec2(15.0, 0.0), name) + 12.0;
+    }
+}

@@ -1,0 +1,118 @@
+//! The viewport: what the pointer does in it, and what is drawn over the character.
+
+mod bones;
+mod brush;
+mod drag;
+mod gizmo;
+mod gradient;
+mod input;
+mod legend;
+mod overlay;
+mod rotate;
+
+use egui::{Modifiers, Pos2, Rect, Ui};
+use glam::{Mat4, Vec3};
+use sinew::surface::Hit;
+
+pub use drag::perform;
+pub use input::take_input;
+
+use super::camera::Camera;
+use super::editor::Editor;
+use super::settings::Tool;
+use super::{Picture, Workspace};
+use drag::Drag;
+
+#[derive(Default)]
+pub struct Pointer {
+    /// Where it is, whether over the viewport or not.
+    spot: Pos2,
+    is_over: bool,
+    modifiers: Modifiers,
+    /// None for a mouse.
+    pressure: Option<f32>,
+    /// The surface under it.
+    pub hit: Option<Hit>,
+    drag: Option<Drag>,
+    gizmo: gizmo::Rings,
+    /// The viewport's place in the last frame.
+    area: Option<Rect>,
+}
+
+impl Pointer {
+    pub fn is_idle(&self) -> bool {
+        self.drag.is_none()
+    }
+
+    pub fn hint(&self, tool: Tool) -> &'static str {
+        match (&self.drag, tool) {
+            (Some(Drag::Rotate(_)), _) => "X, Y or Z keeps to the bone's axis · Click confirms · Esc cancels",
+            (Some(Drag::Adjust(_)), _) => "Move sideways · Click confirms · Esc cancels",
+            (Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo), _) => "Esc cancels",
+            (_, Tool::Draw) => "Ctrl inverts · Shift blurs · Ctrl-click picks a bone · Space plays",
+            (_, Tool::Blur) => "Drag to soften · Ctrl-click picks a bone · Space plays",
+            (_, Tool::Gradient) => "Drag from full to none · Ctrl inverts · Ctrl-click picks a bone",
+            (_, Tool::Sample) => "Click the skin to take its weight",
+            (_, Tool::Pose) => "Click a bone · Drag a ring or press R to rotate · Alt+R resets",
+        }
+    }
+}
+
+pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
+    let (editor, settings) = (workspace.editor.as_mut()?, &mut workspace.settings);
+    let camera = editor.rig.camera(area);
+    let hit = editor
+        .pointer
+        .is_over
+        .then(|| editor.document.canvas_surface().pick(&camera.ray(editor.pointer.spot)))
+        .flatten();
+    // The status line was drawn before this was known.
+    if std::mem::replace(&mut editor.pointer.hit, hit).map(|old| old.position) != hit.map(|new| new.position)
+        || editor.rig.shown != editor.rig.goal
+    {
+        ui.ctx().request_repaint();
+    }
+    let painter = ui.painter_at(area);
+    let offered = drag::offered_joint(editor, settings, &camera);
+    if settings.bones || settings.tool == Tool::Pose || editor.pointer.modifiers.command && editor.pointer.is_over {
+        bones::draw(&painter, editor, &camera, offered);
+    }
+    if settings.tool == Tool::Pose {
+        gizmo::draw(&painter, editor, &camera);
+    }
+    let rings = if offered.is_none() { brush::rings(editor, settings, &camera) } else { [None; 2] };
+    overlay::cursor(&painter, editor, settings, &camera, offered, rings[0].is_some());
+    overlay::captions(&painter, editor, settings);
+    overlay::view_controls(ui.ctx(), area, settings);
+    legend::draw(&painter, settings);
+
+    let document = &editor.document;
+    Some(Picture {
+        subject: document.subject().clone(),
+        weights: document.weights().clone(),
+        limit: document.options().max_influences,
+        stance: document.stance().clone(),
+        parts: document.part_states().to_vec(),
+        textures: editor.textures.clone(),
+        area: area * ui.pixels_per_point(),
+        pixels_per_point: ui.pixels_per_point(),
+        clip_from_scene: camera.clip_from_view() * camera.view_from_scene(),
+        scene_from_view: camera.rotation,
+        eye: camera.view().eye,
+        scene_from_floor: floor(editor, &camera),
+        active: offered.or(editor.active),
+        shading: settings.shading,
+        zero_is_black: settings.zero_is_black,
+        wireframe: settings.wireframe,
+        rings,
+    })
+}
+
+/// Seen from below, the floor would only be in the way.
+fn floor(editor: &Editor, camera: &Camera) -> Option<Mat4> {
+    let rig = &editor.rig;
+    let centre = rig.scene_from_upright.inverse() * editor.document.character().surface.bounds.centre();
+    let place = rig.scene_from_upright * centre.with_y(rig.floor);
+    let is_above = (rig.scene_from_upright.inverse() * camera.eye()).y > rig.floor;
+    is_above.then(|| Mat4::from_scale_rotation_translation(Vec3::splat(0.6 * rig.size), rig.scene_from_upright, place))
+}

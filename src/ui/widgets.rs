@@ -1,0 +1,116 @@
+//! The controls that several panels share. Each has a tooltip, with its key if it has one.
+
+use std::ops::RangeInclusive;
+
+use egui::{
+    Align2, Button, Color32, ComboBox, DragValue, FontId, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType,
+    vec2,
+};
+
+use super::{Verb, theme};
+
+pub trait Tip {
+    fn tip(self, text: &str, verb: Option<Verb>) -> Response;
+}
+
+impl Tip for Response {
+    fn tip(self, text: &str, verb: Option<Verb>) -> Response {
+        self.on_hover_ui(|ui| {
+            ui.label(text);
+            if let Some(keys) = verb.and_then(Verb::keys) {
+                ui.label(RichText::new(keys).color(theme::ACCENT));
+            }
+        })
+    }
+}
+
+/// A square button that shows an icon, and is known to assistive tools by `name`.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, side: f32, is_on: bool) -> Response {
+    let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_on, name));
+    let idle = if response.hovered() { theme::HOVERED } else { Color32::TRANSPARENT };
+    ui.painter().rect_filled(area, theme::RADIUS, if is_on { theme::ACCENT_GROUND } else { idle });
+    let colour = if is_on { theme::ACCENT } else { theme::TEXT };
+    ui.painter().text(area.center(), Align2::CENTER_CENTER, icon, FontId::proportional((side * 0.6).round()), colour);
+    response
+}
+
+/// A switch at the end of a list row. It is faint in its usual state, so that the exceptions stand out.
+pub fn row_switch(ui: &Ui, area: Rect, icon: &str, name: &str, stands_out: bool) -> Response {
+    let response = ui.interact(area, ui.id().with(name), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, stands_out, name));
+    let idle = if response.hovered() { theme::TEXT } else { theme::FAINT };
+    ui.painter().text(
+        area.center(),
+        Align2::CENTER_CENTER,
+        icon,
+        FontId::proportional(14.0),
+        if stands_out { theme::ACCENT } else { idle },
+    );
+    response
+}
+
+/// One line of text, cut short with an ellipsis if it does not fit in `area`.
+pub fn fitted_text(ui: &Ui, area: Rect, text: &str, colour: Color32) {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), FontId::proportional(13.0), colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(area.width());
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(area.left_center() - vec2(0.0, galley.size().y / 2.0), galley, colour);
+}
+
+pub fn switch(ui: &mut Ui, label: &str, is_on: bool) -> Response {
+    ui.add(Button::new(label).selected(is_on))
+}
+
+/// A number to drag or type, on a bar that fills with it.
+pub fn number(ui: &mut Ui, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> Response {
+    const WIDTH: f32 = 108.0;
+    let span = range.end() - range.start();
+    let is_count = span > 10.0;
+    let (area, _) = ui.allocate_exact_size(vec2(WIDTH, theme::CONTROL_HEIGHT), Sense::hover());
+    let share = ((*value - range.start()) / span).clamp(0.0, 1.0);
+    let filled = area.with_max_x(area.left() + WIDTH * if is_count { share.sqrt() } else { share });
+    ui.painter().rect_filled(area, theme::RADIUS, theme::CONTROL);
+    ui.painter().with_clip_rect(filled).rect_filled(area, theme::RADIUS, theme::FILLED);
+    let layout = egui::Layout::centered_and_justified(egui::Direction::TopDown);
+    let mut field = ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout).id_salt(label));
+    let states = &mut field.visuals_mut().widgets;
+    states.inactive.weak_bg_fill = Color32::TRANSPARENT;
+    (states.hovered.weak_bg_fill, states.active.weak_bg_fill) =
+        (Color32::from_white_alpha(8), Color32::from_white_alpha(8));
+    let drag =
+        DragValue::new(value).range(range).prefix(format!("{label}  ")).fixed_decimals(if is_count { 0 } else { 2 });
+    field.add(drag.speed(if is_count { 1.0 } else { span / WIDTH }))
+}
+
+/// A drop-down list of values, each with its name and what it does.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choices: &[(T, &str, &str)]) -> Response {
+    const WIDTH: f32 = 88.0;
+    let current = choices.iter().find(|choice| choice.0 == *value).map_or("", |choice| choice.1);
+    // A combo box does not move to the next line of a wrapping row on its own.
+    if ui.layout().main_wrap() && ui.available_size_before_wrap().x < WIDTH {
+        ui.end_row();
+    }
+    let list = ComboBox::from_id_salt(name).width(WIDTH).icon(caret).selected_text(current).show_ui(ui, |ui| {
+        for &(option, label, meaning) in choices {
+            ui.selectable_value(value, option, label).on_hover_text(meaning);
+        }
+    });
+    list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, name));
+    list.response.on_hover_text(name)
+}
+
+pub fn caret(ui: &Ui, area: Rect, _: &egui::style::WidgetVisuals, _: bool) {
+    ui.painter().text(
+        area.center(),
+        Align2::CENTER_CENTER,
+        egui_phosphor::regular::CARET_DOWN,
+        FontId::proportional(11.0),
+        theme::MUTED,
+    );
+}
+
+pub fn divider(ui: &mut Ui) {
+    let (area, _) = ui.allocate_exact_size(vec2(9.0, theme::CONTROL_HEIGHT), Sense::hover());
+    ui.painter().vline(area.center().x, area.y_range().shrink(3.0), (1.0, theme::HOVERED));
+}

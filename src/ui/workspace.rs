@@ -1,0 +1,135 @@
+//! All that the window holds.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sinew::base::JointId;
+use sinew::document::{Command, Document, Report};
+
+use super::dialogs::Dialog;
+use super::editor::Editor;
+use super::files::FileRequest;
+use super::jobs::{Jobs, Kind};
+use super::settings::Settings;
+use super::{Orbit, fonts, textures};
+
+/// A line for the status bar, which stays until the next edit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    pub(super) editor: Option<Editor>,
+    pub(super) settings: Settings,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) notice: Option<Notice>,
+    pub(super) jobs: Jobs,
+    /// Where the command line said that exports go.
+    pub(super) fixed_output: Option<PathBuf>,
+    /// A system dialog that the app should open.
+    pub(super) file_request: Option<FileRequest>,
+    pub(super) is_quitting: bool,
+    is_prepared: bool,
+}
+
+impl Workspace {
+    pub fn new(fixed_output: Option<PathBuf>) -> Self {
+        Self { fixed_output, ..Self::default() }
+    }
+
+    /// Puts a character on show, in place of the last. Only the built-in sample has no path.
+    pub fn show(&mut self, document: Document, path: Option<&Path>, joint: Option<JointId>) {
+        let character = document.character();
+        let unskinned = (!character.has_skin())
+            .then(|| "This mesh has no skin, so it has no weights to paint. Rig it first.".to_owned());
+        let warnings = Some(character.warnings.join("; ")).filter(|joined| !joined.is_empty());
+        self.notice = unskinned.or(warnings).map(|text| Notice { text, is_warning: true });
+        self.editor = Some(Editor::new(document, path, joint));
+        self.jobs.cancel(Kind::Prepare);
+        self.is_prepared = false;
+    }
+
+    pub fn show_error(&mut self, title: &'static str, message: String) {
+        self.dialog = Some(Dialog::Error { title, message });
+    }
+
+    pub fn title(&self) -> String {
+        match &self.editor {
+            Some(editor) => {
+                format!("{}{} — sinew", if editor.document.has_unsaved_work() { "• " } else { "" }, editor.name)
+            }
+            None => "sinew".to_owned(),
+        }
+    }
+
+    pub fn set_waker(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+        self.jobs.wake = Arc::new(wake);
+    }
+
+    /// An export that is under way finishes first.
+    pub fn should_exit(&self) -> bool {
+        self.is_quitting && !self.jobs.is_running(Kind::Export)
+    }
+
+    /// Where the camera should be, and where it is. They differ while it glides.
+    pub fn orbits(&mut self) -> Option<(Orbit, &mut Orbit)> {
+        self.editor.as_mut().map(|editor| (editor.rig.goal, &mut editor.rig.shown))
+    }
+
+    pub(super) fn apply(&mut self, command: &Command) {
+        if let Some(editor) = &mut self.editor {
+            let outcome = editor.document.apply(command);
+            self.tell(outcome);
+        }
+    }
+
+    pub(super) fn tell(&mut self, outcome: sinew::base::Result<Report>) {
+        let warning = outcome.map_or_else(|error| Some(error.to_string()), |report| report.warning());
+        self.notice = warning.map(|text| Notice { text: sentence(&text), is_warning: true });
+    }
+
+    pub(super) fn inform(&mut self, text: String) {
+        self.notice = Some(Notice { text, is_warning: false });
+    }
+
+    pub(super) fn collect_jobs(&mut self, context: &egui::Context) {
+        for finish in self.jobs.take_finished() {
+            finish(self, context);
+        }
+        if !std::mem::replace(&mut self.is_prepared, true) {
+            self.prepare();
+        }
+    }
+
+    /// Readies what the first mirrored stroke, the textured view and foreign names will need.
+    fn prepare(&mut self) {
+        let Some(editor) = &self.editor else { return };
+        let subject = editor.document.subject().clone();
+        if fonts::need_wide_font(&subject.character) {
+            self.jobs.start(Kind::Prepare, "Finding a font".to_owned(), || {
+                let font = fonts::find_wide_font();
+                Box::new(|_, context| font.into_iter().for_each(|font| context.add_font(font)))
+            });
+        }
+        self.jobs.start(Kind::Prepare, "Preparing the character".to_owned(), move || {
+            subject.mirror_map();
+            let (textures, warnings) = textures::decode(&subject.character);
+            Box::new(move |workspace, _| {
+                if let Some(editor) =
+                    workspace.editor.as_mut().filter(|editor| Arc::ptr_eq(editor.document.subject(), &subject))
+                {
+                    (editor.textures, editor.texture_warnings) = (Some(textures.into()), warnings);
+                }
+            })
+        });
+    }
+}
+
+/// The core's messages start in lower case, so that they can follow a place.
+pub(super) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
