@@ -25,6 +25,8 @@ struct Scene {
     influences_per_point: u32,
     zero_is_black: u32,
     pixels_per_point: f32,
+    // The joint that a mirrored stroke paints too.
+    twin_joint: u32,
 }
 
 struct Influence {
@@ -81,7 +83,7 @@ struct Skinned {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uv: vec2<f32>,
-    // For the heat maps, the weight and whether there is any; for the other views, a colour.
+    // For the heat maps, both weights and whether there is any; for the other views, a colour.
     @location(3) paint: vec4<f32>,
     // Whether the part is skinned, and its alpha cutoff.
     @location(4) @interpolate(flat) part: vec2<f32>,
@@ -96,7 +98,8 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
 
     var blend = mat3x4<f32>();
     var total = 0.0;
-    var weight = 0.0;
+    // Of the active joint and of its twin.
+    var weights = vec2(0.0);
     var mixed = vec3(0.0);
     var count = 0u;
     for (; count < scene.influences_per_point * part.is_skinned; count++) {
@@ -107,7 +110,7 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
         let slot = palette[part.first_slot + slots_of_joints[part.slot_table + influence.joint]];
         blend += mat3x4(slot.rows[0], slot.rows[1], slot.rows[2]) * influence.weight;
         mixed += slot.colour * influence.weight;
-        weight += select(0.0, influence.weight, slot.joint == scene.active_joint);
+        weights += influence.weight * vec2<f32>(vec2(slot.joint) == vec2(scene.active_joint, scene.twin_joint));
         total += influence.weight;
     }
     if count == 0u {
@@ -128,7 +131,7 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
         case INFLUENCES: { out.paint = scene.colours[min(count, 5u)]; }
         case SYMMETRY: { out.paint = scene.colours[pairings[vertex.point]]; }
         case TEXTURED: { out.paint = part.colour * vertex.colour; }
-        default: { out.paint = vec4(weight, f32(weight > 0.0), 0.0, 1.0); }
+        default: { out.paint = vec4(weights, f32(weights.x + weights.y > 0.0), 1.0); }
     }
     return out;
 }
@@ -142,6 +145,12 @@ fn from_srgb(colour: vec3<f32>) -> vec3<f32> {
     return select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour <= vec3(0.04045));
 }
 
+fn ramp(weight: f32) -> vec3<f32> {
+    let along = saturate(weight) * 4.0;
+    let stop = min(u32(along), 3u);
+    return mix(scene.colours[stop].rgb, scene.colours[stop + 1u].rgb, along - f32(stop));
+}
+
 fn weight_colour(in: Skinned) -> vec3<f32> {
     if in.part.x == 0.0 {
         return from_srgb(PROP_COLOUR);
@@ -149,10 +158,10 @@ fn weight_colour(in: Skinned) -> vec3<f32> {
     if scene.shading > COLOUR_BLIND {
         return from_srgb(max(in.paint.rgb, vec3(0.0)));
     }
-    let along = saturate(in.paint.x) * 4.0;
-    let stop = min(u32(along), 3u);
-    let colour = mix(scene.colours[stop].rgb, scene.colours[stop + 1u].rgb, along - f32(stop));
-    return from_srgb(colour * select(1.0, smoothstep(0.0, 0.5, in.paint.y), scene.zero_is_black == 1u));
+    // The twin shows dimly, and only where it outweighs the active joint.
+    let twin = mix(ramp(0.0), ramp(in.paint.y), 0.5);
+    let colour = mix(ramp(in.paint.x), twin, smoothstep(0.0, 0.05, in.paint.y - in.paint.x));
+    return from_srgb(colour * select(1.0, smoothstep(0.0, 0.5, in.paint.z), scene.zero_is_black == 1u));
 }
 
 // Skin that faces the camera has nearly the legend's colour. A little white on top lets the form
@@ -205,7 +214,7 @@ fn ghost_fragment(in: Skinned) -> @location(0) vec4<f32> {
 fn wire_fragment(in: Skinned) -> @location(0) vec4<f32> {
     // Light on dark skin and dark on light.
     let is_dark = scene.shading != TEXTURED && dot(weight_colour(in), vec3(0.3, 0.6, 0.1)) < 0.06;
-    return select(vec4(0.0, 0.0, 0.0, 0.5), vec4(0.6, 0.7, 1.0, 0.14), is_dark);
+    return select(vec4(0.0, 0.0, 0.0, 0.5), vec4(0.35, 0.5, 1.0, 0.12), is_dark);
 }
 
 struct Flat {

@@ -52,7 +52,9 @@ impl Figure {
     /// The joints, linked as in the file until [`Self::connect`].
     pub fn new(character: &Character) -> Self {
         let joint = |joint: &crate::skeleton::Joint| {
-            let position = character.bind.scene_from_node[joint.node.index()].translation.into();
+            let position = Vec3::from(character.bind.scene_from_node[joint.node.index()].translation);
+            // A broken matrix can put a joint so far out that distances to it overflow.
+            let position = if position.length() < 1e13 { position } else { Vec3::ZERO };
             FigureJoint {
                 position,
                 hint: Hint::of(character.skeleton.nodes[joint.node.index()].name.as_deref()),

@@ -80,7 +80,9 @@ fn digits(figure: &Figure, wrist: JointId) -> Vec<Vec<JointId>> {
         chain.retain(|&joint| !figure[joint].hint.is_end);
         // A lone joint right at the wrist is the palm itself.
         let is_palm = chain.len() == 1 && figure[chain[0]].hint.word == Some(Word::Hand);
-        if below.is_empty() && !chain.is_empty() && !is_palm {
+        // What only one hand has is something that it holds.
+        let is_held = figure[wrist].is_sided && !figure[top].is_sided;
+        if below.is_empty() && !chain.is_empty() && !is_palm && !is_held {
             digits.push(chain);
         }
         pending.extend(below);

@@ -225,7 +225,7 @@ fn name_score(figure: &Figure, chain: &Chain, kind: Kind, triple: [usize; 3]) ->
                 if is_first {
                     1.0
                 } else {
-                    0.3
+                    -0.3
                 }
             }
             Some(Word::Arm | Word::Leg | Word::Shoulder | Word::Hips) | None => 0.0,

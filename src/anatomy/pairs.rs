@@ -19,8 +19,7 @@ pub fn find(figure: &Figure, plane: &Plane) -> Vec<JointId> {
         by_stem.entry(&figure[joint].hint.stem).or_default().push(joint);
     }
     let mut pairing = Pairing { figure, plane, twins: figure.ids().collect() };
-    // Sure pairs first, so that a doubtful joint cannot take another's twin.
-    for most_cost in [0.0, JOINT_TOLERANCE] {
+    let pair_within = |pairing: &mut Pairing, most_cost: f32| {
         for joint in main() {
             let image = plane.reflect(figure[joint].position);
             if pairing.is_paired(joint) || !pairing.has_a_side(joint) || !image.is_finite() {
@@ -36,7 +35,10 @@ pub fn find(figure: &Figure, plane: &Plane) -> Vec<JointId> {
                 pairing.pair(joint, other);
             }
         }
-    }
+    };
+    // Sure pairs first, so that a doubtful joint cannot take another's twin.
+    pair_within(&mut pairing, 0.0);
+    pair_within(&mut pairing, JOINT_TOLERANCE);
     // Twins that start on the centre line show only in their children.
     for joint in main().rev() {
         if let (Some(a), Some(b)) = (figure[joint].parent, figure[pairing.twins[joint.index()]].parent)
@@ -49,6 +51,7 @@ pub fn find(figure: &Figure, plane: &Plane) -> Vec<JointId> {
             pairing.pair(a, b);
         }
     }
+    pair_within(&mut pairing, 0.0);
     pairing.twins
 }
 

@@ -37,7 +37,7 @@ pub fn run(workspace: Workspace) -> Result<()> {
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() })
         // An idle window draws no further frame in which a late pipeline could show up.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         // A frame of delay is felt in a brush.

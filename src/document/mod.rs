@@ -123,6 +123,12 @@ impl Document {
         }
     }
 
+    /// Starts with symmetry on, if the skeleton has two sides. This is a default and no edit.
+    pub fn mirror_if_paired(&mut self) {
+        let rules = &self.state.rules;
+        self.state.options.symmetry = self.character().skeleton.joint_ids().any(|joint| rules.twin(joint) != joint);
+    }
+
     pub fn subject(&self) -> &Arc<Subject> {
         &self.subject
     }

@@ -100,7 +100,10 @@ impl Editor {
             Verb::Undo => return Some(Command::Undo {}),
             Verb::Redo => return Some(Command::Redo {}),
             Verb::ToggleNormalize => {
-                return Some(Command::Options(SetOptions { normalize: Some(!options.normalize), ..Default::default() }));
+                return Some(Command::Options(SetOptions {
+                    normalize: Some(!options.normalize),
+                    ..Default::default()
+                }));
             }
             Verb::ToggleMirror => {
                 return Some(Command::Options(SetOptions { symmetry: Some(!options.symmetry), ..Default::default() }));

@@ -151,7 +151,7 @@ fn keys(ui: &mut Ui) -> bool {
         ui,
         |ui| {
             let height = rows.len().div_ceil(columns);
-            Grid::new("keys").spacing([18.0, 0.0]).show(ui, |ui| {
+            Grid::new("keys").spacing([18.0, 0.0]).min_col_width(70.0).show(ui, |ui| {
                 for line in 0..height {
                     for (what, how) in rows.iter().skip(line).step_by(height) {
                         ui.label(*what);

@@ -38,6 +38,7 @@ impl Editor {
         if !document.anatomy().range_of_motion.segments.is_empty() {
             document.seek(Playhead::At(ClipId::RangeOfMotion, 0.0));
         }
+        document.mirror_if_paired();
         let name = path.and_then(Path::file_name).map_or(SAMPLE_NAME.into(), |name| name.to_string_lossy());
         let first = joint.or(document.anatomy().first_joint());
         let mut editor = Self {
@@ -64,6 +65,12 @@ impl Editor {
         self.side.reveal = Some(joint);
     }
 
+    /// The other joint that a stroke paints.
+    pub fn mirrored_joint(&self) -> Option<JointId> {
+        let joint = self.active.filter(|_| self.document.options().symmetry)?;
+        Some(self.document.rules().twin(joint)).filter(|&twin| twin != joint)
+    }
+
     pub fn joint_name(&self, joint: JointId) -> String {
         self.document.character().skeleton.joint(joint).name.clone()
     }
@@ -84,12 +91,13 @@ impl Editor {
         [head, if tail.is_finite() { tail } else { head }]
     }
 
-    /// Around a joint's bone and the skin that it mostly moves.
+    /// Centred on a joint, so that the skin that it mostly moves stays in view as it turns.
     pub fn joint_bounds(&self, joint: JointId) -> Bounds {
         let (posed, surface) = (self.document.posed(), &self.document.character().surface);
         let moved = surface.point_ids().filter(|&point| row::weight(posed.weights.row(point), joint) > 0.3);
         let skin = moved.filter_map(|point| Some(posed.position(point, surface.parts_at(point).next()?)));
-        let bounds = Bounds::of(skin.chain(self.bone(joint)));
-        bounds.grown((0.25 * bounds.diagonal()).max(0.02 * surface.size()))
+        let [head, tail] = self.bone(joint);
+        let reach = skin.chain([tail]).map(|place| place.distance(head)).fold(0.03 * surface.size(), f32::max);
+        Bounds::of([head]).grown(0.8 * reach)
     }
 }

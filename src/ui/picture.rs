@@ -29,6 +29,8 @@ pub struct Picture {
     /// Carries the square from −1 to 1 in X and Z onto the floor.
     pub scene_from_floor: Option<Mat4>,
     pub active: Option<JointId>,
+    /// The joint on the other side, while strokes are mirrored onto it.
+    pub twin: Option<JointId>,
     pub shading: Shading,
     pub zero_is_black: bool,
     pub wireframe: bool,

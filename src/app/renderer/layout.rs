@@ -23,7 +23,8 @@ pub struct Scene {
     influences_per_point: u32,
     zero_is_black: u32,
     pixels_per_point: f32,
-    padding: [u32; 3],
+    twin_joint: u32,
+    padding: [u32; 2],
 }
 
 impl Scene {
@@ -46,7 +47,8 @@ impl Scene {
             influences_per_point: picture.limit as u32,
             zero_is_black: picture.zero_is_black.into(),
             pixels_per_point: picture.pixels_per_point,
-            padding: [0; 3],
+            twin_joint: picture.twin.map_or(NO_JOINT, |joint| joint.0),
+            padding: [0; 2],
         }
     }
 }

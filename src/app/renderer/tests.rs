@@ -1,1 +1,186 @@
+//! The GPU's picture against the CPU's skinning. These need a GPU, or a software driver.
 
+use glam::{Mat4, Quat, Vec3};
+use serde_json::{Value, json};
+use sinew::base::geometry::Ray;
+use sinew::base::{Bounds, PartId};
+use sinew::document::{Document, Script};
+use sinew::weights::{CHUNK_POINTS, row};
+
+use super::{Renderer, Target};
+use crate::ui::{Picture, Shading};
+
+const SIDE: u32 = 256;
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+const CENTRE: Vec3 = Vec3::new(0.0, 0.95, 0.0);
+const HALF: f32 = 1.1;
+
+fn run(document: &mut Document, steps: Value) {
+    Script::parse(json!({"version": 1, "steps": steps}).to_string().as_bytes()).unwrap().run(document).unwrap();
+}
+
+/// The sample, swollen by a morph target, with eight influences on most points, in a wild pose.
+fn tangled() -> Document {
+    let glb = sinew::sample::glb();
+    let layout = sinew::gltf::container::layout(&glb).unwrap();
+    let mut file: Value = serde_json::from_slice(&glb[layout.json]).unwrap();
+    let mesh = &mut file["meshes"][0];
+    mesh["primitives"][0]["targets"] = json!([{"POSITION": mesh["primitives"][0]["attributes"]["NORMAL"]}]);
+    mesh["weights"] = json!([0.03]);
+    let mut document = Document::from_bytes(sinew::gltf::container::assemble(
+        file.to_string().as_bytes(),
+        &glb[layout.binary.unwrap()],
+    ))
+    .unwrap();
+    run(&mut document, json!([{"op": "options", "max_influences": 8}]));
+    for (number, joint) in
+        ["head", "hand.L", "foot.L", "forearm.L", "shin.R", "upper_arm.L", "thigh.R"].into_iter().enumerate()
+    {
+        let draw = json!({"op": "draw", "joint": joint, "weight": 0.07, "radius": 9, "falloff": "constant", "footprint": "sphere", "points": [[0, 1, 0]]});
+        run(
+            &mut document,
+            json!([draw, {"op": "rotate", "joint": joint, "axis": [0.3, 0.2, 1], "degrees": 25 + 5 * number}]),
+        );
+    }
+    document
+}
+
+fn picture(document: &Document) -> Picture {
+    Picture {
+        subject: document.subject().clone(),
+        weights: document.weights().clone(),
+        limit: document.options().max_influences,
+        stance: document.stance().clone(),
+        parts: document.part_states().to_vec(),
+        textures: None,
+        area: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(SIDE as f32)),
+        pixels_per_point: 1.0,
+        clip_from_scene: Mat4::orthographic_rh(-HALF, HALF, -HALF, HALF, 5.0, -5.0) * Mat4::from_translation(-CENTRE),
+        scene_from_view: Quat::IDENTITY,
+        eye: None,
+        scene_from_floor: None,
+        active: document.character().skeleton.find_joint("chest").ok(),
+        twin: None,
+        shading: Shading::Heat,
+        zero_is_black: false,
+        wireframe: false,
+        rings: [None; 2],
+    }
+}
+
+fn renderer() -> Renderer {
+    let adapter = crate::app::desktop::find_gpu().expect("use tests/run, which installs a software driver");
+    let (device, queue) = bevy::tasks::block_on(adapter.request_device(&Default::default())).unwrap();
+    Renderer::new(&device, &queue, FORMAT)
+}
+
+fn render(renderer: &mut Renderer, picture: &Picture) -> Vec<[u8; 4]> {
+    let (device, size) =
+        (renderer.gpu.device.clone(), wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 });
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    });
+    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: u64::from(4 * SIDE * SIDE),
+        usage,
+        mapped_at_creation: false,
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    renderer.draw(&mut encoder, &Target { view: &texture.create_view(&Default::default()), size }, picture).unwrap();
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        size,
+    );
+    renderer.gpu.queue.submit([encoder.finish()]);
+    buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    bytemuck::cast_slice(&buffer.get_mapped_range(..)).to_vec()
+}
+
+/// The weight that a pixel of the heat map shows, by its hue. The backdrop is grey.
+fn shown_weight([red, green, blue, _]: [u8; 4]) -> Option<f32> {
+    let [red, green, blue] = [red, green, blue].map(f32::from);
+    let hue = (3.0_f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees();
+    let is_grey = red.max(green).max(blue) - red.min(green).min(blue) < 12.0;
+    (!is_grey).then(|| 1.0 - if hue < -60.0 { hue + 360.0 } else { hue } / 240.0)
+}
+
+/// The chest's weight in each pixel, from skinning every triangle on the CPU.
+fn rasterize(document: &Document) -> Vec<Option<f32>> {
+    let (posed, chest) = (document.posed(), document.character().skeleton.find_joint("chest").unwrap());
+    let to_pixels = |place: Vec3| ((place - CENTRE) * Vec3::new(1.0, -1.0, 1.0) / HALF + 1.0) * SIDE as f32 / 2.0 - 0.5;
+    let mut nearest: Vec<Option<(f32, f32)>> = vec![None; (SIDE * SIDE) as usize];
+    for corners in &posed.surface.triangles {
+        let places = corners.map(|corner| to_pixels(posed.position(corner, PartId(0))));
+        let weights = Vec3::from(corners.map(|corner| row::weight(posed.weights.row(corner), chest)));
+        let bounds = Bounds::of(places);
+        let span = |axis: usize| bounds.min[axis] as u32..SIDE.min(bounds.max[axis] as u32 + 1);
+        for (x, y) in span(0).flat_map(|x| span(1).map(move |y| (x, y))) {
+            let ray = Ray { origin: Vec3::new(x as f32, y as f32, 1000.0), direction: Vec3::NEG_Z };
+            let pixel = &mut nearest[(y * SIDE + x) as usize];
+            if let Some((depth, shares)) = ray.meets(places).filter(|met| pixel.is_none_or(|held| met.0 < held.0)) {
+                *pixel = Some((depth, shares.dot(weights)));
+            }
+        }
+    }
+    nearest.into_iter().map(|pixel| pixel.map(|(_, weight)| weight)).collect()
+}
+
+/// The share of the character's pixels in which the GPU and the CPU disagree.
+fn disagreement(pixels: &[[u8; 4]], document: &Document) -> f32 {
+    let cast = rasterize(document);
+    // Pixels on the outline are partly backdrop.
+    let is_clear = |pixel: &usize| {
+        [1, SIDE as usize]
+            .iter()
+            .flat_map(|step| [pixel - step, pixel + step])
+            .all(|next| cast[next].is_some() == cast[*pixel].is_some())
+    };
+    let differs = |&pixel: &usize| match (cast[pixel], shown_weight(pixels[pixel])) {
+        (Some(meant), Some(shown)) => (meant - shown).abs() > 0.1,
+        (meant, shown) => meant.is_some() != shown.is_some(),
+    };
+    let covered = cast.iter().flatten().count();
+    assert!(covered > 4000);
+    (SIDE as usize..pixels.len() - SIDE as usize).filter(is_clear).filter(differs).count() as f32 / covered as f32
+}
+
+#[test]
+fn the_gpu_skins_morphs_and_colours_as_the_cpu_does() {
+    let mut document = tangled();
+    assert!(document.weights().rows().filter(|weights| weights.len() == 8).count() > 5000);
+    let pixels = render(&mut renderer(), &picture(&document));
+    let with_eight = disagreement(&pixels, &document);
+    assert!(with_eight < 0.005, "{with_eight}");
+    // The check would notice a shader that stopped at four influences.
+    run(&mut document, json!([{"op": "options", "max_influences": 4}]));
+    assert!(disagreement(&pixels, &document) > 0.05);
+}
+
+#[test]
+fn only_painted_chunks_are_uploaded_and_undo_shows_at_once() {
+    let (mut document, mut renderer) = (tangled(), renderer());
+    let mut frame = |document: &Document| {
+        (render(&mut renderer, &picture(document)), renderer.character.as_ref().unwrap().0.weight_bytes_sent)
+    };
+    frame(&document);
+    run(&mut document, json!([{"op": "pose", "clip": "ROM", "time": 0.5}]));
+    let (before, sent) = frame(&document);
+    assert_eq!(sent, 0);
+    run(&mut document, json!([{"op": "draw", "joint": "chest", "radius": 0.06, "points": [[0, 1, 1]]}]));
+    let (painted, sent) = frame(&document);
+    assert!(painted != before && (1..=4 * CHUNK_POINTS * 8 * 8).contains(&sent), "{sent}");
+    run(&mut document, json!([{"op": "undo"}]));
+    assert!(frame(&document).0 == before);
+}

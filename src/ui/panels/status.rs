@@ -40,10 +40,10 @@ fn weights(ui: &mut Ui, editor: &Editor) {
     let mut add = |words: &str, font, colour| {
         text.append(words, 0.0, egui::TextFormat { valign: Align::Center, ..egui::TextFormat::simple(font, colour) })
     };
-    let (words, figures) = (egui::FontId::proportional(13.0), egui::FontId::monospace(12.0));
+    let (words, figures) = (egui::FontId::proportional(13.0), egui::FontId::monospace(11.5));
     for entry in weights.iter().take(MOST_WEIGHTS) {
         let colour = if editor.active == Some(entry.joint) { theme::ACCENT } else { theme::TEXT };
-        add(&format!("{} ", editor.joint_name(entry.joint)), words.clone(), colour);
+        add(&format!("{}  ", editor.joint_name(entry.joint)), words.clone(), colour);
         // A stray must not read as zero.
         add(
             &if entry.weight < 0.005 { "<0.01  ".to_owned() } else { format!("{:.2}  ", entry.weight) },

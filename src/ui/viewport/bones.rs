@@ -33,7 +33,7 @@ pub fn at(editor: &Editor, camera: &Camera, spot: Pos2) -> Option<JointId> {
 
 pub fn draw(painter: &Painter, editor: &Editor, camera: &Camera, offered: Option<JointId>) {
     let rules = editor.document.rules();
-    let twin = editor.active.filter(|_| editor.document.options().symmetry).map(|joint| rules.twin(joint));
+    let twin = editor.mirrored_joint();
     let mut bones: Vec<_> = on_screen(editor, camera).collect();
     bones.sort_by_key(|&(joint, _)| (Some(joint) == offered, Some(joint) == editor.active));
     for (joint, bone) in bones {
@@ -41,8 +41,8 @@ pub fn draw(painter: &Painter, editor: &Editor, camera: &Camera, offered: Option
             _ if Some(joint) == offered => (Color32::WHITE, 0.8),
             _ if Some(joint) == editor.active => (theme::ACCENT, 0.55),
             _ if Some(joint) == twin || editor.selected.contains(&joint) => (theme::ACCENT.gamma_multiply(0.7), 0.2),
-            _ if rules.deform[joint.index()] => (Color32::from_white_alpha(120), 0.16),
-            _ => (Color32::from_white_alpha(50), 0.0),
+            _ if rules.deform[joint.index()] => (Color32::from_white_alpha(165), 0.2),
+            _ => (Color32::from_white_alpha(115), 0.0),
         };
         draw_bone(painter, bone, colour, fill);
     }
@@ -56,7 +56,9 @@ fn draw_bone(painter: &Painter, [head, tail]: [Pos2; 2], colour: Color32, fill: 
         let corners = vec![head, waist + across, tail, waist - across];
         // A mitred outline would shoot far past so sharp a tip, so the edges are drawn one by one.
         painter.add(Shape::convex_polygon(corners.clone(), colour.gamma_multiply(fill), Stroke::NONE));
-        painter.extend((0..4).map(|corner| Shape::line_segment([corners[corner], corners[(corner + 1) % 4]], (1.0, colour))));
+        painter.extend(
+            (0..4).map(|corner| Shape::line_segment([corners[corner], corners[(corner + 1) % 4]], (1.0, colour))),
+        );
     }
     painter.circle_filled(head, if length > 2.0 { half_width.clamp(1.2, 2.5) } else { 2.0 }, colour);
 }

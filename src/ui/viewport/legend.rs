@@ -3,15 +3,16 @@
 use egui::epaint::Mesh;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
 
-use super::overlay::MARGIN;
+use super::overlay::{MARGIN, scrim};
 use crate::ui::settings::{Settings, Shading};
 use crate::ui::theme;
 
 const BAR: egui::Vec2 = vec2(150.0, 8.0);
 
 pub fn draw(painter: &Painter, settings: &Settings) {
-    let start = painter.clip_rect().left_bottom() + vec2(MARGIN, -MARGIN - 4.0);
-    match settings.shading {
+    let start = painter.clip_rect().left_bottom() + vec2(MARGIN + 5.0, -MARGIN - 8.0);
+    let ground = painter.add(egui::Shape::Noop);
+    let end = match settings.shading {
         Shading::Heat => ramp(painter, start, &theme::HEAT_RAMP, settings.zero_is_black),
         Shading::ColourBlind => ramp(painter, start, &theme::COLOUR_BLIND_RAMP, settings.zero_is_black),
         Shading::Influences => {
@@ -20,8 +21,9 @@ pub fn draw(painter: &Painter, settings: &Settings) {
         Shading::Symmetry => {
             swatches(painter, start, &theme::SYMMETRY_COLOURS, &["exact twin", "near twin", "unpaired"])
         }
-        Shading::AllJoints | Shading::Textured => {}
-    }
+        Shading::AllJoints | Shading::Textured => return,
+    };
+    painter.set(ground, scrim(Rect::from_x_y_ranges(start.x..=end, start.y - 7.0..=start.y + 7.0)));
 }
 
 /// Gives where the text ends.
@@ -29,7 +31,7 @@ fn label(painter: &Painter, start: Pos2, text: &str) -> f32 {
     painter.text(start, Align2::LEFT_CENTER, text, FontId::proportional(12.0), theme::TEXT).right()
 }
 
-fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], zero_is_black: bool) {
+fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], zero_is_black: bool) -> f32 {
     let bar = Rect::from_min_size(pos2(label(painter, start, "0") + 7.0, start.y - BAR.y / 2.0), BAR);
     let mut mesh = Mesh::default();
     for (place, &stop) in stops.iter().enumerate() {
@@ -41,12 +43,14 @@ fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], zero_is_black: bool) 
     if zero_is_black {
         painter.rect_filled(bar.with_max_x(bar.left() + 5.0), 0, Color32::BLACK);
     }
-    label(painter, pos2(bar.right() + 7.0, start.y), "1");
+    label(painter, pos2(bar.right() + 7.0, start.y), "1")
 }
 
-fn swatches(painter: &Painter, mut start: Pos2, colours: &[[u8; 3]], names: &[&str]) {
+fn swatches(painter: &Painter, mut start: Pos2, colours: &[[u8; 3]], names: &[&str]) -> f32 {
+    const GAP: f32 = 12.0;
     for (&colour, name) in colours.iter().zip(names) {
         painter.circle_filled(start + vec2(5.0, 0.0), 5.0, theme::colour(colour));
-        start.x = label(painter, start + vec2(15.0, 0.0), name) + 12.0;
+        start.x = label(painter, start + vec2(15.0, 0.0), name) + GAP;
     }
+    start.x - GAP
 }

@@ -101,6 +101,7 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
         eye: camera.view().eye,
         scene_from_floor: floor(editor, &camera),
         active: offered.or(editor.active),
+        twin: editor.mirrored_joint().filter(|_| offered.is_none()),
         shading: settings.shading,
         zero_is_black: settings.zero_is_black,
         wireframe: settings.wireframe,

@@ -79,7 +79,7 @@ pub fn cursor(
                 painter.circle_stroke(
                     spot,
                     settings.radius,
-                    (1.0, Color32::from_white_alpha(if has_ring { 36 } else { 170 })),
+                    (1.0, Color32::from_white_alpha(if has_ring { 130 } else { 220 })),
                 );
             }
             None => return,
@@ -108,20 +108,15 @@ fn tag(painter: &Painter, spot: Pos2, text: &str) {
 /// The active joint's name, and below it what else bears on the picture.
 pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
     let document = &editor.document;
-    let mut corner = painter.clip_rect().left_top() + vec2(MARGIN, MARGIN - 2.0);
+    let ground = painter.add(Shape::Noop);
+    let mut written = Rect::from_pos(painter.clip_rect().left_top() + vec2(MARGIN + 5.0, MARGIN + 1.0));
     let mut line = |text: String, size: f32, colour: Color32| {
-        painter.text(
-            corner + vec2(0.0, 1.0),
-            Align2::LEFT_TOP,
-            &text,
-            FontId::proportional(size),
-            Color32::from_black_alpha(160),
-        );
-        corner.y = painter.text(corner, Align2::LEFT_TOP, text, FontId::proportional(size), colour).bottom() + 3.0;
+        written |=
+            painter.text(written.left_bottom(), Align2::LEFT_TOP, text.trim_end(), FontId::proportional(size), colour);
     };
     if let Some(joint) = editor.active {
         let lock = if document.rules().is_locked(joint) { egui_phosphor::regular::LOCK_SIMPLE } else { "" };
-        line(format!("{} {lock}", editor.joint_name(joint)), 17.0, Color32::WHITE);
+        line(format!("{} {lock}", editor.joint_name(joint)), 16.0, Color32::WHITE);
     }
     let soft = Color32::from_gray(196);
     if let Playhead::At(ClipId::RangeOfMotion, time) = document.playhead()
@@ -135,6 +130,14 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
     if settings.shading == Shading::Textured {
         editor.texture_warnings.iter().take(3).for_each(|warning| line(warning.clone(), 13.0, theme::ACCENT));
     }
+    if written.is_positive() {
+        painter.set(ground, scrim(written));
+    }
+}
+
+/// Keeps text readable over the character.
+pub fn scrim(behind: Rect) -> Shape {
+    Shape::rect_filled(behind.expand2(vec2(9.0, 5.0)), 7, theme::SCRIM)
 }
 
 pub fn view_controls(context: &Context, area: Rect, settings: &mut Settings) {

@@ -1,0 +1,199 @@
+//! Recognising skeletons, and the range of motion that follows.
+
+use glam::{Quat, Vec3};
+use serde_json::json;
+use sinew::anatomy::{Role, Side};
+use sinew::base::JointId;
+use sinew::document::{ClipId, Document, Playhead};
+
+use crate::support::*;
+
+pub fn find(document: &Document, role: Role, side: Option<Side>) -> Option<JointId> {
+    let anatomy = document.anatomy();
+    document
+        .character()
+        .skeleton
+        .joint_ids()
+        .find(|&joint| anatomy.role(joint) == Some(role) && anatomy.sides[joint.index()] == side)
+}
+
+fn go_to(document: &mut Document, segment: &str, extreme: &str) {
+    let segment = document.anatomy().range_of_motion.segments.iter().find(|found| found.label == segment).unwrap();
+    let time = segment.extremes.iter().find(|found| found.label == extreme).unwrap().time;
+    document.seek(Playhead::At(ClipId::RangeOfMotion, time));
+}
+
+/// Checks the range of motion of a human whose true up and front are known.
+#[track_caller]
+pub fn assert_moves_like_a_human(document: &mut Document, up: Vec3, front: Vec3) {
+    let orientation = document.anatomy().orientation;
+    assert!(orientation.up.dot(up) > 0.999 && orientation.front.dot(front) > 0.999, "{orientation:?}");
+    for side in [Side::Left, Side::Right] {
+        let at = |document: &Document, role| {
+            document.stance().joint_position(&document.character().skeleton, find(document, role, Some(side)).unwrap())
+        };
+        let bone = |document: &Document, from, to| (at(document, to) - at(document, from)).normalize();
+        let out = up.cross(front) * if side == Side::Left { 1.0 } else { -1.0 };
+        for (segment, [top, middle, end], way) in [
+            ("elbows", [Role::UpperArm, Role::Forearm, Role::Hand], front),
+            ("knees", [Role::Thigh, Role::Shin, Role::Foot], -front),
+        ] {
+            go_to(document, segment, "folded");
+            let (upper, lower) = (bone(document, top, middle), bone(document, middle, end));
+            assert!(
+                upper.angle_between(lower).to_degrees() > 120.0 && lower.reject_from(upper).normalize().dot(way) > 0.7,
+                "{segment}"
+            );
+        }
+        document.seek(Playhead::Bind);
+        let [shoulder, hip, foot] = [Role::UpperArm, Role::Thigh, Role::Foot].map(|role| at(document, role));
+        go_to(document, "shoulders", "arms overhead");
+        assert!(bone(document, Role::UpperArm, Role::Forearm).dot(up) > 0.9);
+        assert_eq!(
+            (at(document, Role::UpperArm) - shoulder).dot(up) > 1e-4,
+            find(document, Role::Shoulder, Some(side)).is_some()
+        );
+        go_to(document, "shoulders", "arms down");
+        assert!(bone(document, Role::UpperArm, Role::Forearm).dot(up) < -0.9);
+        go_to(document, "hips", "legs out");
+        assert!(bone(document, Role::Thigh, Role::Shin).dot(out) > 0.6);
+        go_to(document, "hips", if side == Side::Left { "left leg forward" } else { "right leg forward" });
+        assert!(bone(document, Role::Thigh, Role::Shin).dot(front) > 0.9);
+        go_to(document, "squat", "down");
+        let leg = hip.distance(foot);
+        assert!(
+            at(document, Role::Foot).distance(foot) < 0.03 * leg
+                && (hip - at(document, Role::Thigh)).dot(up) > 0.35 * leg
+        );
+    }
+}
+
+fn sample_model() -> Model {
+    let Glb { json, binary } = Glb::parse(&sample_glb());
+    Model { json, binary }
+}
+
+#[test]
+fn a_human_is_recognised_without_names_however_it_is_placed() {
+    let roles = sample().anatomy().roles.clone();
+    let lying = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+    for (turn, scale) in [
+        (Quat::IDENTITY, 1.0),
+        (Quat::from_rotation_y(2.2), 100.0),
+        (Quat::from_rotation_y(std::f32::consts::PI), 0.01),
+        (lying, 1.0),
+    ] {
+        let mut model = sample_model();
+        model.json["nodes"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|node| drop(node.as_object_mut().unwrap().remove("name")));
+        let roots = model.json["scenes"][0]["nodes"].take();
+        model.add_node(json!({"children": roots, "rotation": turn, "scale": Vec3::splat(scale), "translation": Vec3::new(2.0, 0.0, -1.0) * scale}), None);
+        let mut document = model.open();
+        assert_eq!(document.anatomy().roles, roles);
+        assert_eq!(document.subject().mirror_map().exact, document.character().surface.point_count());
+        assert_moves_like_a_human(&mut document, turn * Vec3::Y, turn * Vec3::Z);
+    }
+}
+
+#[test]
+fn a_fist_curls_toward_the_palm() {
+    let mut document = sample();
+    go_to(&mut document, "fists", "closed");
+    for side in ["L", "R"] {
+        let [wrist, knuckle, middle, last] = ["hand", "middle.01", "middle.02", "middle.03"]
+            .map(|joint| joint_position(&document, &format!("{joint}.{side}")));
+        assert!((middle - knuckle).normalize().y < -0.5 && (last - middle).dot(knuckle - wrist) < 0.0);
+    }
+}
+
+/// A rig as game engines have them: a root on the floor, twist joints beside the chain, feet that
+/// hang from IK controls, and joints with no weights.
+fn game_rig() -> Model {
+    let mut joints: Vec<(String, Option<usize>, [f32; 3])> = Vec::new();
+    let mut add = |name: String, parent: &str, position| {
+        joints.push((name, joints.iter().position(|joint| joint.0 == parent), position))
+    };
+    for (name, parent, y) in [
+        ("root", "", 0.0),
+        ("Hips", "root", 1.0),
+        ("Spine", "Hips", 1.1),
+        ("Spine1", "Spine", 1.3),
+        ("Neck", "Spine1", 1.5),
+        ("Head", "Neck", 1.6),
+    ] {
+        add(name.to_owned(), parent, [0.0, y, 0.0]);
+    }
+    for (side, sign) in [("Left", 1.0), ("Right", -1.0)] {
+        for (name, parent, [x, y, z]) in [
+            ("Shoulder", "Neck", [0.05, 1.45, 0.0]),
+            ("Arm", "*Shoulder", [0.18, 1.45, 0.0]),
+            ("ForeArm", "*Arm", [0.46, 1.45, 0.0]),
+            ("Hand", "*ForeArm", [0.72, 1.45, 0.0]),
+            ("ForeArmTwist", "*Arm", [0.6, 1.45, 0.0]),
+            ("UpLeg", "Hips", [0.1, 0.95, 0.0]),
+            ("Leg", "*UpLeg", [0.1, 0.52, 0.0]),
+            ("FootIK", "root", [0.1, 0.09, 0.0]),
+            ("Foot", "*FootIK", [0.1, 0.09, 0.0]),
+            ("ToeBase", "*Foot", [0.1, 0.02, 0.13]),
+        ] {
+            add(format!("{side}{name}"), &parent.replace('*', side), [x * sign, y, z]);
+        }
+    }
+    let mut model = Model::new(
+        &joints.iter().map(|(name, parent, position)| (name.as_str(), *parent, *position)).collect::<Vec<Joint>>(),
+    );
+    for (slot, (name, _, [x, y, z])) in
+        joints.iter().enumerate().filter(|(_, joint)| joint.0 != "root" && !joint.0.ends_with("IK"))
+    {
+        let reach = if *y > 1.4 && *x != 0.0 {
+            [0.06 * x.signum(), 0.0]
+        } else if name.ends_with("Leg") {
+            [0.0, -0.2]
+        } else {
+            [0.0, 0.02]
+        };
+        let patch = grid(2, 2).moved(|[u, v, _]| [x + reach[0] + 0.04 * u, y + reach[1] + 0.08 * (v - 0.5), z + 0.01]);
+        model.add_part(name, &patch, |_| (0..=slot).map(|other| f32::from(other == slot)).collect());
+    }
+    model
+}
+
+#[test]
+fn twist_joints_and_ik_feet_go_with_their_limbs() {
+    let mut document = game_rig().open();
+    assert_moves_like_a_human(&mut document, Vec3::Y, Vec3::Z);
+    go_to(&mut document, "elbows", "folded");
+    let [elbow, twist, wrist] =
+        ["LeftForeArm", "LeftForeArmTwist", "LeftHand"].map(|joint| joint_position(&document, joint));
+    assert!(sinew::base::geometry::distance_to_segment(twist, elbow, wrist) < 1e-4);
+
+    go_to(&mut document, "forearms", "palms up");
+    let turned = |name: &str| {
+        let skeleton = &document.character().skeleton;
+        let place = document.stance().scene_from_node[skeleton.joint(skeleton.find_joint(name).unwrap()).node.index()];
+        place.transform_vector3(Vec3::Y).angle_between(Vec3::Y).to_degrees()
+    };
+    assert!(
+        turned("LeftForeArm") < 1.0 && (40.0..75.0).contains(&turned("LeftForeArmTwist")) && turned("LeftHand") > 80.0
+    );
+
+    let shoulder = joint_position(&document, "LeftArm");
+    go_to(&mut document, "neck", "twist left");
+    assert!(joint_position(&document, "LeftArm").distance(shoulder) < 1e-5);
+}
+
+#[test]
+fn a_chain_of_ten_thousand_joints_opens_and_bends() {
+    let joints: Vec<Joint> =
+        (0..10_000_usize).map(|joint| ("", joint.checked_sub(1), [0.0, joint as f32 * 1e-4, 0.0])).collect();
+    let mut model = Model::new(&joints);
+    model.add_part("Rope", &grid(2, 8), |[_, y, _]| {
+        (0..10_000).map(|joint| f32::from(joint == (y * 9999.0) as usize)).collect()
+    });
+    let mut document = model.open();
+    go_to(&mut document, "chains", "bend");
+    assert!(joint_position(&document, "node9999").z.abs() > 0.3);
+}

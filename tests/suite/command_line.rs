@@ -1,0 +1,100 @@
+//! The subcommands, as a program would call them.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn folder_with_sample() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(sinew_in(folder.path(), &["sample", "-o", "hero.glb"]).status.success());
+    folder
+}
+
+#[test]
+fn info_describes_the_sample() {
+    let folder = folder_with_sample();
+    assert!(judges::validator_findings(&folder.path().join("hero.glb")).is_empty());
+    let info: Value = serde_json::from_slice(&sinew_in(folder.path(), &["info", "hero.glb", "--json"]).stdout).unwrap();
+    assert_eq!(
+        (&info["version"], &info["up"], &info["front"]),
+        (&json!(1), &json!([0.0, 1.0, 0.0]), &json!([0.0, 0.0, 1.0]))
+    );
+    assert_eq!(info["vertices"], Glb::parse(&sample_glb()).weights(0).len());
+    assert!((info["height"].as_f64().unwrap() - 1.75).abs() < 0.01);
+    let forearm = info["joints"].as_array().unwrap().iter().find(|joint| joint["name"] == "forearm.L").unwrap();
+    assert_eq!(
+        ["parent", "mirror", "role", "side"].map(|key| forearm[key].as_str().unwrap()),
+        ["upper_arm.L", "forearm.R", "forearm", "left"]
+    );
+    assert!(
+        String::from_utf8(sinew_in(folder.path(), &["info", "hero.glb"]).stdout).unwrap().contains("mirrors forearm.R")
+    );
+}
+
+#[test]
+fn apply_gives_the_same_bytes_on_any_number_of_threads() {
+    let folder = folder_with_sample();
+    let elbow = joint_position(&sample(), "forearm.L");
+    let steps = json!([
+        {"op": "options", "symmetry": true},
+        {"op": "blur", "radius": 0.15, "points": [elbow]},
+        {"op": "gradient", "joint": "hand.L", "from": elbow * 1.2, "to": elbow},
+        {"op": "draw", "joint": "forearm.L", "mode": "subtract", "radius": 0.1, "footprint": "sphere", "points": [elbow]},
+    ]);
+    std::fs::write(folder.path().join("fix.json"), script(steps)).unwrap();
+    let [one, many] = ["1", "5"].map(|threads| {
+        let mut apply = sinew();
+        apply
+            .current_dir(folder.path())
+            .env("RAYON_NUM_THREADS", threads)
+            .args(["apply", "hero.glb", "fix.json", "-o", "out.glb"]);
+        assert!(apply.output().unwrap().status.success());
+        std::fs::read(folder.path().join("out.glb")).unwrap()
+    });
+    assert!(one == many && one != sample_glb());
+    assert!(std::fs::read(folder.path().join("hero.glb")).unwrap() == sample_glb());
+}
+
+#[test]
+fn export_limits_influences_and_says_so() {
+    let folder = folder_with_sample();
+    let output = sinew_in(folder.path(), &["export", "hero.glb", "-o", "hero.glb", "--max-influences", "2"]);
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("more than 2 influences"));
+    assert_eq!(
+        Glb::read(&folder.path().join("hero.glb")).weights(0).iter().map(|weights| weights.len()).max(),
+        Some(2)
+    );
+}
+
+#[test]
+fn bad_input_exits_2_with_one_line_and_writes_nothing() {
+    let folder = folder_with_sample();
+    std::fs::write(folder.path().join("cut.glb"), &sample_glb()[..9000]).unwrap();
+    std::fs::write(folder.path().join("bad.json"), script(json!([everywhere("a\nb\u{1b}[2J", json!({}))]))).unwrap();
+    for (arguments, cause) in [
+        ("info cut.glb", "cut.glb: the file is truncated"),
+        ("rom gone.glb -o out.glb", "gone.glb: cannot read it"),
+        ("apply hero.glb bad.json -o out.glb", r"bad.json: step 1: no joint is named 'a\nb\u{1b}[2J'"),
+        ("export hero.glb -o out.fbx", "out.fbx: sinew writes .glb"),
+        ("export hero.glb -o nowhere/out.glb", "nowhere/out.glb: cannot write it"),
+        ("export hero.glb -o out.glb --max-influences 13", "from 1 to 12"),
+        ("export hero.glb", "--output"),
+        ("frobnicate", "see `sinew --help`"),
+    ] {
+        let message = complaint(&sinew_in(folder.path(), &arguments.split(' ').collect::<Vec<_>>()));
+        assert!(message.contains(cause), "{message}");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_midway_leaves_the_old_file_whole() {
+    let folder = folder_with_sample();
+    let limited =
+        format!("trap '' XFSZ; ulimit -f 100; exec '{}' rom hero.glb -o hero.glb", env!("CARGO_BIN_EXE_sinew"));
+    let output = std::process::Command::new("sh").current_dir(folder.path()).args(["-c", &limited]).output().unwrap();
+    assert!(complaint(&output).contains("cannot write it"));
+    assert!(std::fs::read(folder.path().join("hero.glb")).unwrap() == sample_glb());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
