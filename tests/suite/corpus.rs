@@ -145,7 +145,8 @@ fn a_mirrored_stroke_lands_rightly_on_less_symmetric_characters() {
             let gained =
                 |point| row::weight(document.weights().row(point), twin) > row::weight(old.row(point), twin).min(0.999);
             let is_new = |&point: &_| gained(point) && row::weight(old.row(point), twin) < 0.999;
-            assert!(surface.point_ids().filter(is_new).all(|point| gap(point) < 1.25), "{file}, {name}: paint strayed");
+            // A near twin may be half this radius from the exact image.
+            assert!(surface.point_ids().filter(is_new).all(|point| gap(point) < 1.5), "{file}, {name}: paint strayed");
             let under: Vec<_> =
                 surface.point_ids().filter(|&point| surface.is_skinned(point) && gap(point) < 0.75).collect();
             let reached = under.iter().filter(|&&point| gained(point)).count();

@@ -12,9 +12,10 @@ use crate::ui::editor::Editor;
 use crate::ui::widgets::{Tip, fitted_text, row_switch};
 use crate::ui::{Verb, theme};
 
-const INDENT: f32 = 7.0;
+/// Below a fork, and down a plain chain. Long chains would otherwise leave no room for names.
+const INDENTS: [f32; 2] = [9.0, 3.0];
 /// What deep joints keep for their name and switches.
-const LEAST_ROW: f32 = 160.0;
+const LEAST_ROW: f32 = 185.0;
 
 pub fn tree(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let hint = format!("{}  Search", icon::MAGNIFYING_GLASS);
@@ -56,8 +57,8 @@ pub fn tree(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     editor.side.in_view = Some(egui::Rangef::new(top, top + shown.inner_rect.height()));
 }
 
-/// The joints to list, each with its depth. Search results are flat.
-fn rows(editor: &Editor) -> Vec<(JointId, Option<usize>)> {
+/// The joints to list, each with its indent. Search results are flat.
+fn rows(editor: &Editor) -> Vec<(JointId, Option<f32>)> {
     let skeleton = &editor.document.character().skeleton;
     let search = editor.side.search.to_lowercase();
     if !search.trim().is_empty() {
@@ -66,21 +67,21 @@ fn rows(editor: &Editor) -> Vec<(JointId, Option<usize>)> {
         };
         return skeleton.joints_in_order().filter(matches).map(|joint| (joint, None)).collect();
     }
-    let mut depths: Vec<Option<usize>> = vec![None; skeleton.joints.len()];
+    let mut depths: Vec<Option<f32>> = vec![None; skeleton.joints.len()];
     let mut rows = Vec::new();
     for joint in skeleton.joints_in_order() {
         depths[joint.index()] = match skeleton.joint(joint).parent {
-            Some(parent) => {
-                depths[parent.index()].filter(|_| !editor.side.folded.contains(&parent)).map(|depth| depth + 1)
-            }
-            None => Some(0),
+            Some(parent) => depths[parent.index()]
+                .filter(|_| !editor.side.folded.contains(&parent))
+                .map(|depth| depth + INDENTS[usize::from(skeleton.joint(parent).children.len() == 1)]),
+            None => Some(0.0),
         };
         rows.extend(depths[joint.index()].map(|depth| (joint, Some(depth))));
     }
     rows
 }
 
-fn row(ui: &mut Ui, editor: &mut Editor, joint: JointId, depth: Option<usize>, actions: &mut Vec<Action>) {
+fn row(ui: &mut Ui, editor: &mut Editor, joint: JointId, depth: Option<f32>, actions: &mut Vec<Action>) {
     let name = editor.joint_name(joint);
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let is_active = editor.active == Some(joint);
@@ -98,7 +99,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, joint: JointId, depth: Option<usize>, a
     }
 
     let cell = |left: f32, width: f32| Rect::from_min_size([left, area.top()].into(), vec2(width, ROW_HEIGHT));
-    let left = area.left() + (depth.unwrap_or(0) as f32 * INDENT).min(area.width() - LEAST_ROW).max(0.0);
+    let left = area.left() + depth.unwrap_or(0.0).min(area.width() - LEAST_ROW).max(0.0);
     if depth.is_some() && !editor.document.character().skeleton.joint(joint).children.is_empty() {
         let is_folded = editor.side.folded.contains(&joint);
         let caret = if is_folded { icon::CARET_RIGHT } else { icon::CARET_DOWN };
