@@ -7,6 +7,9 @@ const ALL_JOINTS = 2u;
 const INFLUENCES = 3u;
 const SYMMETRY = 4u;
 const TEXTURED = 5u;
+const LAYER_WEIGHTS = 6u;
+const LAYER_COVER = 7u;
+const LAYER_MASK = 8u;
 
 const PROP_COLOUR = vec3(0.56, 0.57, 0.6);
 
@@ -27,6 +30,7 @@ struct Scene {
     pixels_per_point: f32,
     // The joint that a mirrored stroke paints too.
     twin_joint: u32,
+    has_selection: u32,
 }
 
 struct Influence {
@@ -64,7 +68,8 @@ struct MorphOffset {
 @group(0) @binding(4) var<storage> parts: array<Part>;
 @group(0) @binding(5) var<storage> morph_offsets: array<MorphOffset>;
 @group(0) @binding(6) var<storage> morph_weights: array<f32>;
-@group(0) @binding(7) var<storage> pairings: array<u32>;
+// For each point, what the view shows where weights do not tell, and how far it is selected.
+@group(0) @binding(7) var<storage> marks: array<vec2<f32>>;
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var image_sampler: sampler;
 
@@ -87,6 +92,7 @@ struct Skinned {
     @location(3) paint: vec4<f32>,
     // Whether the part is skinned, and its alpha cutoff.
     @location(4) @interpolate(flat) part: vec2<f32>,
+    @location(5) selected: f32,
 }
 
 fn skin(vertex: Vertex, part: Part) -> Skinned {
@@ -126,10 +132,13 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
     let uv = vec4(vertex.uv, 1.0, 0.0);
     out.uv = vec2(dot(part.image_from_uv[0], uv), dot(part.image_from_uv[1], uv));
     out.part = vec2(f32(part.is_skinned), part.alpha_cutoff);
+    let mark = marks[vertex.point];
+    out.selected = select(1.0, mark.y, scene.has_selection == 1u);
     switch scene.shading {
         case ALL_JOINTS: { out.paint = vec4(mixed / total, 1.0); }
         case INFLUENCES: { out.paint = scene.colours[min(count, 5u)]; }
-        case SYMMETRY: { out.paint = scene.colours[pairings[vertex.point]]; }
+        case SYMMETRY: { out.paint = scene.colours[min(u32(mark.x), 2u)]; }
+        case LAYER_WEIGHTS, LAYER_COVER, LAYER_MASK: { out.paint = vec4(mark.x, 0.0, f32(mark.x > 0.0), 1.0); }
         case TEXTURED: { out.paint = part.colour * vertex.colour; }
         default: { out.paint = vec4(weights, f32(weights.x + weights.y > 0.0), 1.0); }
     }
@@ -155,7 +164,7 @@ fn weight_colour(in: Skinned) -> vec3<f32> {
     if in.part.x == 0.0 {
         return from_srgb(PROP_COLOUR);
     }
-    if scene.shading > COLOUR_BLIND {
+    if scene.shading > COLOUR_BLIND && scene.shading < LAYER_WEIGHTS {
         return from_srgb(max(in.paint.rgb, vec3(0.0)));
     }
     // The twin shows dimly, and only where it outweighs the active joint.
@@ -166,7 +175,9 @@ fn weight_colour(in: Skinned) -> vec3<f32> {
 
 // Skin that faces the camera has nearly the legend's colour. A little white on top lets the form
 // read even where that colour is dark blue or black.
-fn lit(colour: vec3<f32>, in: Skinned) -> vec3<f32> {
+fn lit(own_colour: vec3<f32>, in: Skinned) -> vec3<f32> {
+    // What is not selected lies under a grey veil.
+    let colour = mix(0.2 * own_colour + 0.12, own_colour, saturate(in.selected));
     let to_eye = normalize(scene.eye.xyz - in.position * scene.eye.w);
     let normal = faceForward(normalize(in.normal), -to_eye, in.normal);
     let facing = saturate(dot(normal, to_eye));

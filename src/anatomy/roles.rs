@@ -1,7 +1,7 @@
 //! Gives each joint its role, its side and the end of its bone.
 
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Orientation;
 use super::body::Body;
@@ -10,7 +10,7 @@ use super::hints::Word;
 use crate::base::JointId;
 use crate::base::geometry::Plane;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     Left,

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::Work;
-use crate::ui::{FileRequest, Purpose};
+use crate::ui::{EXTENSIONS, FileRequest, Purpose};
 
 /// `rfd` tells no difference between a cancel and a desktop with no dialogs. Nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
@@ -30,11 +30,18 @@ fn ask(mut work: ResMut<Work>, _main_thread: NonSendMarker) {
 
 fn open(FileRequest { purpose, suggestion }: &FileRequest) -> Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> {
     if *purpose == Purpose::Open {
-        let extensions = ["glb", "gltf", "vrm", "GLB", "GLTF", "VRM"];
-        let dialog = AsyncFileDialog::new().set_title("Open a character").set_directory(suggestion);
-        return Box::pin(dialog.add_filter("Characters", &extensions).add_filter("All files", &["*"]).pick_file());
+        let extensions: Vec<String> =
+            EXTENSIONS.iter().flat_map(|known| [known.to_string(), known.to_uppercase()]).collect();
+        let dialog = AsyncFileDialog::new().set_title("Open").set_directory(suggestion);
+        return Box::pin(
+            dialog.add_filter("Characters and projects", &extensions).add_filter("All files", &["*"]).pick_file(),
+        );
     }
-    let dialog = AsyncFileDialog::new().set_title("Export").set_directory(suggestion.with_file_name(""));
+    let (title, kind, extensions) = match purpose {
+        Purpose::Save(_) => ("Save the project", "sinew project", &[sinew::document::PROJECT_EXTENSION][..]),
+        _ => ("Export", "Binary glTF", &["glb", "vrm"][..]),
+    };
+    let dialog = AsyncFileDialog::new().set_title(title).set_directory(suggestion.with_file_name(""));
     let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-    Box::pin(dialog.set_file_name(name).add_filter("Binary glTF", &["glb", "vrm"]).save_file())
+    Box::pin(dialog.set_file_name(name).add_filter(kind, extensions).save_file())
 }

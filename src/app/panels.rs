@@ -22,7 +22,8 @@ pub fn plugin(app: &mut App) {
 fn connect_jobs(mut work: ResMut<Work>, proxy: Res<EventLoopProxyWrapper>) {
     let proxy = std::sync::Mutex::new((**proxy).clone());
     // It fails only when the window is already gone.
-    work.set_waker(move || drop(proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp))));
+    let wake = move || drop(proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp)));
+    work.connect(wake, ui::autosave_folder());
 }
 
 fn warm_up(mut frames: Local<u32>, mut redraws: MessageWriter<RequestRedraw>) {
@@ -66,7 +67,7 @@ fn show(
 }
 
 fn follow_workspace(
-    work: Res<Work>,
+    mut work: ResMut<Work>,
     mut window: Single<&mut Window>,
     mut exits: MessageWriter<AppExit>,
     mut redraws: MessageWriter<RequestRedraw>,
@@ -76,7 +77,7 @@ fn follow_workspace(
         window.title = title;
         redraws.write(RequestRedraw);
     }
-    if work.should_exit() {
+    if work.close_if_done() {
         exits.write(AppExit::Success);
     }
 }

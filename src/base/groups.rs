@@ -31,6 +31,12 @@ impl<T: Copy> Groups<T> {
         Self { starts, items }
     }
 
+    pub fn with_capacity(groups: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(groups + 1);
+        starts.push(0);
+        Self { starts, items: Vec::with_capacity(items) }
+    }
+
     pub fn push(&mut self, group: &[T]) {
         self.items.extend_from_slice(group);
         self.starts.push(self.items.len() as u32);

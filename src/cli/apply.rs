@@ -6,15 +6,15 @@ use anyhow::{Context, Result};
 use sinew::base::files;
 use sinew::document::Script;
 
-use super::output::{name_of, open, report_export, say, warn, warn_of_input};
+use super::output::{name_of, open, say, warn, warn_of_input, write};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .glb, .gltf or .vrm
+    /// A .glb, .gltf, .vrm or .sinew
     file: PathBuf,
     /// A JSON script
     script: PathBuf,
-    /// The .glb or .vrm to write
+    /// The .glb, .vrm or .sinew to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
@@ -24,8 +24,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .and_then(|text| Script::parse(&text))
         .with_context(name_of(&arguments.script))?;
     let mut document = open(&arguments.file)?;
+    document.start_afresh();
     let reports = script.run(&mut document).with_context(name_of(&arguments.script))?;
-    let exported = document.snapshot().export(&arguments.output).with_context(name_of(&arguments.output))?;
+    let outcome = write(&document, &arguments.output)?;
     warn_of_input(&arguments.file, &document);
     for (report, number) in reports.iter().zip(1..) {
         if let Some(warning) = report.warning() {
@@ -35,5 +36,5 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             say(&format!("step {number}: sampled {weight:.6}"))?;
         }
     }
-    report_export(&arguments.output, &exported)
+    say(&outcome)
 }

@@ -18,7 +18,7 @@ const SUM_TOLERANCE: f32 = 0.01;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .glb, .gltf or .vrm
+    /// A .glb, .gltf, .vrm or .sinew
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -39,6 +39,7 @@ struct Info<'a> {
     joints: Vec<JointInfo<'a>>,
     clips: Vec<ClipInfo<'a>>,
     weights: WeightInfo,
+    layers: Vec<LayerInfo<'a>>,
     symmetry: SymmetryInfo,
     range_of_motion: Vec<SegmentInfo>,
 }
@@ -69,6 +70,15 @@ struct JointInfo<'a> {
 struct ClipInfo<'a> {
     name: &'a str,
     seconds: f32,
+}
+
+#[derive(Serialize)]
+struct LayerInfo<'a> {
+    name: &'a str,
+    opacity: f32,
+    visible: bool,
+    locked: bool,
+    joints: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -103,7 +113,8 @@ struct ExtremeInfo {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let document = open(&arguments.file)?;
+    let mut document = open(&arguments.file)?;
+    document.start_afresh();
     warn_of_input(&arguments.file, &document);
     let info = describe(&document);
     if arguments.json {
@@ -144,6 +155,7 @@ fn describe(document: &Document) -> Info<'_> {
         joints: character.skeleton.joint_ids().map(|joint| describe_joint(document, joint)).collect(),
         clips: character.clips.iter().map(|clip| ClipInfo { name: &clip.name, seconds: clip.seconds }).collect(),
         weights: describe_weights(document),
+        layers: document.layers().layers().iter().map(|layer| describe_layer(document, layer)).collect(),
         symmetry: SymmetryInfo { exact: mirror.exact, near: mirror.near, unpaired: mirror.unpaired },
         range_of_motion: anatomy.range_of_motion.segments.iter().map(segment).collect(),
     }
@@ -186,11 +198,16 @@ fn describe_joint(document: &Document, joint: JointId) -> JointInfo<'_> {
     }
 }
 
+fn describe_layer<'a>(document: &'a Document, layer: &'a sinew::layers::Layer) -> LayerInfo<'a> {
+    let joints = layer.joints.iter().map(|&joint| document.character().skeleton.joint(joint).name.as_str()).collect();
+    LayerInfo { name: &layer.name, opacity: layer.opacity, visible: layer.visible, locked: layer.locked, joints }
+}
+
 fn describe_weights(document: &Document) -> WeightInfo {
     let character = document.character();
     let skinned = character.surface.point_ids().filter(|&point| character.surface.is_skinned(point));
-    let rows = skinned.map(|point| character.weights.row(point));
-    let mut influences = vec![0; character.most_influences() + 1];
+    let rows = skinned.map(|point| document.weights().row(point));
+    let mut influences = vec![0; rows.clone().map(<[_]>::len).max().unwrap_or(0) + 1];
     rows.clone().for_each(|row| influences[row.len()] += 1);
     WeightInfo {
         points: influences.iter().sum(),
@@ -223,6 +240,12 @@ fn lines(info: &Info) -> Vec<String> {
             "mirror: {} points exact, {} near, {} unpaired",
             symmetry.exact, symmetry.near, symmetry.unpaired
         ));
+    }
+    if info.layers.len() > 1 {
+        lines.extend([String::new(), format!("{} layers, from the base up", info.layers.len())]);
+        lines.extend(info.layers.iter().map(|layer| {
+            format!("  {:32} opacity {:.2}{}", layer.name, layer.opacity, if layer.visible { "" } else { ", hidden" })
+        }));
     }
     lines.extend([String::new(), format!("{} parts", info.parts.len())]);
     lines.extend(info.parts.iter().map(|part| {

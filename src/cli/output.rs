@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use sinew::document::{Document, Exported};
+use sinew::document::{Document, is_project_name};
 
 /// Prints a result. A reader that has left, as `head` does, is no error.
 pub fn say(text: &str) -> Result<()> {
@@ -44,7 +44,15 @@ pub fn warn_of_input(path: &Path, document: &Document) {
     document.character().warnings.iter().for_each(|warning| warn(path, warning));
 }
 
-pub fn report_export(path: &Path, exported: &Exported) -> Result<()> {
-    exported.warnings.iter().for_each(|warning| warn(path, warning));
-    say(&printable(&format!("wrote {}: {} vertices have new weights", path.display(), exported.changed_vertices)))
+/// Saves a project or exports the character, as the name's ending says. Gives what to tell of it.
+pub fn write(document: &Document, path: &Path) -> Result<String> {
+    let outcome = if is_project_name(path) {
+        document.snapshot().save(path).with_context(name_of(path))?;
+        format!("a project of {} layers", document.layers().layers().len())
+    } else {
+        let exported = document.snapshot().export(path).with_context(name_of(path))?;
+        exported.warnings.iter().for_each(|warning| warn(path, warning));
+        format!("{} vertices have new weights", exported.changed_vertices)
+    };
+    Ok(printable(&format!("wrote {}: {outcome}", path.display())))
 }

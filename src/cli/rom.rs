@@ -8,7 +8,7 @@ use super::output::{name_of, open, printable, say, warn, warn_of_input};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .glb, .gltf or .vrm
+    /// A .glb, .gltf, .vrm or .sinew
     file: PathBuf,
     /// The .glb or .vrm to write
     #[arg(short, long, value_name = "OUT")]

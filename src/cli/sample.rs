@@ -2,20 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sinew::document::Document;
 
-use super::output::{name_of, printable, say};
+use super::output::{printable, say, write};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The .glb to write
+    /// The .glb or .sinew to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let document = Document::from_bytes(sinew::sample::glb())?;
-    document.snapshot().export(&arguments.output).with_context(name_of(&arguments.output))?;
+    write(&Document::sample()?, &arguments.output)?;
     say(&printable(&format!("wrote {}", arguments.output.display())))
 }

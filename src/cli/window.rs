@@ -7,7 +7,7 @@ use anyhow::Result;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// A .glb, .gltf or .vrm to open in the window
+    /// A .glb, .gltf, .vrm or .sinew to open in the window
     file: Option<PathBuf>,
     /// The joint to start on
     #[arg(long, value_name = "NAME", requires = "file")]
@@ -32,10 +32,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut workspace = Workspace::new(arguments.output);
     if let Some(path) = &arguments.file {
         anyhow::ensure!(path.exists(), "{}: there is no such file or subcommand (see `sinew --help`)", path.display());
+        let stamp = crate::ui::Stamp::of(path);
         match open(path) {
             Ok(document) => {
                 let joint = arguments.joint.map(|name| document.character().skeleton.find_joint(&name));
-                workspace.show(document, Some(path), joint.transpose().with_context(name_of(path))?);
+                workspace.show(document, stamp, joint.transpose().with_context(name_of(path))?);
             }
             // Whoever double-clicked the file sees no terminal, so the window must say it too.
             Err(error) => {

@@ -1,17 +1,18 @@
-//! Carries out the commands that are not strokes or poses.
+//! Hands each command to what carries it out, and does those on rules, options and parts.
 
 use std::sync::Arc;
 
 use super::command::{Command, SampleWeight, SetOptions, SetParts};
 use super::{Document, Report};
 use crate::base::{Error, JointId, Result, names};
+use crate::layers::LayerStack;
 use crate::paint::Obstacle;
 use crate::weights::{JointRules, MAX_LIMIT, row};
 
 impl Document {
     /// On an error the caller puts the state back.
     pub(super) fn execute(&mut self, command: &Command) -> Result<Report> {
-        let before = self.state.weights.clone();
+        let before = self.weights().clone();
         let mut report = Report::default();
         match command {
             Command::Options(options) => report.remark = self.set_options(options)?,
@@ -35,14 +36,36 @@ impl Document {
                 let joint = self.find_joint(&pair.joint)?;
                 let twin = pair.mirror.as_deref().map_or(Ok(joint), |name| self.find_joint(name))?;
                 self.change_rules(|rules| rules.pair(joint, twin));
+                self.rederive_mirrored_layers();
             }
             Command::SetParts(parts) => self.set_parts(parts)?,
-            Command::Draw(_) | Command::Blur(_) => report = self.whole_stroke(command)?,
+            Command::Draw(_) | Command::Blur(_) | Command::Erase(_) | Command::SelectBrush(_) => {
+                report = self.whole_stroke(command)?
+            }
+            Command::Select(select) => self.select(select)?,
+            Command::SelectAll {} => self.reselect(|_, _| 1.0),
+            Command::SelectNone {} => self.state.selection = None,
+            Command::InvertSelection {} => self.reselect(|_, old| 1.0 - old),
+            Command::AddLayer(layer) => self.add_layer(layer.name.as_deref())?,
+            Command::SelectLayer(layer) => {
+                let place = self.layers().find(layer.name.as_deref())?;
+                self.edit_stack(|stack| stack.activate(place));
+            }
+            Command::DuplicateLayer(layer) => self.on_layer(layer.name.as_deref(), LayerStack::duplicate)?,
+            Command::DeleteLayer(layer) => self.on_layer(layer.name.as_deref(), LayerStack::remove)?,
+            Command::MergeDown(layer) => self.on_layer(layer.name.as_deref(), LayerStack::merge_down)?,
+            Command::MoveLayer(layer) => {
+                self.on_layer(layer.name.as_deref(), |stack, place| stack.move_to(place, layer.to))?
+            }
+            Command::SetLayer(layer) => self.set_layer(layer)?,
+            Command::LayerJoints(joints) => self.set_layer_joints(joints)?,
+            Command::FillMask(fill) => self.fill_mask(fill)?,
+            Command::InvertMask(layer) => self.remask(layer.name.as_deref(), |layer, point| 1.0 - layer.mask(point))?,
             Command::Gradient(gradient) => report = self.gradient(gradient)?,
             Command::SampleWeight(sample) => report.sampled_weight = Some(self.sample_weight(sample)?),
             Command::Undo {} | Command::Redo {} => return Err(Error::invalid("undo and redo cannot be previewed")),
         }
-        report.changed_points = self.state.weights.points_apart_from(&before).count();
+        report.changed_points = self.weights().points_apart_from(&before).count();
         Ok(report)
     }
 
@@ -50,7 +73,7 @@ impl Document {
         self.character().skeleton.find_joint(name)
     }
 
-    fn find_joints(&self, names: &[String]) -> Result<Vec<JointId>> {
+    pub(super) fn find_joints(&self, names: &[String]) -> Result<Vec<JointId>> {
         names.iter().map(|name| self.find_joint(name)).collect()
     }
 
@@ -58,17 +81,12 @@ impl Document {
     fn change_rules(&mut self, change: impl FnOnce(&mut JointRules)) {
         change(Arc::make_mut(&mut self.state.rules));
         let source = &self.character().weights;
-        let mut chunks = [self.weights().chunks_apart_from(source), self.painted().chunks_apart_from(source)].concat();
-        chunks.sort_unstable();
-        chunks.dedup();
-        self.flatten(&chunks);
-    }
-
-    pub(super) fn flatten(&mut self, chunks: &[usize]) {
-        let known = self.state.weights.clone();
-        let character = &self.subject.character;
-        self.state.flatten(character, chunks);
-        self.tree.admit(&character.surface, &self.state.weights, &known);
+        let mut points: Vec<_> = self.weights().points_apart_from(source).collect();
+        points.extend(self.layers().layers()[0].rows.points_apart_from(source));
+        points.extend(self.layers().layers()[1..].iter().flat_map(|layer| layer.rows.filled_points()));
+        points.sort_unstable();
+        points.dedup();
+        self.refinish(&points);
     }
 
     fn set_options(&mut self, command: &SetOptions) -> Result<Option<String>> {
@@ -83,7 +101,7 @@ impl Document {
                 return Err(Error::invalid(format!("the influence limit must be from 1 to {MAX_LIMIT}, not {limit}")));
             }
             options.max_influences = limit;
-            self.flatten(&(0..self.state.weights.chunk_count()).collect::<Vec<_>>());
+            self.refinish(&self.character().surface.point_ids().collect::<Vec<_>>());
         }
         let is_lopsided = command.symmetry == Some(true) && !self.subject.mirror_map().is_symmetric();
         Ok(is_lopsided.then(|| "this character has no symmetry, so strokes are not mirrored".to_owned()))

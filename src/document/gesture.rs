@@ -7,7 +7,7 @@ use super::state::State;
 use super::stroke::Stroke;
 use super::{Command, Document, Report};
 use crate::base::Result;
-use crate::paint::Dab;
+use crate::paint::{Dab, Tip};
 use crate::surface::{Posed, Stance};
 
 pub(super) struct Gesture {
@@ -17,24 +17,25 @@ pub(super) struct Gesture {
 }
 
 enum Kind {
-    Stroke(Box<Stroke>),
+    Stroke(Box<Stroke>, Tip),
     /// A command that is run again and again, each time from the state and pose at the start.
     Preview(Arc<Stance>, Report),
 }
 
 impl Document {
-    /// Starts a `Draw` or `Blur` whose dabs will come through [`Self::dab`].
+    /// Starts a brush command whose dabs will come through [`Self::dab`].
     pub fn begin_stroke(&mut self, command: &Command) -> Result<()> {
         self.finish_gesture();
-        let kind = Kind::Stroke(Box::new(self.new_stroke(command)?));
+        let (stroke, tip) = self.new_stroke(command)?;
+        let kind = Kind::Stroke(Box::new(stroke), tip);
         self.gesture = Some(Gesture { label: command.label(), before: self.state.clone(), kind });
         Ok(())
     }
 
     pub fn dab(&mut self, dab: &Dab) {
         let mut gesture = self.gesture.take();
-        if let Some(Gesture { kind: Kind::Stroke(stroke), .. }) = &mut gesture {
-            self.add_dab(stroke, dab);
+        if let Some(Gesture { kind: Kind::Stroke(stroke, tip), .. }) = &mut gesture {
+            self.add_dab(stroke, tip, dab);
         }
         self.gesture = gesture;
     }
@@ -42,7 +43,7 @@ impl Document {
     /// The surface to aim dabs at: during a gesture, it keeps the weights that it began with.
     pub fn canvas_surface(&self) -> Posed<'_> {
         Posed {
-            weights: self.gesture.as_ref().map_or(&self.state.weights, |gesture| &gesture.before.weights),
+            weights: self.gesture.as_ref().map_or(&self.state.flat.result, |gesture| &gesture.before.flat.result),
             ..self.posed()
         }
     }
@@ -72,7 +73,7 @@ impl Document {
     pub fn finish_gesture(&mut self) -> Report {
         let Some(gesture) = self.gesture.take() else { return Report::default() };
         let report = match gesture.kind {
-            Kind::Stroke(stroke) => self.stroke_report(&stroke),
+            Kind::Stroke(stroke, _) => self.stroke_report(&stroke),
             Kind::Preview(_, report) => report,
         };
         if self.state != gesture.before {

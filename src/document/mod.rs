@@ -4,13 +4,17 @@
 //! all go that way, so undo, scripting and tests rest on one mechanism. A command that fails
 //! changes nothing.
 
+mod arguments;
 pub mod command;
 mod execute;
-mod export;
 mod gesture;
 mod history;
+mod layering;
 mod posing;
+mod project;
 mod script;
+mod selection;
+mod snapshot;
 mod state;
 mod stroke;
 mod subject;
@@ -19,20 +23,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use command::Command;
-pub use export::{Exported, Snapshot};
 pub use posing::{ClipId, Playhead};
+pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_project_name};
 pub use script::Script;
+pub use snapshot::{Exported, Snapshot};
 pub use state::Options;
 pub use subject::Subject;
 
 use crate::anatomy::Anatomy;
-use crate::base::Result;
-use crate::gltf::Source;
+use crate::base::{Result, files};
+use crate::gltf::{Outside, Source};
+use crate::layers::LayerStack;
 use crate::paint::Obstacle;
 use crate::surface::{Character, ClusterTree, PartState, Posed, Stance};
 use crate::weights::{JointRules, WeightTable};
 use gesture::Gesture;
 use history::History;
+use snapshot::Kept;
 use state::State;
 
 pub struct Document {
@@ -44,8 +51,8 @@ pub struct Document {
     peeks_at_bind_pose: bool,
     stance: Arc<Stance>,
     tree: ClusterTree,
-    /// The weights that were last exported, or else the file's.
-    kept: WeightTable,
+    kept: Kept,
+    pub view: SavedView,
 }
 
 /// What came of a command.
@@ -66,27 +73,43 @@ impl Report {
 }
 
 impl Document {
+    /// Opens a character or a project, whichever the content says that it is.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Source::open(path)?)
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Self::read(files::read(path)?, &name, path.parent().map_or(Outside::Nowhere, Outside::Folder))
     }
 
     /// From a file that refers to no others.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::new(Source::parse(bytes, None)?)
+        Self::read(bytes, "character.glb", Outside::Nowhere)
     }
 
-    fn new(source: Source) -> Result<Self> {
-        let subject = Arc::new(Subject::new(source)?);
+    pub fn sample() -> Result<Self> {
+        Self::read(crate::sample::glb(), "sample.glb", Outside::Nowhere)
+    }
+
+    fn read(bytes: Vec<u8>, name: &str, outside: Outside) -> Result<Self> {
+        if project::is_archive(&bytes) {
+            project::read(&bytes)
+        } else {
+            Self::new(Source::parse(bytes, outside)?, name.to_owned())
+        }
+    }
+
+    fn new(source: Source, name: String) -> Result<Self> {
+        let subject = Arc::new(Subject::new(source, name)?);
+        let state = State::new(&subject);
         let character = &subject.character;
         Ok(Self {
-            state: State::new(&subject),
             history: History::default(),
             gesture: None,
             playhead: Playhead::Rest,
             peeks_at_bind_pose: false,
             stance: Arc::new(character.stance(character.skeleton.rest.clone())),
             tree: ClusterTree::new(&character.surface, &character.weights),
-            kept: character.weights.clone(),
+            kept: Kept::Character(state.clone()),
+            view: SavedView::default(),
+            state,
             subject,
         })
     }
@@ -113,18 +136,27 @@ impl Document {
     }
 
     fn travel(&mut self, back: bool) -> Report {
-        let before = self.state.weights.clone();
+        let before = self.state.flat.result.clone();
         let moved = self.history.travel(back, &mut self.state, &mut self.playhead);
         self.restance();
         Report {
-            changed_points: self.state.weights.points_apart_from(&before).count(),
+            changed_points: self.state.flat.result.points_apart_from(&before).count(),
             remark: (!moved).then(|| format!("there is nothing to {}", if back { "undo" } else { "redo" })),
             ..Report::default()
         }
     }
 
-    /// Starts with symmetry on, if the skeleton has two sides. This is a default and no edit.
+    /// Whether a stroke on the active layer lands on both sides.
+    pub fn is_mirroring(&self) -> bool {
+        self.options().symmetry || self.layers().active_layer().mirror.is_some()
+    }
+
+    /// Starts a character with symmetry on, if its skeleton has two sides. This is a default and no
+    /// edit, so a project keeps its own choice.
     pub fn mirror_if_paired(&mut self) {
+        if !matches!(self.kept, Kept::Character(_)) {
+            return;
+        }
         let rules = &self.state.rules;
         self.state.options.symmetry = self.character().skeleton.joint_ids().any(|joint| rules.twin(joint) != joint);
     }
@@ -143,12 +175,25 @@ impl Document {
 
     /// The final weights: what is shown, and what an export writes.
     pub fn weights(&self) -> &WeightTable {
-        &self.state.weights
+        &self.state.flat.result
     }
 
-    /// The weights as painted, before the influence limit.
+    /// The weights that tools see and edit: those up to the active layer, before the influence limit.
     pub fn painted(&self) -> &WeightTable {
-        self.state.stack.seen()
+        &self.state.flat.seen
+    }
+
+    pub fn layers(&self) -> &LayerStack {
+        &self.state.stack
+    }
+
+    /// Puts aside how a project was left: scripts start at the rest pose, on the top layer, with
+    /// normalize on and symmetry off.
+    pub fn start_afresh(&mut self) {
+        (self.playhead, self.state.rotations) = (Playhead::Rest, Arc::default());
+        self.state.options = Options { normalize: true, symmetry: false, receiver: None, ..self.state.options };
+        self.edit_stack(|stack| stack.activate(stack.layers().len() - 1));
+        self.restance();
     }
 
     pub fn rules(&self) -> &JointRules {
@@ -172,7 +217,7 @@ impl Document {
         Posed {
             surface: &self.subject.character.surface,
             tree: &self.tree,
-            weights: &self.state.weights,
+            weights: &self.state.flat.result,
             stance: &self.stance,
             part_states: &self.state.parts,
         }

@@ -8,9 +8,9 @@ use glam::Quat;
 
 use super::Subject;
 use crate::base::JointId;
-use crate::layers::{Finish, LayerStack};
+use crate::layers::{Flat, LayerStack};
 use crate::surface::{Character, PartState};
-use crate::weights::{JointRules, WeightTable};
+use crate::weights::{Field, JointRules, WeightTable};
 
 /// What engines take unless told otherwise.
 const USUAL_LIMIT: usize = 4;
@@ -27,8 +27,9 @@ pub struct Options {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct State {
     pub stack: LayerStack,
-    /// The stack, flattened and limited.
-    pub weights: WeightTable,
+    pub flat: Flat,
+    /// None when nothing is selected.
+    pub selection: Option<Field>,
     pub rules: Arc<JointRules>,
     pub options: Options,
     pub parts: Arc<Vec<PartState>>,
@@ -47,7 +48,8 @@ impl State {
         }
         Self {
             stack: LayerStack::new(character.weights.clone()),
-            weights: character.weights.clone(),
+            flat: Flat::new(&character.weights),
+            selection: None,
             rules: Arc::new(rules),
             options: Options {
                 normalize: true,
@@ -74,11 +76,15 @@ impl State {
         for_rows
     }
 
-    /// Brings the final weights of these chunks up to date.
-    pub fn flatten(&mut self, character: &Character, chunks: &[usize]) {
-        let rules = Self::row_rules(&self.rules, character);
-        let finish = Finish { source: &character.weights, limit: self.options.max_influences, rules: &rules };
-        self.stack.flatten(chunks, &finish, &mut self.weights);
+    /// The rules as they bear on a tool on the active layer.
+    pub fn tool_rules(&self, character: &Character) -> JointRules {
+        let (mut rules, layer) = (Self::row_rules(&self.rules, character).into_owned(), self.stack.active_layer());
+        for joint in character.skeleton.joint_ids() {
+            // On a mirrored layer, whatever a joint gets its twin gets too.
+            rules.locked[joint.index()] |= layer.mirror.is_some() && self.rules.is_locked(rules.twin(joint));
+            rules.deform[joint.index()] &= !layer.restricted || layer.joints.contains(&joint);
+        }
+        rules
     }
 
     /// The memory that keeping this state costs beside `other`.
@@ -88,7 +94,12 @@ impl State {
         }
         size_of::<Self>()
             + self.stack.bytes_apart_from(&other.stack)
-            + self.weights.bytes_apart_from(&other.weights)
+            + self.flat.result.bytes_apart_from(&other.flat.result)
+            + if self.stack.active() == 0 { 0 } else { self.flat.seen.bytes_apart_from(&other.flat.seen) }
+            + self.selection.as_ref().map_or(0, |ours| match &other.selection {
+                Some(theirs) => ours.table().bytes_apart_from(theirs.table()),
+                None => ours.table().bytes_apart_from(&WeightTable::empty(ours.table().point_count())),
+            })
             + unless_shared(&self.rules, &other.rules, self.rules.twins.len() * (2 + size_of::<JointId>()))
             + unless_shared(&self.parts, &other.parts, size_of_val(self.parts.as_slice()))
             + unless_shared(&self.rotations, &other.rotations, self.rotations.len() * size_of::<(JointId, Quat)>())

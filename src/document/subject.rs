@@ -9,6 +9,8 @@ use crate::surface::Character;
 
 #[derive(Debug)]
 pub struct Subject {
+    /// The name of the character's file.
+    pub name: String,
     pub source: Source,
     pub character: Character,
     pub anatomy: Anatomy,
@@ -16,9 +18,9 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub(super) fn new(source: Source) -> Result<Self> {
+    pub(super) fn new(source: Source, name: String) -> Result<Self> {
         let character = gltf::import(&source)?;
-        Ok(Self { anatomy: Anatomy::of(&character), source, character, mirror_map: OnceLock::new() })
+        Ok(Self { anatomy: Anatomy::of(&character), name, source, character, mirror_map: OnceLock::new() })
     }
 
     /// Made on first use, which takes a while on a dense mesh.

@@ -50,8 +50,6 @@ fn what_it_is(bytes: &[u8]) -> &'static str {
         "this is a compressed .blend file or an archive; unpack it, or export it as glTF 2.0 (.glb)"
     } else if start.starts_with("version https://git-lfs") {
         "this is a Git LFS pointer, not the model; run `git lfs pull` to fetch it"
-    } else if start.starts_with("PK\x03\x04") {
-        "this is a zip archive; unpack it and open the .glb or .gltf inside"
     } else if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
         "this is UTF-16 text, and glTF must be UTF-8; save it as UTF-8"
     } else if start.lines().any(|line| line.starts_with("v ") || line.starts_with("mtllib ")) {

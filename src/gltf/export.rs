@@ -5,7 +5,7 @@ use std::path::Path;
 use super::patch::Patch;
 use super::source::Buffer;
 use super::write_weights::{self, Group};
-use super::{Source, add_clip, uri};
+use super::{Outside, Source, add_clip, uri};
 use crate::base::{Error, Result, files};
 use crate::skeleton::Clip;
 use crate::surface::Character;
@@ -46,7 +46,7 @@ impl Export<'_> {
             if groups.is_empty() {
                 return Ok(());
             }
-            write_weights::verify(&Source::without_images(read_back, None)?, &groups, self.weights)
+            write_weights::verify(&Source::without_images(read_back, Outside::Nowhere)?, &groups, self.weights)
         })?;
         Ok(written)
     }
@@ -56,7 +56,9 @@ impl Export<'_> {
             Some("glb") => Ok(()),
             Some("vrm") if self.source.is_vrm() => Ok(()),
             Some("vrm") => Err(Error::unsupported("the character is not a VRM; end the name in .glb")),
-            _ => Err(Error::unsupported("sinew writes .glb, and .vrm for a VRM; end the name in one of them")),
+            _ => Err(Error::unsupported(
+                "sinew writes .glb for a character, and .vrm for a VRM; end the name in one of them",
+            )),
         }
     }
 
@@ -66,7 +68,7 @@ impl Export<'_> {
             Written { changed_vertices: groups.iter().map(|group| group.changed.len()).sum(), ..Default::default() };
         let is_copy = source.layout.is_glb && groups.is_empty() && self.added_clip.is_none();
         written.warnings = self
-            .outside_files(is_copy)
+            .files_still_needed(is_copy)
             .map(|name| format!("it refers to '{name}', which must lie beside it"))
             .collect();
         if is_copy {
@@ -81,13 +83,13 @@ impl Export<'_> {
     }
 
     /// The files that the result still refers to.
-    fn outside_files(&self, is_copy: bool) -> impl Iterator<Item = &String> {
+    fn files_still_needed(&self, is_copy: bool) -> impl Iterator<Item = &String> {
         let source = self.source;
         let images = source.root.images.iter().zip(&source.images);
         let images = images.filter(|(_, bytes)| source.layout.is_glb || bytes.is_none()).map(|(image, _)| &image.uri);
         let buffers = source.root.buffers.iter().zip(&source.buffers);
         let buffers = buffers
-            .filter(move |(_, data)| is_copy && matches!(data, Buffer::Loaded(_)))
+            .filter(move |(_, data)| is_copy && matches!(data, Buffer::Loaded(..)))
             .map(|(buffer, _)| &buffer.uri);
         images.chain(buffers).flatten().filter(|name| !uri::is_embedded(name))
     }

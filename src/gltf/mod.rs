@@ -19,3 +19,4 @@ mod write_weights;
 pub use export::{Export, Written};
 pub use import::import;
 pub use source::Source;
+pub use uri::Outside;

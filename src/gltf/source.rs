@@ -1,14 +1,14 @@
 //! A file as it was opened: its bytes, what they refer to, and the parsed document.
 
 use std::ops::Range;
-use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
 use super::container::{self, Layout};
 use super::schema::{self, Root};
-use super::uri;
+use super::uri::{self, Files, Outside};
 use crate::base::{Context, Error, Result, files};
 use crate::surface::ImageSource;
 
@@ -27,7 +27,8 @@ pub(super) type Members<'a> = IndexMap<String, &'a RawValue>;
 pub(super) enum Buffer {
     /// The GLB's own binary chunk.
     Chunk(Range<usize>),
-    Loaded(Vec<u8>),
+    /// What a URI gave, and how much of that the buffer is.
+    Loaded(Arc<[u8]>, usize),
 }
 
 #[derive(Debug)]
@@ -38,19 +39,15 @@ pub struct Source {
     pub(super) buffers: Vec<Buffer>,
     pub(super) images: Vec<Option<ImageSource>>,
     pub(super) warnings: Vec<String>,
+    outside_files: Files,
 }
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::parse(files::read(path)?, path.parent())
-    }
-
-    /// `folder` is where the files that it refers to lie.
-    pub fn parse(bytes: Vec<u8>, folder: Option<&Path>) -> Result<Self> {
-        let mut source = Self::without_images(bytes, folder)?;
+    pub fn parse(bytes: Vec<u8>, outside: Outside) -> Result<Self> {
+        let mut source = Self::without_images(bytes, outside)?;
         for (index, image) in source.root.images.iter().enumerate() {
             let bytes = match (&image.uri, image.buffer_view) {
-                (Some(uri), _) => uri::read_image(uri, folder).map(ImageSource::from),
+                (Some(uri), _) => uri::read_image(uri, outside),
                 (None, Some(view)) => source.view(view.0).map(ImageSource::from),
                 (None, None) => Err(Error::invalid("it has neither a uri nor a buffer view")),
             };
@@ -59,10 +56,22 @@ impl Source {
             }
             source.images.push(bytes.ok());
         }
+        let buffers = source.root.buffers.iter().zip(&source.buffers).filter_map(|(entry, buffer)| match buffer {
+            Buffer::Loaded(bytes, _) => Some((entry.uri.as_ref()?, bytes)),
+            Buffer::Chunk(_) => None,
+        });
+        let images = source
+            .root
+            .images
+            .iter()
+            .zip(&source.images)
+            .filter_map(|(entry, bytes)| entry.uri.as_ref().zip(bytes.as_ref()));
+        let files = buffers.chain(images).filter(|(name, _)| !uri::is_embedded(name));
+        source.outside_files = files.map(|(name, bytes)| (name.clone(), bytes.clone())).collect();
         Ok(source)
     }
 
-    pub(super) fn without_images(bytes: Vec<u8>, folder: Option<&Path>) -> Result<Self> {
+    pub(super) fn without_images(bytes: Vec<u8>, outside: Outside) -> Result<Self> {
         let layout = container::layout(&bytes)?;
         let root = parse_root(&bytes[layout.json.clone()])?;
         refuse_compression(&root)?;
@@ -74,9 +83,23 @@ impl Source {
                 return Err(Error::unsupported("its buffers are over the limit of 2 GiB"));
             }
             let chunk = layout.binary.clone().filter(|_| index == 0);
-            buffers.push(load_buffer(buffer, chunk, folder).at(|| format!("buffer {index}"))?);
+            buffers.push(load_buffer(buffer, chunk, outside).at(|| format!("buffer {index}"))?);
         }
-        Ok(Self { bytes, layout, root, buffers, images: Vec::new(), warnings: Vec::new() })
+        Ok(Self { bytes, layout, root, buffers, images: Vec::new(), warnings: Vec::new(), outside_files: Files::new() })
+    }
+
+    /// The file, untouched.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The other files that it refers to and that were found, untouched, by their URIs.
+    pub fn outside_files(&self) -> &Files {
+        &self.outside_files
+    }
+
+    pub fn is_glb(&self) -> bool {
+        self.layout.is_glb
     }
 
     pub fn is_vrm(&self) -> bool {
@@ -90,7 +113,7 @@ impl Source {
     pub(super) fn buffer(&self, index: usize) -> Result<&[u8]> {
         Ok(match schema::item(&self.buffers, "buffer", index)? {
             Buffer::Chunk(range) => &self.bytes[range.clone()],
-            Buffer::Loaded(bytes) => bytes,
+            Buffer::Loaded(bytes, length) => &bytes[..*length],
         })
     }
 
@@ -107,17 +130,16 @@ impl Source {
     }
 }
 
-fn load_buffer(buffer: &schema::Buffer, chunk: Option<Range<usize>>, folder: Option<&Path>) -> Result<Buffer> {
+fn load_buffer(buffer: &schema::Buffer, chunk: Option<Range<usize>>, outside: Outside) -> Result<Buffer> {
     let length = buffer.byte_length.0;
     let check = |found: usize| match found < length {
         true => Err(Error::invalid(format!("it is truncated: it should have {length} bytes, and has {found}"))),
         false => Ok(()),
     };
     if let Some(uri) = &buffer.uri {
-        let mut bytes = uri::read_buffer(uri, folder)?;
+        let bytes = uri::read_buffer(uri, outside)?;
         check(bytes.len())?;
-        bytes.truncate(length);
-        return Ok(Buffer::Loaded(bytes));
+        return Ok(Buffer::Loaded(bytes, length));
     }
     let chunk = chunk.ok_or_else(|| Error::invalid("it has no uri, and the file has no binary chunk for it"))?;
     check(chunk.len())?;

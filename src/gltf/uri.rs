@@ -2,23 +2,36 @@
 
 use std::path::{Component, Path};
 
+use std::sync::Arc;
+
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use crate::base::{Context, Error, Result, files};
 
+/// Files by the URIs that name them.
+pub type Files = indexmap::IndexMap<String, Arc<[u8]>>;
+
+/// Where the files that a model refers to are.
+#[derive(Clone, Copy)]
+pub enum Outside<'a> {
+    Nowhere,
+    Folder(&'a Path),
+    Bundled(&'a Files),
+}
+
 pub fn is_embedded(uri: &str) -> bool {
     uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
 }
 
-pub fn read_buffer(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
-    read(uri, folder, false)
+pub fn read_buffer(uri: &str, outside: Outside) -> Result<Arc<[u8]>> {
+    read(uri, outside, false)
 }
 
 /// An image may lie outside the folder, as shared textures do, but only if it really is one:
 /// otherwise a model could pull any file of the user's into an export.
-pub fn read_image(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
-    let bytes = read(uri, folder, true)?;
+pub fn read_image(uri: &str, outside: Outside) -> Result<Arc<[u8]>> {
+    let bytes = read(uri, outside, true)?;
     if image_type(&bytes).is_none() && !is_embedded(uri) {
         return Err(Error::invalid(format!("'{uri}' is not a PNG, JPEG, WebP, AVIF, DDS or KTX2 image")));
     }
@@ -38,16 +51,21 @@ pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
     SIGNATURES.into_iter().find(|&(at, signature, _)| signed(at, signature)).map(|(_, _, mime_type)| mime_type)
 }
 
-fn read(uri: &str, folder: Option<&Path>, may_leave_folder: bool) -> Result<Vec<u8>> {
+fn read(uri: &str, outside: Outside, may_leave_folder: bool) -> Result<Arc<[u8]>> {
     if is_embedded(uri) {
-        return decode_data(uri);
+        return decode_data(uri).map(Arc::from);
     }
     let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     let has_scheme = decoded.split('/').next().is_some_and(|first| first.contains(':'));
     if has_scheme || decoded.starts_with('/') {
         return Err(Error::unsupported(format!("'{uri}' is a URL or an absolute path, which sinew never opens")));
     }
-    let folder = folder.ok_or_else(|| Error::invalid(format!("'{uri}' is outside the file, which has no folder")))?;
+    let missing = || Error::invalid(format!("'{decoded}' is missing"));
+    let folder = match outside {
+        Outside::Folder(folder) => folder,
+        Outside::Bundled(files) => return files.get(uri).cloned().ok_or_else(missing),
+        Outside::Nowhere => return Err(missing()),
+    };
     // Some exporters write a name with a percent sign as it is.
     let literal = !folder.join(&decoded).exists() && folder.join(uri).exists();
     let relative = Path::new(if literal { uri } else { &decoded });
@@ -59,7 +77,7 @@ fn read(uri: &str, folder: Option<&Path>, may_leave_folder: bool) -> Result<Vec<
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(Error::invalid(format!("'{decoded}' is not a plain file")));
     }
-    files::read(&path).at(|| format!("'{decoded}'"))
+    files::read(&path).map(Arc::from).at(|| format!("'{decoded}'"))
 }
 
 fn leaves_folder(relative: &Path) -> bool {

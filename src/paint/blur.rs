@@ -15,42 +15,57 @@ const REACH: f32 = 0.2;
 /// Changes fade out below twice this, or every joint under the brush would leave a trace everywhere.
 const FAINT: f32 = 5e-4;
 
-pub fn blur(canvas: &Canvas, touches: &Touches, radius: f32, weights: &WeightTable) -> Edit {
-    let mut points: IndexSet<PointId, FxBuildHasher> = touches.points.iter().map(|&(point, _)| point).collect();
-    let (mut links, mut areas) = (Groups::default(), Vec::new());
-    for &(point, _) in &touches.points {
-        let (ring, area) = surroundings(canvas, point);
-        let number = |link: &Link| (points.insert_full(link.point).0 as u32, f64::from(link.strength));
-        links.push(&ring.iter().map(number).collect::<Vec<_>>());
-        areas.push(f64::from(area));
+/// The touched points with those around them, ready to diffuse any value over.
+pub(super) struct Surroundings {
+    points: IndexSet<PointId, FxBuildHasher>,
+    patch: Patch,
+}
+
+impl Surroundings {
+    pub fn new(canvas: &Canvas, touches: &Touches, radius: f32) -> Self {
+        let mut points: IndexSet<PointId, FxBuildHasher> = touches.points.iter().map(|&(point, _)| point).collect();
+        let (mut links, mut areas) = (Groups::default(), Vec::new());
+        for &(point, _) in &touches.points {
+            let (ring, area) = ring_and_area(canvas, point);
+            let number = |link: &Link| (points.insert_full(link.point).0 as u32, f64::from(link.strength));
+            links.push(&ring.iter().map(number).collect::<Vec<_>>());
+            areas.push(f64::from(area));
+        }
+        Self { points, patch: Patch::new(links, &areas, f64::from(radius * REACH)) }
     }
-    let patch = Patch::new(links, &areas, f64::from(radius * REACH));
+
+    /// How far a value moves at each touched point, at full amount.
+    pub fn change(&self, value: impl Fn(PointId) -> f32) -> Vec<f64> {
+        self.patch.change(&self.points.iter().map(|&point| f64::from(value(point))).collect::<Vec<_>>())
+    }
+}
+
+pub fn blur(canvas: &Canvas, touches: &Touches, radius: f32, weights: &WeightTable) -> Edit {
+    let around = Surroundings::new(canvas, touches, radius);
     let mut joints: Vec<JointId> =
-        points.iter().flat_map(|&point| weights.row(point)).map(|entry| entry.joint).collect();
+        around.points.iter().flat_map(|&point| weights.row(point)).map(|entry| entry.joint).collect();
     joints.sort_unstable();
     joints.dedup();
-    let change_of = |&joint: &JointId| {
-        patch.change(&points.iter().map(|&point| f64::from(row::weight(weights.row(point), joint))).collect::<Vec<_>>())
-    };
-    let changes: Vec<Vec<f64>> = joints.par_iter().map(change_of).collect();
-
-    let mut edit = Edit::blocked(touches.if_empty);
-    for (place, &(point, [own, mirrored])) in touches.points.iter().enumerate() {
-        let amount = own.amount.max(mirrored.amount);
-        let steps =
-            joints.iter().zip(&changes).map(|(&joint, change)| (joint, without_trace(amount * change[place] as f32)));
-        edit.take(point, moved(canvas, point, weights.row(point), steps));
+    let changes: Vec<Vec<f64>> =
+        joints.par_iter().map(|&joint| around.change(|point| row::weight(weights.row(point), joint))).collect();
+    let mut edit = Edit::blocked(touches.obstacle());
+    for (place, (point, touch)) in touches.merged().enumerate() {
+        let steps = joints
+            .iter()
+            .zip(&changes)
+            .map(|(&joint, change)| (joint, without_trace(touch.amount * change[place] as f32)));
+        edit.take(point, moved(canvas, point, weights.row(point), steps), 0.0);
     }
     edit
 }
 
-fn without_trace(step: f32) -> f32 {
+pub(super) fn without_trace(step: f32) -> f32 {
     (2.0 * (step.abs() - FAINT)).clamp(0.0, step.abs()).copysign(step)
 }
 
 /// A point's links and area. With symmetry on they are averaged with its twin's, because the two
 /// halves of a symmetric mesh are seldom triangulated alike.
-fn surroundings(canvas: &Canvas, point: PointId) -> (Vec<Link>, f32) {
+fn ring_and_area(canvas: &Canvas, point: PointId) -> (Vec<Link>, f32) {
     let adjacency = canvas.posed.surface.adjacency();
     let Some((mirror, twin)) = canvas.mirror.and_then(|mirror| Some((mirror, mirror.mutual(point)?))) else {
         return (adjacency.links(point).to_vec(), adjacency.area(point));

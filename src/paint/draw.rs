@@ -36,7 +36,7 @@ impl DrawStroke {
         if canvas.rules.is_locked(self.joint) {
             return Edit::blocked(Obstacle::LockedJoint);
         }
-        let mut edit = Edit::blocked(touches.if_empty);
+        let mut edit = Edit::blocked(touches.obstacle());
         let start = self.start.clone();
         for &(point, mut sides) in &touches.points {
             if !self.accumulate {
@@ -47,10 +47,17 @@ impl DrawStroke {
                 }
             }
             let before = if self.accumulate { current } else { &start }.row(point);
+            let covering = (0..2).filter(|&side| side == 0 || !canvas.rules.is_locked(canvas.rules.twin(self.joint)));
+            let cover = covering.map(|side| sides[side].amount * sides[side].weight).fold(0.0, f32::max);
+            let cover = if self.mode == Mode::Mix { cover } else { 0.0 };
             match self.blend(canvas, point, before, sides, touches.part) {
+                // Mix covers what lies below a layer even where that already has the value.
+                Err(Obstacle::AlreadyThere) if cover > 0.0 => edit.take(point, Ok(Row::from_slice(before)), cover),
                 // An earlier dab of this stroke may have changed what now comes out as it began.
-                Err(_) if before != current.row(point) => edit.take(point, Ok(Row::from_slice(before))),
-                outcome => edit.take(point, outcome),
+                Err(_) if row::difference(before, current.row(point)) > 5.0 * LEAST_CHANGE => {
+                    edit.take(point, Ok(Row::from_slice(before)), 0.0)
+                }
+                outcome => edit.take(point, outcome, cover),
             }
         }
         edit

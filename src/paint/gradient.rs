@@ -37,13 +37,13 @@ pub struct Gradient {
     pub weight: f32,
     /// With this, the weight runs from `weight` to it at full strength, and the amount does not fade.
     pub end_weight: Option<f32>,
-    pub reach: Reach,
 }
 
 impl Gradient {
-    pub fn touches(&self, canvas: &Canvas, joint: JointId) -> Touches {
+    /// With `near`, it reaches only what that joint and its kin weigh on.
+    pub fn touches(&self, canvas: &Canvas, near: Option<JointId>) -> Touches {
         let (posed, surface) = (&canvas.posed, canvas.posed.surface);
-        let family = canvas.anatomy.family(joint);
+        let family = near.map(|joint| canvas.anatomy.family(joint)).unwrap_or_default();
         let touch = |point: PointId| {
             let in_family = |part| {
                 let binding = &surface.bindings[surface.part(part).binding];
@@ -55,17 +55,11 @@ impl Gradient {
                     .any(|joint| family[joint.index()])
             };
             let mut solid = surface.parts_at(point).filter(|part| posed.part_states[part.index()].is_solid());
-            let part =
-                solid.find(|&part| surface.part(part).is_skinned && (self.reach == Reach::All || in_family(part)))?;
+            let part = solid.find(|&part| surface.part(part).is_skinned && (near.is_none() || in_family(part)))?;
             Some((point, self.touch_at(posed.position(point, part))?))
         };
         let direct: Vec<_> = (0..surface.point_count()).into_par_iter().map(PointId::new).filter_map(touch).collect();
-        Touches::new(
-            canvas,
-            direct,
-            None,
-            if self.reach == Reach::All { Obstacle::NoPoints } else { Obstacle::OutOfReach },
-        )
+        Touches::new(canvas, direct, None, if near.is_none() { Obstacle::NoPoints } else { Obstacle::OutOfReach })
     }
 
     fn touch_at(&self, place: Vec3) -> Option<Touch> {

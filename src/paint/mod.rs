@@ -7,6 +7,7 @@ mod blur;
 mod brush;
 mod diffusion;
 mod draw;
+mod field;
 mod footprint;
 mod gradient;
 mod heirs;
@@ -17,14 +18,16 @@ use std::fmt;
 pub use blur::blur;
 pub use brush::{Falloff, Footprint, Mode, View};
 pub use draw::DrawStroke;
+pub use field::{Strongest, blur_field};
 pub use footprint::{Dab, Tip};
 pub use gradient::{Gradient, Reach, Shape};
 pub use touch::Touches;
 
 use crate::anatomy::{Anatomy, MirrorMap};
 use crate::base::{JointId, PointId};
+use crate::layers::Change;
 use crate::surface::Posed;
-use crate::weights::{JointRules, Row};
+use crate::weights::{Field, JointRules, Row};
 
 /// All that a tool has to obey.
 #[derive(Clone, Copy)]
@@ -38,14 +41,16 @@ pub struct Canvas<'a> {
     pub receiver: Option<JointId>,
     /// Present while symmetry is on.
     pub mirror: Option<&'a MirrorMap>,
+    /// None reaches everything.
+    pub selection: Option<&'a Field>,
 }
 
 /// What a tool wants changed, and what held it back elsewhere.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Edit {
     /// In rising point order.
-    pub rows: Vec<(PointId, Row)>,
-    pub obstacle: Option<Obstacle>,
+    pub changes: Vec<Change>,
+    pub obstacle: Obstacle,
 }
 
 /// Why a tool changed nothing. Of several reasons, the last in this list is told.
@@ -55,12 +60,17 @@ pub enum Obstacle {
     NoPoints,
     OutOfReach,
     Prop,
+    Unselected,
     LockedPart,
     AlreadyThere,
     AlreadySmooth,
+    NothingToErase,
     ForeignJoint,
     OthersLocked,
     LockedJoint,
+    NotInLayer,
+    HiddenLayer,
+    LockedLayer,
 }
 
 impl fmt::Display for Obstacle {
@@ -75,6 +85,11 @@ impl fmt::Display for Obstacle {
             Self::AlreadySmooth => "the weights there are already even",
             Self::ForeignJoint => "that part's skin cannot take this joint",
             Self::OthersLocked => "the other joints there are locked or do not deform, so none can give or take weight",
+            Self::Unselected => "it lies outside the selection",
+            Self::NothingToErase => "the layer has nothing there to erase",
+            Self::NotInLayer => "the layer is restricted to other joints",
+            Self::HiddenLayer => "the layer is hidden",
+            Self::LockedLayer => "the layer is locked",
             Self::LockedJoint => "the joint is locked",
         })
     }
@@ -82,13 +97,13 @@ impl fmt::Display for Obstacle {
 
 impl Edit {
     fn blocked(obstacle: Obstacle) -> Self {
-        Self { rows: Vec::new(), obstacle: Some(obstacle) }
+        Self { changes: Vec::new(), obstacle }
     }
 
-    fn take(&mut self, point: PointId, outcome: Result<Row, Obstacle>) {
+    fn take(&mut self, point: PointId, outcome: Result<Row, Obstacle>, cover: f32) {
         match outcome {
-            Ok(row) => self.rows.push((point, row)),
-            Err(obstacle) => self.obstacle = self.obstacle.max(Some(obstacle)),
+            Ok(weights) => self.changes.push(Change { point, weights, cover }),
+            Err(obstacle) => self.obstacle = self.obstacle.max(obstacle),
         }
     }
 }

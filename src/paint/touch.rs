@@ -32,12 +32,33 @@ pub struct Touches {
     /// Where the tool was aimed, which tells apart the instances of a mesh.
     pub(super) part: Option<PartId>,
     /// The reason to give if there are no points.
-    pub(super) if_empty: Obstacle,
+    if_empty: Obstacle,
 }
 
 impl Touches {
     pub(super) fn none(reason: Obstacle) -> Self {
         Self { points: Vec::new(), part: None, if_empty: reason }
+    }
+
+    /// Why a tool that uses every touch would have changed nothing.
+    pub fn obstacle(&self) -> Obstacle {
+        if self.points.is_empty() { self.if_empty } else { Obstacle::AlreadyThere }
+    }
+
+    /// Each point with its two touches as one, for tools that paint no particular joint.
+    pub(super) fn merged(&self) -> impl Iterator<Item = (PointId, Touch)> {
+        self.points.iter().map(|&(point, [own, mirrored])| {
+            (
+                point,
+                if own.amount == 0.0 {
+                    mirrored
+                } else if mirrored.amount == 0.0 {
+                    own
+                } else {
+                    own.merge(mirrored)
+                },
+            )
+        })
     }
 
     /// A point may come several times in `direct`; its strongest touch counts.
@@ -64,7 +85,14 @@ impl Touches {
                 }
             }
         }
-        let if_empty = if touched.is_empty() { if_none } else { Obstacle::LockedPart };
+        let mut if_empty = if touched.is_empty() { if_none } else { Obstacle::Unselected };
+        if let Some(selection) = canvas.selection {
+            touched.retain(|&point, _| selection.get(point) > 0.0);
+            touched
+                .iter_mut()
+                .for_each(|(&point, sides)| sides.iter_mut().for_each(|touch| touch.amount *= selection.get(point)));
+        }
+        if_empty = if touched.is_empty() { if_empty } else { Obstacle::LockedPart };
         let mut points: Vec<_> = touched.into_iter().filter(|&(point, _)| canvas.posed.is_editable(point)).collect();
         points.sort_unstable_by_key(|&(point, _)| point);
         Self { points, part, if_empty }

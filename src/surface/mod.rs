@@ -20,7 +20,7 @@ pub use clusters::ClusterTree;
 pub use part::{Part, PartState, Pool};
 pub use posed::{Hit, Posed};
 
-use crate::base::{Bounds, Groups, JointId, PartId, PointId, TriangleId};
+use crate::base::{Bounds, Error, Groups, JointId, PartId, PointId, Result, TriangleId};
 
 /// How far one morph target, fully applied, moves a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +115,14 @@ impl Surface {
         let meant = self.parts_at(point).filter(|&drawn| Some(drawn) == part);
         let mut instances = meant.chain(self.parts_at(point));
         instances.find_map(|instance| self.bindings[self.part(instance).binding].row_joint(joint))
+    }
+
+    /// The point of each vertex of a skinned primitive, by the file's own numbers.
+    pub fn points_of(&self, mesh: usize, primitive: usize) -> Result<&[PointId]> {
+        let part = self.parts.iter().find(|part| part.is_skinned && part.mesh == mesh && part.primitive == primitive);
+        let part =
+            part.ok_or_else(|| Error::invalid(format!("mesh {mesh}, primitive {primitive} is not a skinned part")))?;
+        Ok(&self.pools[part.pool].points)
     }
 
     pub fn adjacency(&self) -> &Adjacency {

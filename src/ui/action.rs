@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use sinew::base::JointId;
 use sinew::base::geometry::least;
-use sinew::document::command::{Lock, SetOptions, SetParts};
+use sinew::document::command::{Lock, MoveLayer, NamedLayer, SetOptions, SetParts};
 use sinew::document::{ClipId, Command, Playhead};
 
 use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::files::{Departure, Purpose};
-use super::{Verb, Workspace, viewport};
+use super::{Shading, Verb, Workspace, viewport};
 
 const RADIUS_STEP: f32 = 1.15;
 
@@ -19,6 +19,9 @@ const RADIUS_STEP: f32 = 1.15;
 pub enum Action {
     Do(Verb),
     Apply(Command),
+    /// Shows a command while a control is dragged; the drag ends as one undo step.
+    Preview(Command),
+    FinishPreview,
     Activate(JointId),
     /// Adds a joint to the tree's selection, or takes it out.
     ToggleSelected(JointId),
@@ -28,6 +31,11 @@ pub enum Action {
     Discard(Departure),
     /// Exports, and then goes ahead.
     ExportBefore(Departure),
+    SaveBefore(Departure),
+    /// Writes although the file has changed on disk.
+    Overwrite(Purpose, PathBuf),
+    AskForPath(Purpose),
+    Recover,
 }
 
 impl Workspace {
@@ -38,6 +46,15 @@ impl Workspace {
             (Action::Chose(purpose, path), _) => self.use_path(purpose, path),
             (Action::Discard(departure), _) => self.depart(departure),
             (Action::ExportBefore(departure), _) => self.export(Some(departure)),
+            (Action::SaveBefore(departure), _) => self.save(Some(departure)),
+            (Action::Overwrite(purpose, path), _) => self.write(purpose, path),
+            (Action::AskForPath(purpose), _) => self.ask_for_path(purpose),
+            (Action::Recover, _) => self.ask_to_depart(Departure::Recover),
+            (Action::Preview(command), Some(editor)) => {
+                let outcome = editor.document.preview(&command);
+                self.tell(outcome.map(|()| Default::default()));
+            }
+            (Action::FinishPreview, Some(editor)) => drop(editor.document.finish_gesture()),
             (Action::Activate(joint), Some(editor)) => editor.activate(joint),
             (Action::ToggleSelected(joint), Some(editor)) => {
                 if editor.active != Some(joint) && !editor.selected.remove(&joint) {
@@ -57,6 +74,12 @@ impl Workspace {
             Verb::Quit => self.ask_to_depart(Departure::Quit),
             Verb::Keys => self.dialog = Some(Dialog::Keys),
             _ if self.editor.is_none() => {}
+            Verb::Save => self.save(None),
+            Verb::SaveAs => self.ask_for_path(Purpose::Save(None)),
+            Verb::TogglePaintMask if self.editor.as_ref().is_some_and(|editor| editor.can(verb)) => {
+                settings.paints_mask ^= true;
+                settings.shading = if settings.paints_mask { Shading::LayerMask } else { Shading::Heat };
+            }
             Verb::Export => self.export(None),
             Verb::ExportAs => self.ask_for_path(Purpose::Export(None)),
             Verb::ExportWithRangeOfMotion => self.ask_for_path(Purpose::ExportWithRangeOfMotion),
@@ -82,6 +105,7 @@ impl Workspace {
             Verb::ToggleNormalize => editor.document.options().normalize,
             Verb::ToggleMirror => editor.document.options().symmetry,
             Verb::ToggleOrthographic => editor.rig.is_orthographic,
+            Verb::TogglePaintMask => editor.paints_mask(&self.settings),
             Verb::ToggleWireframe => self.settings.wireframe,
             Verb::ToggleBones => self.settings.bones,
             Verb::ToggleZeroIsBlack => self.settings.zero_is_black,
@@ -91,12 +115,38 @@ impl Workspace {
 }
 
 impl Editor {
+    /// Whether a verb makes sense just now.
+    pub fn can(&self, verb: Verb) -> bool {
+        let (active, count) = (self.document.layers().active(), self.document.layers().layers().len());
+        match verb {
+            Verb::DeleteLayer | Verb::MergeDown | Verb::TogglePaintMask => active > 0,
+            Verb::RaiseLayer => active > 0 && active + 1 < count,
+            Verb::LowerLayer => active > 1,
+            Verb::SelectNone => self.document.selection().is_some(),
+            _ => true,
+        }
+    }
+
     /// Does what a verb asks of the view, and gives what it asks of the document.
     fn perform(&mut self, verb: Verb) -> Option<Command> {
         let options = *self.document.options();
         let lock = |joints, locked, only| Some(Command::Lock(Lock { joints, locked, only }));
         let selected = self.selected.iter().map(|&joint| self.joint_name(joint)).collect();
         match verb {
+            _ if !self.can(verb) => {}
+            Verb::SelectAll => return Some(Command::SelectAll {}),
+            Verb::SelectNone => return Some(Command::SelectNone {}),
+            Verb::InvertSelection => return Some(Command::InvertSelection {}),
+            Verb::AddLayer => return Some(Command::AddLayer(NamedLayer::default())),
+            Verb::DuplicateLayer => return Some(Command::DuplicateLayer(NamedLayer::default())),
+            Verb::MergeDown => return Some(Command::MergeDown(NamedLayer::default())),
+            Verb::DeleteLayer => return Some(Command::DeleteLayer(NamedLayer::default())),
+            Verb::RaiseLayer => {
+                return Some(Command::MoveLayer(MoveLayer { name: None, to: self.document.layers().active() + 1 }));
+            }
+            Verb::LowerLayer => {
+                return Some(Command::MoveLayer(MoveLayer { name: None, to: self.document.layers().active() - 1 }));
+            }
             Verb::Undo => return Some(Command::Undo {}),
             Verb::Redo => return Some(Command::Redo {}),
             Verb::ToggleNormalize => {

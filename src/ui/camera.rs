@@ -6,7 +6,7 @@ use egui::{Pos2, Rect, Vec2};
 use glam::{Mat3, Mat4, Quat, Vec3};
 use sinew::base::Bounds;
 use sinew::base::geometry::Ray;
-use sinew::document::Document;
+use sinew::document::{Document, SavedCamera};
 use sinew::paint::View;
 
 /// The tangent of half the vertical field of view: a long lens, which keeps proportions.
@@ -42,21 +42,39 @@ impl Rig {
         let orientation = document.anatomy().orientation;
         let scene_from_upright =
             Quat::from_mat3(&Mat3::from_cols(orientation.left(), orientation.up, orientation.front));
-        let skin = document.posed().bounds(document.character().has_skin());
+        let skin = document.character().surface.bounds;
         let upright = Bounds::of(skin.corners().map(|corner| scene_from_upright.inverse() * corner));
         // An animal shows little from the front.
         let is_long = upright.extent().z > 0.8 * upright.extent().y.max(upright.extent().x * 0.6);
         let (yaw, pitch) = if is_long { (0.95, 0.25) } else { (0.0, 0.0) };
-        let orbit = Orbit { focus: Vec3::ZERO, yaw, pitch, distance: 1.0 };
+        let size = Some(document.character().surface.size()).filter(|size| size.is_normal()).unwrap_or(1.0);
+        let saved = document.view.camera;
+        let orbit = saved.map_or(Orbit { focus: Vec3::ZERO, yaw, pitch, distance: 1.0 }, |saved| Orbit {
+            focus: saved.focus / size,
+            yaw: saved.yaw,
+            pitch: saved.pitch,
+            distance: saved.distance / size,
+        });
         Self {
             goal: orbit,
             shown: orbit,
-            is_orthographic: false,
-            to_frame: Some(document.posed().bounds(false)),
+            is_orthographic: saved.is_some_and(|saved| saved.orthographic),
+            to_frame: saved.is_none().then(|| document.posed().bounds(false)),
             floor: upright.min.y,
-            size: Some(skin.diagonal()).filter(|size| size.is_normal()).unwrap_or(1.0),
+            size,
             scene_from_upright,
-            has_framed: false,
+            has_framed: saved.is_some(),
+        }
+    }
+
+    pub fn saved(&self) -> SavedCamera {
+        let Orbit { focus, yaw, pitch, distance } = self.goal;
+        SavedCamera {
+            focus: focus * self.size,
+            yaw,
+            pitch,
+            distance: distance * self.size,
+            orthographic: self.is_orthographic,
         }
     }
 

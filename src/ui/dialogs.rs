@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Button, Context, Frame, Grid, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
 
 use super::action::Action;
+use super::editor::Editor;
 use super::files::{Departure, Purpose};
 use super::jobs::Kind;
 use super::verbs::KEYS;
@@ -29,13 +30,14 @@ pub enum Dialog {
     Error { title: &'static str, message: String },
     Unsaved(Departure),
     Path { purpose: Purpose, text: String, is_new: bool },
+    ChangedOnDisk(Purpose, PathBuf),
     Opening,
     Keys,
 }
 
 pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Action>) {
     let Some(dialog) = &mut workspace.dialog else { return };
-    let name = workspace.editor.as_ref().map_or("", |editor| &editor.name);
+
     let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
     let shown = Modal::new(Id::new(std::mem::discriminant(dialog))).frame(frame).show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 12.0;
@@ -46,7 +48,10 @@ pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Acti
                 ui.add(egui::Label::new(message.as_str()).selectable(true));
                 answer(ui, &["OK"]).is_some()
             }
-            Dialog::Unsaved(departure) => unsaved(ui, name, departure, actions),
+            Dialog::Unsaved(departure) => {
+                workspace.editor.as_ref().is_none_or(|editor| unsaved(ui, editor, departure, actions))
+            }
+            Dialog::ChangedOnDisk(purpose, path) => changed_on_disk(ui, purpose, path, actions),
             Dialog::Path { purpose, text, is_new } => path(ui, purpose, text, std::mem::take(is_new), actions),
             Dialog::Opening => {
                 ui.horizontal(|ui| {
@@ -80,21 +85,44 @@ fn answer(ui: &mut Ui, choices: &[&str]) -> Option<usize> {
     chosen
 }
 
-fn unsaved(ui: &mut Ui, name: &str, departure: &Departure, actions: &mut Vec<Action>) -> bool {
+fn unsaved(ui: &mut Ui, editor: &Editor, departure: &Departure, actions: &mut Vec<Action>) -> bool {
     ui.heading("Keep your work?");
-    ui.label(format!("The weights of {name} have changed since they were last exported."));
-    let chosen = answer(ui, &["Export first", "Cancel", "Discard changes"]);
-    match chosen {
-        Some(0) => actions.push(Action::ExportBefore(departure.clone())),
-        Some(2) => actions.push(Action::Discard(departure.clone())),
-        _ => {}
-    }
+    ui.label(format!("{} has changes that are in no file yet.", editor.name));
+    // An export keeps no layers.
+    let is_flat = editor.document.layers().layers().len() == 1 && !editor.document.is_project();
+    let chosen =
+        answer(ui, &["Save the project", "Cancel", "Discard changes", "Export first"][..3 + usize::from(is_flat)]);
+    actions.extend(match chosen {
+        Some(0) => Some(Action::SaveBefore(departure.clone())),
+        Some(2) => Some(Action::Discard(departure.clone())),
+        Some(3) => Some(Action::ExportBefore(departure.clone())),
+        _ => None,
+    });
+    chosen.is_some()
+}
+
+fn changed_on_disk(ui: &mut Ui, purpose: &Purpose, path: &Path, actions: &mut Vec<Action>) -> bool {
+    ui.heading("The file has changed on disk");
+    ui.label(format!(
+        "Something else has written {} since it was opened or saved here. Replacing it loses those changes.",
+        path.display()
+    ));
+    let chosen = answer(ui, &["Choose another name", "Cancel", "Replace"]);
+    actions.extend(match chosen {
+        Some(0) => Some(Action::AskForPath(purpose.clone())),
+        Some(2) => Some(Action::Overwrite(purpose.clone(), path.to_owned())),
+        _ => None,
+    });
     chosen.is_some()
 }
 
 fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String, is_new: bool, actions: &mut Vec<Action>) -> bool {
-    let opens = *purpose == Purpose::Open;
-    ui.heading(if opens { "Open a character" } else { "Export to" });
+    let (heading, verb) = match purpose {
+        Purpose::Open => ("Open a character or a project", "Open"),
+        Purpose::Save(_) => ("Save the project as", "Save"),
+        Purpose::Export(_) | Purpose::ExportWithRangeOfMotion => ("Export to", "Export"),
+    };
+    ui.heading(heading);
     let label = ui.weak("Choose in the system's dialog, or type a path.");
     let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6).show(ui);
     if is_new {
@@ -104,24 +132,12 @@ fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String, is_new: bool, actions
         field.response.request_focus();
     }
     field.response.response.labelled_by(label.id);
-    let path = typed_path(text);
-    let replaces = !opens && path.exists();
+    let path = purpose.complete(typed_path(text));
+    let replaces = *purpose != Purpose::Open && path.exists();
     if replaces {
         ui.colored_label(theme::ACCENT, "That file exists, and will be replaced.");
     }
-    let chosen = answer(
-        ui,
-        &[
-            if opens {
-                "Open"
-            } else if replaces {
-                "Replace"
-            } else {
-                "Export"
-            },
-            "Cancel",
-        ],
-    );
+    let chosen = answer(ui, &[if replaces { "Replace" } else { verb }, "Cancel"]);
     if chosen == Some(0) {
         actions.push(Action::Chose(purpose.clone(), path));
     }

@@ -1,25 +1,29 @@
 //! An open character, with how it is being looked at.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sinew::base::{Bounds, JointId};
-use sinew::document::{ClipId, Document, Playhead};
+use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot};
 use sinew::weights::row;
 
-use super::Texture;
 use super::camera::Rig;
 use super::panels::SidePanel;
 use super::playback::Playback;
+use super::recovery::Origin;
+use super::settings::Settings;
 use super::viewport::Pointer;
-
-pub const SAMPLE_NAME: &str = "sample.glb";
+use super::{Stamp, Texture};
 
 pub struct Editor {
     pub document: Document,
     pub name: String,
-    pub path: Option<PathBuf>,
+    /// The file that it was opened from, or the project that it was last saved as.
+    pub file: Option<Stamp>,
+    /// Every file that was read or written, as it was then.
+    pub stamps: Vec<Stamp>,
+    pub last_target: Option<PathBuf>,
     pub last_export: Option<PathBuf>,
     pub active: Option<JointId>,
     /// The joints chosen in the tree, the active one among them.
@@ -34,16 +38,21 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(mut document: Document, path: Option<&Path>, joint: Option<JointId>) -> Self {
-        if !document.anatomy().range_of_motion.segments.is_empty() {
+    pub fn new(mut document: Document, file: Option<Stamp>, joint: Option<JointId>) -> Self {
+        // A project that the window saved opens as it was left.
+        if document.view.camera.is_none()
+            && !document.anatomy().range_of_motion.segments.is_empty()
+            && document.playhead() == Playhead::Rest
+        {
             document.seek(Playhead::At(ClipId::RangeOfMotion, 0.0));
         }
         document.mirror_if_paired();
-        let name = path.and_then(Path::file_name).map_or(SAMPLE_NAME.into(), |name| name.to_string_lossy());
-        let first = joint.or(document.anatomy().first_joint());
+        let first = joint.or(document.view.active_joint).or(document.anatomy().first_joint());
         let mut editor = Self {
-            name: name.into_owned(),
-            path: path.map(Path::to_owned),
+            name: document.subject().name.clone(),
+            file: None,
+            stamps: file.iter().cloned().collect(),
+            last_target: None,
             last_export: None,
             active: None,
             selected: BTreeSet::new(),
@@ -55,8 +64,30 @@ impl Editor {
             texture_warnings: Vec::new(),
             document,
         };
+        editor.set_file(file);
         first.into_iter().for_each(|joint| editor.activate(joint));
         editor
+    }
+
+    pub fn set_file(&mut self, file: Option<Stamp>) {
+        if let Some(name) = file.as_ref().and_then(|file| file.path.file_name()) {
+            self.name = name.to_string_lossy().into_owned();
+        }
+        self.file = file;
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin { name: self.name.clone(), file: self.file.clone() }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = self.document.snapshot();
+        snapshot.view = SavedView { active_joint: self.active, camera: Some(self.rig.saved()) };
+        snapshot
+    }
+
+    pub fn paints_mask(&self, settings: &Settings) -> bool {
+        settings.paints_mask && self.document.layers().active() > 0
     }
 
     pub fn activate(&mut self, joint: JointId) {
@@ -67,7 +98,7 @@ impl Editor {
 
     /// The other joint that a stroke paints.
     pub fn mirrored_joint(&self) -> Option<JointId> {
-        let joint = self.active.filter(|_| self.document.options().symmetry)?;
+        let joint = self.active.filter(|_| self.document.is_mirroring())?;
         Some(self.document.rules().twin(joint)).filter(|&twin| twin != joint)
     }
 

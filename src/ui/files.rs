@@ -1,46 +1,61 @@
-//! Opening, exporting and quitting, and never losing work on the way.
+//! Opening, recovering and quitting, and asking for paths, without ever losing work on the way.
 
 use std::path::{Path, PathBuf};
 
-use sinew::document::Document;
+use sinew::document::{Document, PROJECT_EXTENSION, is_project_name};
 
 use super::Workspace;
 use super::dialogs::Dialog;
-use super::editor::SAMPLE_NAME;
 use super::jobs::Kind;
-use super::workspace::Notice;
+use super::stamp::Stamp;
+
+/// The endings of the files that sinew opens.
+pub const EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", PROJECT_EXTENSION];
 
 /// A step that leaves the open character behind.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Departure {
     Open(PathBuf),
     Sample,
+    /// The newest work that a crash left behind.
+    Recover,
     Quit,
 }
 
+/// Saving and exporting carry what is to follow once the work is safe.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Open,
-    /// With what is to follow once the work is safe.
+    Save(Option<Departure>),
     Export(Option<Departure>),
     ExportWithRangeOfMotion,
+}
+
+impl Purpose {
+    /// The path as it will be used: a project's name gets its ending.
+    pub fn complete(&self, path: PathBuf) -> PathBuf {
+        if matches!(self, Self::Save(_)) && !is_project_name(&path) {
+            path.with_added_extension(PROJECT_EXTENSION)
+        } else {
+            path
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct FileRequest {
     pub purpose: Purpose,
-    /// A folder to open from, or a file to export to.
+    /// A folder to open from, or a file to write.
     pub suggestion: PathBuf,
 }
 
 impl Workspace {
     /// Of several files, such as a `.gltf` with its buffers and images, opens the character.
     pub fn open_dropped(&mut self, paths: Vec<PathBuf>) {
-        let is_character = |path: &&PathBuf| {
-            path.extension()
-                .is_some_and(|found| ["glb", "gltf", "vrm"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+        let is_known = |path: &&PathBuf| {
+            path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
         };
-        if let Some(path) = paths.iter().find(is_character).or(paths.first()) {
+        if let Some(path) = paths.iter().find(is_known).or(paths.first()) {
             self.ask_to_depart(Departure::Open(path.clone()));
         }
     }
@@ -59,12 +74,15 @@ impl Workspace {
         self.jobs.start(Kind::Prepare, "The file dialog".to_owned(), move || {
             let answer = wait();
             Box::new(move |workspace, _| {
-                let is_awaited =
-                    matches!(&workspace.dialog, Some(Dialog::Path { purpose: asked, .. }) if *asked == purpose);
-                let Some(path) = answer.filter(|_| is_awaited) else { return };
-                workspace.dialog = None;
-                if let Some(path) = path {
-                    workspace.use_path(purpose, path);
+                let Some(Dialog::Path { purpose: asked, text, .. }) = &mut workspace.dialog else { return };
+                let Some(path) = answer.filter(|_| *asked == purpose) else { return };
+                match path.map(|path| (purpose.complete(path.clone()), path)) {
+                    // The system asked about replacing another name than this one, so the field must.
+                    Some((full, given)) if full != given && full.exists() => *text = full.display().to_string(),
+                    chosen => {
+                        workspace.dialog = None;
+                        chosen.into_iter().for_each(|(full, _)| workspace.use_path(purpose.clone(), full));
+                    }
                 }
             })
         });
@@ -73,8 +91,10 @@ impl Workspace {
     /// Asks the system for a dialog, and offers a path field too, in case none answers.
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
         let editor = self.editor.as_ref();
-        let source = editor.and_then(|editor| editor.path.as_deref()).unwrap_or(Path::new(SAMPLE_NAME));
-        let source = std::path::absolute(source).unwrap_or_else(|_| source.to_owned());
+        let source = editor.map_or("sinew".into(), |editor| {
+            editor.file.as_ref().map_or(editor.name.clone().into(), |file| file.path.clone())
+        });
+        let source: PathBuf = std::path::absolute(&source).unwrap_or(source);
         let extension =
             if editor.is_some_and(|editor| editor.document.subject().source.is_vrm()) { "vrm" } else { "glb" };
         let beside = |suffix: &str| {
@@ -82,6 +102,7 @@ impl Workspace {
         };
         let suggestion = match purpose {
             Purpose::Open => source.with_file_name(""),
+            Purpose::Save(_) => source.with_extension(PROJECT_EXTENSION),
             Purpose::Export(_) => {
                 editor.and_then(|editor| editor.last_export.clone()).unwrap_or_else(|| beside("painted"))
             }
@@ -95,8 +116,7 @@ impl Workspace {
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.ask_to_depart(Departure::Open(path)),
-            Purpose::Export(then) => self.export_to(path, false, then),
-            Purpose::ExportWithRangeOfMotion => self.export_to(path, true, None),
+            _ => self.ask_to_write(purpose, path),
         }
     }
 
@@ -108,59 +128,64 @@ impl Workspace {
     }
 
     pub(super) fn depart(&mut self, departure: Departure) {
-        let path = match departure {
-            Departure::Quit => return self.is_quitting = true,
-            Departure::Open(path) => Some(path),
-            Departure::Sample => None,
-        };
-        let name = path.as_deref().unwrap_or(Path::new(SAMPLE_NAME)).display().to_string();
-        self.dialog = Some(Dialog::Opening);
-        self.jobs.cancel(Kind::Open);
-        self.jobs.start(Kind::Open, format!("Opening {name}"), move || {
-            let opened = path.as_deref().map_or_else(|| Document::from_bytes(sinew::sample::glb()), Document::open);
-            Box::new(move |workspace, _| match opened {
-                Ok(document) => {
-                    workspace.dialog.take_if(|dialog| matches!(dialog, Dialog::Opening));
-                    // The command line's output was meant for the character that it opened.
-                    workspace.fixed_output.take_if(|_| workspace.editor.is_some());
-                    workspace.show(document, path.as_deref(), None);
-                }
-                Err(error) => workspace.show_error("Cannot open the file", format!("{name}: {error}")),
-            })
-        });
-    }
-
-    /// Exports to where the last export went, or asks where.
-    pub(super) fn export(&mut self, then: Option<Departure>) {
-        match self.editor.as_ref().and_then(|editor| editor.last_export.clone()).or_else(|| self.fixed_output.clone()) {
-            Some(path) => self.export_to(path, false, then),
-            None => self.ask_for_path(Purpose::Export(then)),
+        match departure {
+            Departure::Quit => self.is_quitting = true,
+            Departure::Recover => self.recover(),
+            Departure::Sample => self.load("the sample".to_owned(), Document::sample, |workspace, document| {
+                workspace.show(document, None, None)
+            }),
+            Departure::Open(path) => {
+                // Taken first, so that a change during the reading counts as one.
+                let stamp = Stamp::of(&path);
+                self.load(
+                    path.display().to_string(),
+                    move || Document::open(&path),
+                    |workspace, document| workspace.show(document, stamp, None),
+                );
+            }
         }
     }
 
-    fn export_to(&mut self, path: PathBuf, with_range_of_motion: bool, then: Option<Departure>) {
-        let Some(editor) = &self.editor else { return };
-        let snapshot = editor.document.snapshot();
-        self.jobs.start_in_turn(Kind::Export, format!("Exporting {}", path.display()), move || {
-            let outcome =
-                if with_range_of_motion { snapshot.export_with_range_of_motion(&path) } else { snapshot.export(&path) };
-            Box::new(move |workspace, _| match outcome {
-                Ok(exported) => {
-                    let done =
-                        format!("Exported {}: {} vertices have new weights", path.display(), exported.changed_vertices);
-                    let text =
-                        std::iter::once(done).chain(exported.warnings.iter().cloned()).collect::<Vec<_>>().join("; ");
-                    workspace.notice = Some(Notice { text, is_warning: !exported.warnings.is_empty() });
-                    if let Some(editor) = workspace.editor.as_mut().filter(|editor| snapshot.is_of(&editor.document)) {
-                        editor.document.mark_kept(&snapshot);
-                        editor.last_export = Some(path).filter(|_| !with_range_of_motion).or(editor.last_export.take());
-                    }
-                    then.into_iter().for_each(|departure| workspace.ask_to_depart(departure));
+    fn recover(&mut self) {
+        let Some(autosave) = self.autosave.as_mut().filter(|autosave| !autosave.abandoned.is_empty()) else { return };
+        let (slot, origin) = autosave.abandoned.remove(0);
+        let path = slot.work();
+        self.load(
+            path.display().to_string(),
+            move || Document::open(Path::new(&path)),
+            move |workspace, mut document| {
+                document.mark_unsaved();
+                workspace.show(document, origin.file, None);
+                if let Some((autosave, editor)) = workspace.autosave.as_mut().zip(workspace.editor.as_ref()) {
+                    autosave.adopt(slot, editor);
                 }
-                Err(error) => {
-                    workspace.is_quitting = false;
-                    workspace.show_error("Cannot export", format!("{}: {error}", path.display()));
+                workspace.inform("Recovered. Save it to keep it.".to_owned());
+            },
+        );
+    }
+
+    fn load(
+        &mut self,
+        name: String,
+        read: impl FnOnce() -> sinew::base::Result<Document> + Send + 'static,
+        show: impl FnOnce(&mut Self, Document) + Send + 'static,
+    ) {
+        self.dialog = Some(Dialog::Opening);
+        self.jobs.cancel(Kind::Open);
+        self.jobs.start(Kind::Open, format!("Opening {name}"), move || {
+            let opened = read();
+            Box::new(move |workspace, _| match opened {
+                Ok(document) => {
+                    workspace.dialog.take_if(|dialog| matches!(dialog, Dialog::Opening));
+                    let former =
+                        workspace.editor.as_ref().map(|editor| editor.file.as_ref().map(|file| file.path.clone()));
+                    show(workspace, document);
+                    // The command line's output was meant for the character that it opened.
+                    let file =
+                        workspace.editor.as_ref().and_then(|editor| editor.file.as_ref()).map(|file| file.path.clone());
+                    workspace.fixed_output.take_if(|_| former.is_some_and(|former| former != file));
                 }
+                Err(error) => workspace.show_error("Cannot open the file", format!("{name}: {error}")),
             })
         });
     }

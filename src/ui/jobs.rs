@@ -12,7 +12,7 @@ pub type Finish = Box<dyn FnOnce(&mut Workspace, &egui::Context) + Send>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Open,
-    Export,
+    Write,
     /// Readies something that may be wanted later.
     Prepare,
 }

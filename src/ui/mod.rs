@@ -2,6 +2,7 @@
 //! actions; nothing here knows of Bevy or the GPU.
 
 mod action;
+mod autosave;
 mod camera;
 mod dialogs;
 mod editor;
@@ -11,7 +12,9 @@ mod jobs;
 mod panels;
 mod picture;
 mod playback;
+mod recovery;
 mod settings;
+mod stamp;
 #[cfg(test)]
 mod tests;
 mod textures;
@@ -20,13 +23,16 @@ mod verbs;
 mod viewport;
 mod widgets;
 mod workspace;
+mod writing;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 pub use camera::Orbit;
-pub use files::{FileRequest, Purpose};
+pub use files::{EXTENSIONS, FileRequest, Purpose};
 pub use picture::{Picture, Ring};
+pub use recovery::usual_folder as autosave_folder;
 pub use settings::Shading;
+pub use stamp::Stamp;
 pub use textures::Texture;
 pub use verbs::Verb;
 pub use workspace::Workspace;
@@ -55,12 +61,15 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
         rail.show_inside(ui, |ui| panels::tools(ui, settings, &mut actions));
         let most = (ui.available_width() * 0.4).max(200.0);
         let side = Panel::right("side").frame(bar(8)).default_size(256.0).size_range(200.0..=most);
-        side.show_inside(ui, |ui| panels::side(ui, editor, &mut actions));
+        side.show_inside(ui, |ui| panels::side(ui, editor, settings, &mut actions));
         Some(ui.available_rect_before_wrap()).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
     } else {
         CentralPanel::default().frame(bar(0)).show_inside(ui, |ui| panels::start(ui, &mut actions));
         None
     };
+    if let Some(autosave) = &mut workspace.autosave {
+        panels::recovery_offer(ui.ctx(), autosave, &mut actions);
+    }
     dialogs::show(ui.ctx(), workspace, &mut actions);
 
     // The panels were drawn before these took effect.
@@ -69,5 +78,6 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
     }
     actions.into_iter().for_each(|action| workspace.act(action));
     viewport::take_input(ui.ctx(), workspace, area, is_covered, is_typing);
+    workspace.keep_work();
     viewport::show(ui, workspace, area?)
 }

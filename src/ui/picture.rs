@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, Vec3};
 use sinew::base::JointId;
 use sinew::document::Subject;
+use sinew::layers::Layer;
 use sinew::surface::{PartState, Stance};
-use sinew::weights::WeightTable;
+use sinew::weights::{Field, WeightTable};
 
 use super::{Shading, Texture};
 
@@ -14,6 +15,9 @@ use super::{Shading, Texture};
 pub struct Picture {
     pub subject: Arc<Subject>,
     pub weights: WeightTable,
+    /// The active one.
+    pub layer: Arc<Layer>,
+    pub selection: Option<Field>,
     /// No row is longer than this.
     pub limit: usize,
     pub stance: Arc<Stance>,

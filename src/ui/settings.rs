@@ -8,6 +8,8 @@ pub enum Tool {
     Draw,
     Blur,
     Gradient,
+    Erase,
+    Select,
     Sample,
     Pose,
 }
@@ -22,6 +24,9 @@ pub enum Shading {
     Influences = 3,
     Symmetry = 4,
     Textured = 5,
+    LayerWeights = 6,
+    LayerCover = 7,
+    LayerMask = 8,
 }
 
 #[derive(Clone, Debug)]
@@ -36,6 +41,8 @@ pub struct Settings {
     pub footprint: Footprint,
     pub accumulate: bool,
     pub gradient: GradientSettings,
+    /// Whether tools paint the mask, on a layer that has one.
+    pub paints_mask: bool,
     pub shading: Shading,
     pub zero_is_black: bool,
     pub wireframe: bool,
@@ -83,6 +90,7 @@ impl Default for Settings {
                 ramps: false,
                 end_weight: 0.0,
             },
+            paints_mask: false,
             shading: Shading::Heat,
             zero_is_black: false,
             wireframe: false,

@@ -24,6 +24,7 @@ pub const HEAT_RAMP: [[u8; 3]; 5] = [[0, 0, 128], [0, 159, 159], [0, 191, 0], [2
 /// Rises steadily in lightness, and leans on neither red nor green.
 pub const COLOUR_BLIND_RAMP: [[u8; 3]; 5] =
     [[20, 30, 90], [62, 84, 140], [132, 132, 132], [204, 178, 92], [255, 240, 110]];
+pub const MASK_RAMP: [[u8; 3]; 5] = [[24, 24, 28], [76, 76, 80], [130, 130, 133], [184, 184, 186], [238, 238, 238]];
 /// For no influence, one, two, three, four, and five or more.
 pub const INFLUENCE_COLOURS: [[u8; 3]; 6] =
     [[255, 0, 255], [56, 84, 170], [40, 160, 170], [96, 184, 84], [232, 204, 70], [235, 80, 56]];

@@ -1,17 +1,18 @@
 //! All that the window holds.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sinew::base::JointId;
 use sinew::document::{Command, Document, Report};
 
+use super::autosave::Autosave;
 use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::files::FileRequest;
 use super::jobs::{Jobs, Kind};
 use super::settings::Settings;
-use super::{Orbit, fonts, textures};
+use super::{Orbit, Stamp, fonts, textures};
 
 /// A line for the status bar, which stays until the next edit.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,7 @@ pub struct Workspace {
     /// A system dialog that the app should open.
     pub(super) file_request: Option<FileRequest>,
     pub(super) is_quitting: bool,
+    pub(super) autosave: Option<Autosave>,
     is_prepared: bool,
 }
 
@@ -40,14 +42,15 @@ impl Workspace {
         Self { fixed_output, ..Self::default() }
     }
 
-    /// Puts a character on show, in place of the last. Only the built-in sample has no path.
-    pub fn show(&mut self, document: Document, path: Option<&Path>, joint: Option<JointId>) {
+    /// Puts a character on show, in place of the last. Only the built-in sample has no file.
+    pub fn show(&mut self, document: Document, file: Option<Stamp>, joint: Option<JointId>) {
         let character = document.character();
         let unskinned = (!character.has_skin())
             .then(|| "This mesh has no skin, so it has no weights to paint. Rig it first.".to_owned());
         let warnings = Some(character.warnings.join("; ")).filter(|joined| !joined.is_empty());
         self.notice = unskinned.or(warnings).map(|text| Notice { text, is_warning: true });
-        self.editor = Some(Editor::new(document, path, joint));
+        self.editor = Some(Editor::new(document, file, joint));
+        self.autosave.iter_mut().for_each(Autosave::clear);
         self.jobs.cancel(Kind::Prepare);
         self.is_prepared = false;
     }
@@ -65,13 +68,26 @@ impl Workspace {
         }
     }
 
-    pub fn set_waker(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+    /// `wake` makes an idle window draw a frame. Autosaves go to a folder in `autosaves`.
+    pub fn connect(&mut self, wake: impl Fn() + Send + Sync + 'static, autosaves: Option<PathBuf>) {
         self.jobs.wake = Arc::new(wake);
+        self.autosave = autosaves.map(|root| Autosave::start(root, self.jobs.wake.clone()));
     }
 
-    /// An export that is under way finishes first.
-    pub fn should_exit(&self) -> bool {
-        self.is_quitting && !self.jobs.is_running(Kind::Export)
+    pub(super) fn keep_work(&mut self) {
+        if let Some(text) =
+            self.autosave.as_mut().zip(self.editor.as_ref()).and_then(|(autosave, editor)| autosave.follow(editor))
+        {
+            self.notice = Some(Notice { text, is_warning: true });
+        }
+    }
+
+    /// Whether the user has quit, and nothing is still being written. The autosave goes then: the
+    /// work was saved or given up.
+    pub fn close_if_done(&mut self) -> bool {
+        let is_done = self.is_quitting && !self.jobs.is_running(Kind::Write);
+        self.autosave.take_if(|_| is_done).iter_mut().for_each(Autosave::clear);
+        is_done
     }
 
     /// Where the camera should be, and where it is. They differ while it glides.

@@ -1,11 +1,13 @@
 //! Sparse weight rows, the table that holds them, and the rules that keep a row valid.
 
+mod field;
 mod limit;
 mod normalize;
 pub mod row;
 mod rules;
 mod table;
 
+pub use field::Field;
 pub use limit::{MAX_LIMIT, limit};
 pub use normalize::{MINOR_WEIGHT, Target, assign, sharers};
 pub use row::{Influence, Row};

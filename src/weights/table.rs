@@ -4,7 +4,7 @@
 //! comparing pointers. Undo, picking and the GPU upload all rest on that.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 
@@ -39,6 +39,28 @@ impl WeightTable {
         Self { pages: Arc::new(pages.collect()), points }
     }
 
+    /// All its chunks are one and the same, so it takes next to no memory.
+    pub fn empty(points: usize) -> Self {
+        static CHUNK: LazyLock<Arc<Chunk>> =
+            LazyLock::new(|| Arc::new(Chunk::collect(CHUNK_POINTS, std::iter::empty())));
+        static PAGE: LazyLock<Arc<Page>> = LazyLock::new(|| Arc::new(vec![CHUNK.clone(); PAGE_CHUNKS]));
+        let (chunks, tail) = (points.div_ceil(CHUNK_POINTS), points % CHUNK_POINTS);
+        let mut pages = vec![PAGE.clone(); chunks.div_ceil(PAGE_CHUNKS)];
+        if let Some(last) = pages.last_mut().map(Arc::make_mut) {
+            last.truncate((chunks - 1) % PAGE_CHUNKS + 1);
+            if tail > 0 {
+                last[(chunks - 1) % PAGE_CHUNKS] = Arc::new(Chunk::collect(tail, std::iter::empty()));
+            }
+        }
+        Self { pages: Arc::new(pages), points }
+    }
+
+    /// The points that have any weight, in order.
+    pub fn filled_points(&self) -> impl Iterator<Item = PointId> {
+        let filled = (0..self.chunk_count()).filter(|&chunk| !self.chunk(chunk).items().is_empty());
+        filled.flat_map(|chunk| self.points_in(chunk)).filter(|&point| !self.row(point).is_empty())
+    }
+
     pub fn point_count(&self) -> usize {
         self.points
     }
@@ -63,11 +85,9 @@ impl WeightTable {
         &self.pages[chunk / PAGE_CHUNKS][chunk % PAGE_CHUNKS]
     }
 
-    pub fn set_chunk(&mut self, chunk: usize, rows: Arc<Chunk>) {
-        if !Arc::ptr_eq(self.chunk(chunk), &rows) {
-            let page = &mut Arc::make_mut(&mut self.pages)[chunk / PAGE_CHUNKS];
-            Arc::make_mut(page)[chunk % PAGE_CHUNKS] = rows;
-        }
+    fn set_chunk(&mut self, chunk: usize, rows: Arc<Chunk>) {
+        let page = &mut Arc::make_mut(&mut self.pages)[chunk / PAGE_CHUNKS];
+        Arc::make_mut(page)[chunk % PAGE_CHUNKS] = rows;
     }
 
     /// Replaces rows, given in rising point order. A chunk that ends up the same stays shared.
@@ -75,14 +95,16 @@ impl WeightTable {
         let chunk_of = |point: PointId| point.index() / CHUNK_POINTS;
         for edits in rows.chunk_by(|a, b| chunk_of(a.0) == chunk_of(b.0)) {
             let chunk = chunk_of(edits[0].0);
+            if edits.iter().all(|(point, row)| self.row(*point) == row.as_slice()) {
+                continue;
+            }
             let mut pending = edits.iter().peekable();
-            let mut rebuilt = Chunk::default();
+            let most = self.chunk(chunk).items().len() + edits.iter().map(|edit| edit.1.len()).sum::<usize>();
+            let mut rebuilt = Chunk::with_capacity(self.chunk(chunk).len(), most);
             for (point, old) in self.points_in(chunk).zip(self.chunk(chunk).iter()) {
                 rebuilt.push(pending.next_if(|edit| edit.0 == point).map_or(old, |edit| &edit.1));
             }
-            if rebuilt != **self.chunk(chunk) {
-                self.set_chunk(chunk, Arc::new(rebuilt));
-            }
+            self.set_chunk(chunk, Arc::new(rebuilt));
         }
     }
 

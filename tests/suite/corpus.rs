@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use serde_json::json;
-use sinew::anatomy::{Role, Side};
+use sinew::anatomy::{Role, Side, Twin};
 use sinew::document::Document;
 use sinew::weights::row;
 
@@ -149,6 +149,10 @@ fn a_mirrored_stroke_lands_rightly_on_less_symmetric_characters() {
             assert!(surface.point_ids().filter(is_new).all(|point| gap(point) < 1.5), "{file}, {name}: paint strayed");
             let under: Vec<_> =
                 surface.point_ids().filter(|&point| surface.is_skinned(point) && gap(point) < 0.75).collect();
+
+            // Sintel has wraps and a pad on one side only.
+            let under: Vec<_> =
+                under.into_iter().filter(|&point| document.subject().mirror_map().twin(point) != Twin::None).collect();
             let reached = under.iter().filter(|&&point| gained(point)).count();
             assert!(
                 reached > 0 && reached as f32 >= 0.9 * under.len() as f32,

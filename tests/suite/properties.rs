@@ -59,9 +59,41 @@ fn any_step() -> impl Strategy<Value = Value> {
     ]
 }
 
+/// Some of these fail, such as merging the base, and must then change nothing.
+fn layer_step() -> impl Strategy<Value = Value> {
+    let named = |op: &'static str| {
+        select(&["Base", "Layer 1", "Layer 2", "Layer 3"][..]).prop_map(move |name| json!({"op": op, "name": name}))
+    };
+    let spot = || {
+        (place(), 0.2_f32..0.9, share())
+            .prop_map(|(point, radius, strength)| json!({"points": [point], "radius": radius, "strength": strength}))
+    };
+    let side = prop::option::of(select(&["left", "right"][..]));
+    prop_oneof![
+    4 => Just(json!({"op": "add_layer"})),
+    2 => named("select_layer"),
+    3 => Just(json!({"op": "merge_down"})),
+    1 => prop_oneof![named("duplicate_layer"), named("delete_layer"), named("invert_mask")],
+    1 => (named("move_layer"), 1..4).prop_map(|(step, to)| with(step, json!({"to": to}))),
+    2 => (named("set_layer"), share(), prop::bool::weighted(0.8), prop::bool::weighted(0.1)).prop_map(|(step, opacity, visible, solo)| with(step, json!({"opacity": opacity, "visible": visible, "solo": solo}))),
+    1 => side.prop_map(|side| json!({"op": "set_layer", "mirror": side})),
+    1 => spot().prop_map(|spot| with(spot, json!({"op": "erase"}))),
+    2 => spot().prop_map(|spot| with(spot, json!({"op": "draw", "target": "mask", "weight": 0}))),
+    1 => spot().prop_map(|spot| with(spot, json!({"op": "select_brush"}))),
+    ]
+}
+
 fn state(document: &Document) -> impl PartialEq + use<> {
     let pose = document.stance().scene_from_node.clone();
-    (document.weights().clone(), document.painted().clone(), document.rules().clone(), *document.options(), pose)
+    (
+        document.layers().clone(),
+        document.selection().cloned(),
+        document.weights().clone(),
+        document.painted().clone(),
+        document.rules().clone(),
+        *document.options(),
+        pose,
+    )
 }
 
 fn check_rows(document: &Document) -> Result<(), TestCaseError> {
@@ -115,6 +147,32 @@ proptest! {
         }
         let reopened = Document::from_bytes(document.snapshot().to_glb().unwrap()).unwrap();
         prop_assert!(reopened.weights().rows().zip(document.weights().rows()).all(|(a, b)| row::difference(a, b) < 2e-6));
+    }
+
+    #[test]
+    fn random_stacks_sum_merge_undo_and_reopen(steps in prop::collection::vec(prop_oneof![layer_step(), any_step()], 1..30)) {
+        let mut document = winged(16).open();
+        // With no cut, a merge's rounding cannot tip which weights are kept.
+        run(&mut document, json!([{"op": "options", "max_influences": 5}, {"op": "add_layer"}]));
+        let mut states = vec![state(&document)];
+        for step in steps.iter().filter(|step| step.get("max_influences").is_none()) {
+            let before = document.weights().clone();
+            match try_run(&mut document, json!([step])) {
+                Ok(_) => states.push(state(&document)),
+                Err(_) => prop_assert!(state(&document) == states[states.len() - 1]),
+            }
+            check_rows(&document)?;
+            if step["op"] == "merge_down" || step["op"] == "select_layer" {
+                prop_assert!(before.rows().zip(document.weights().rows()).all(|(a, b)| row::difference(a, b) < 2e-6));
+            }
+        }
+        let folder = tempfile::tempdir().unwrap();
+        document.snapshot().save(&folder.path().join("work.sinew")).unwrap();
+        prop_assert!(state(&Document::open(&folder.path().join("work.sinew")).unwrap()) == state(&document));
+        for expected in states.iter().rev().skip(1) {
+            run(&mut document, json!([{"op": "undo"}]));
+            prop_assert!(state(&document) == *expected);
+        }
     }
 
     #[test]

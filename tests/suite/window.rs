@@ -13,6 +13,7 @@ const RIGHT_THIGH: [u32; 2] = [508, 420];
 const LEFT_SHIN: [u32; 2] = [572, 520];
 const RIGHT_SHIN: [u32; 2] = [497, 520];
 
+const RECOVER: [u32; 2] = [464, 160];
 const VIEWPORT: [std::ops::Range<u32>; 2] = [200..800, 130..640];
 
 /// The weight that the heat map shows at a spot, whatever the light.
@@ -155,4 +156,29 @@ fn no_display_or_no_gpu_is_told_in_words() {
     assert!(complaint(&no_driver.output().unwrap()).contains("no GPU"));
     let wrong_joint = desktop.command(folder.path()).args(["hero.glb", "--joint", "forearm_L"]).output().unwrap();
     assert!(complaint(&wrong_joint).contains("did you mean 'forearm.L'"));
+}
+
+#[test]
+fn a_stroke_on_a_layer_survives_a_kill() {
+    let (folder, mut desktop) = (folder_with_sample(), Desktop::new());
+    desktop.start(folder.path(), &["hero.glb", "--joint", "head"]);
+    desktop.xdotool("key shift+n");
+    desktop.drag(LEFT_SHIN, [LEFT_SHIN[0], LEFT_SHIN[1] + 12]);
+    desktop.xdotool("key shift+b mousemove 100 400");
+    desktop.picture_when("the stroke", |picture| heat(picture, LEFT_SHIN) > 0.4);
+    let slots = || std::fs::read_dir(folder.path().join("sinew/recovery")).into_iter().flatten().flatten();
+    wait_for("the autosave", || slots().find(|slot| slot.path().join("work.sinew").exists()));
+    desktop.kill();
+    assert!(std::fs::read(folder.path().join("hero.glb")).unwrap() == sample_glb());
+
+    desktop.start(folder.path(), &["-o", "out.glb"]);
+    desktop.picture_when("the offer", |picture| {
+        picture.get_pixel(RECOVER[0], RECOVER[1]).0[0] > picture.get_pixel(RECOVER[0], RECOVER[1]).0[2] + 20
+    });
+    desktop.xdotool(&format!("mousemove {} {} click 1", RECOVER[0], RECOVER[1]));
+    desktop.wait_for_title("• hero.glb — sinew");
+    desktop.xdotool("key ctrl+e");
+    let out = folder.path().join("out.glb");
+    wait_for("the export", || out.exists().then_some(()));
+    assert!(count_over(&on_shin(&Glb::read(&out), "head", 1.0), 0.45) > 3);
 }

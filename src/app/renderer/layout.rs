@@ -24,7 +24,8 @@ pub struct Scene {
     zero_is_black: u32,
     pixels_per_point: f32,
     twin_joint: u32,
-    padding: [u32; 2],
+    has_selection: u32,
+    padding: u32,
 }
 
 impl Scene {
@@ -33,6 +34,7 @@ impl Scene {
             Shading::ColourBlind => &theme::COLOUR_BLIND_RAMP,
             Shading::Influences => &theme::INFLUENCE_COLOURS,
             Shading::Symmetry => &theme::SYMMETRY_COLOURS,
+            Shading::LayerMask => &theme::MASK_RAMP,
             _ => &theme::HEAT_RAMP,
         };
         Self {
@@ -48,7 +50,8 @@ impl Scene {
             zero_is_black: picture.zero_is_black.into(),
             pixels_per_point: picture.pixels_per_point,
             twin_joint: picture.twin.map_or(NO_JOINT, |joint| joint.0),
-            padding: [0; 2],
+            has_selection: picture.selection.is_some().into(),
+            padding: 0,
         }
     }
 }

@@ -4,15 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use sinew::anatomy::Twin;
 use sinew::document::Subject;
 use sinew::surface::Surface;
 use wgpu::BufferUsages as Usage;
 
+use super::marks::{self, MarkBuffer};
 use super::pipelines::{Pipelines, bind_group};
 use super::weights::WeightBuffer;
 use super::{Gpu, layout};
-use crate::ui::{Picture, Shading};
+use crate::ui::Picture;
 
 /// Larger than any element, since a bound buffer must hold at least one.
 const LEAST_BYTES: usize = 256;
@@ -24,8 +24,7 @@ pub struct Mesh {
     weights: WeightBuffer,
     palette: wgpu::Buffer,
     morph_weights: wgpu::Buffer,
-    pairings: wgpu::Buffer,
-    has_pairings: bool,
+    marks: MarkBuffer,
     vertices: wgpu::Buffer,
     triangles: Indices,
     /// Made when the wireframe is first shown.
@@ -98,11 +97,11 @@ impl Mesh {
             gpu.filled(&parts, Usage::STORAGE)?,
             gpu.filled(&morphs.collect::<Vec<_>>(), Usage::STORAGE)?,
             storage(size_of_val(picture.stance.morphs.as_slice()))?,
-            storage(surface.point_count() * size_of::<u32>())?,
+            storage(surface.point_count() * marks::BYTES_PER_POINT)?,
         ];
         let bind_group =
             bind_group(&gpu.device, &pipelines.character_layout, buffers.iter().map(wgpu::Buffer::as_entire_binding));
-        let [scene, weights, _, palette, _, _, morph_weights, pairings] = buffers;
+        let [scene, weights, _, palette, _, _, morph_weights, marks] = buffers;
         Ok(Self {
             subject: picture.subject.clone(),
             bind_group,
@@ -110,8 +109,7 @@ impl Mesh {
             weights: WeightBuffer::new(weights, picture.limit),
             palette,
             morph_weights,
-            pairings,
-            has_pairings: false,
+            marks: MarkBuffer::new(marks),
             vertices: gpu.filled(&vertices(surface), Usage::VERTEX)?,
             triangles: Indices::new(gpu, surface, |triangles| triangles.as_flattened().to_vec())?,
             edges: None,
@@ -136,17 +134,7 @@ impl Mesh {
         if picture.wireframe && self.edges.is_none() {
             self.edges = Indices::new(gpu, surface, edges).ok();
         }
-        if let Some(map) =
-            self.subject.ready_mirror_map().filter(|_| picture.shading == Shading::Symmetry && !self.has_pairings)
-        {
-            let pairing = |point| match map.twin(point) {
-                Twin::Exact(_) => 0_u32,
-                Twin::Near(..) => 1,
-                Twin::None => 2,
-            };
-            gpu.write(&self.pairings, &surface.point_ids().map(pairing).collect::<Vec<_>>());
-            self.has_pairings = true;
-        }
+        self.marks.update(&gpu.queue, picture);
     }
 
     pub fn draw_triangles(&self, pass: &mut wgpu::RenderPass, part: usize) {

@@ -2,6 +2,7 @@
 
 mod images;
 mod layout;
+mod marks;
 mod mesh;
 mod pipelines;
 #[cfg(test)]

@@ -49,6 +49,8 @@ fn picture(document: &Document) -> Picture {
     Picture {
         subject: document.subject().clone(),
         weights: document.weights().clone(),
+        layer: document.layers().layers()[document.layers().active()].clone(),
+        selection: document.selection().cloned(),
         limit: document.options().max_influences,
         stance: document.stance().clone(),
         parts: document.part_states().to_vec(),
@@ -183,4 +185,28 @@ fn only_painted_chunks_are_uploaded_and_undo_shows_at_once() {
     assert!(painted != before && (1..=4 * CHUNK_POINTS * 8 * 8).contains(&sent), "{sent}");
     run(&mut document, json!([{"op": "undo"}]));
     assert!(frame(&document).0 == before);
+}
+
+#[test]
+fn the_layer_views_and_the_selection_show_what_they_say() {
+    let (mut document, mut renderer) = (Document::sample().unwrap(), renderer());
+    let belly = (SIDE / 2 - 20) * SIDE + SIDE / 2;
+    let mut shown =
+        |document: &Document, shading| render(&mut renderer, &Picture { shading, ..picture(document) })[belly as usize];
+    let draw = |joint, weight| json!({"op": "draw", "joint": joint, "weight": weight, "radius": 9, "falloff": "constant", "points": [[0, 1, 0]]});
+    run(
+        &mut document,
+        json!([draw("hips", 1.0), {"op": "add_layer"}, draw("chest", 0.5), draw("head", 0.5), {"op": "set_layer", "opacity": 0}]),
+    );
+    for (shading, expected) in [(Shading::Heat, 0.0), (Shading::LayerWeights, 0.25), (Shading::LayerCover, 0.75)] {
+        assert!((shown_weight(shown(&document, shading)).unwrap() - expected).abs() < 0.05, "{shading:?}");
+    }
+    assert!(shown(&document, Shading::LayerMask)[0] > 180);
+    run(&mut document, json!([{"op": "invert_mask"}]));
+    assert!(shown(&document, Shading::LayerMask)[0] < 80);
+    let unveiled = shown(&document, Shading::Heat);
+    run(&mut document, json!([{"op": "select_brush", "radius": 0.1, "points": [[0, 0, 0]]}]));
+    assert!(shown(&document, Shading::Heat)[0] > unveiled[0] + 30);
+    run(&mut document, json!([{"op": "invert_selection"}]));
+    assert_eq!(shown(&document, Shading::Heat), unveiled);
 }

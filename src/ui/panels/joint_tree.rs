@@ -9,7 +9,7 @@ use sinew::document::command::{Deform, Lock};
 use super::side::ROW_HEIGHT;
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
-use crate::ui::widgets::{Tip, fitted_text, row_switch};
+use crate::ui::widgets::{Tip, fitted_text, icon_button, row_switch};
 use crate::ui::{Verb, theme};
 
 /// Below a fork, and down a plain chain. Long chains would otherwise leave no room for names.
@@ -19,12 +19,20 @@ const LEAST_ROW: f32 = 185.0;
 
 pub fn tree(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let hint = format!("{}  Search", icon::MAGNIFYING_GLASS);
-    let search = ui.add(
-        TextEdit::singleline(&mut editor.side.search)
-            .hint_text(hint)
-            .desired_width(f32::INFINITY)
-            .margin(vec2(6.0, 4.0)),
-    );
+    let search = ui
+        .with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+            let side = &mut editor.side;
+            let filter =
+                icon_button(ui, icon::FUNNEL, "Only the layer's bones", theme::CONTROL_HEIGHT, side.only_layer_joints);
+            side.only_layer_joints ^= filter.tip("List only the bones that the active layer holds", None).clicked();
+            ui.add(
+                TextEdit::singleline(&mut side.search)
+                    .hint_text(hint)
+                    .desired_width(f32::INFINITY)
+                    .margin(vec2(6.0, 4.0)),
+            )
+        })
+        .inner;
     search.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Search bones"));
     let is_submitted = search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     search.on_hover_text("Find bones by name. Enter picks the first.");
@@ -41,7 +49,11 @@ pub fn tree(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
             .map(|&(joint, _)| Action::Activate(joint)),
     );
     if rows.is_empty() {
-        ui.weak(if editor.side.search.is_empty() { "This file has no bones." } else { "No bone has such a name." });
+        ui.weak(if editor.document.character().skeleton.joints.is_empty() {
+            "This file has no bones."
+        } else {
+            "No bone matches."
+        });
         return;
     }
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -61,11 +73,14 @@ pub fn tree(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
 fn rows(editor: &Editor) -> Vec<(JointId, Option<f32>)> {
     let skeleton = &editor.document.character().skeleton;
     let search = editor.side.search.to_lowercase();
-    if !search.trim().is_empty() {
+    if !search.trim().is_empty() || editor.side.only_layer_joints {
+        let is_listed = |joint: &JointId| {
+            !editor.side.only_layer_joints || editor.document.layers().active_layer().joints.contains(joint)
+        };
         let matches = |joint: &JointId| {
             search.split_whitespace().all(|word| skeleton.joint(*joint).name.to_lowercase().contains(word))
         };
-        return skeleton.joints_in_order().filter(matches).map(|joint| (joint, None)).collect();
+        return skeleton.joints_in_order().filter(is_listed).filter(matches).map(|joint| (joint, None)).collect();
     }
     let mut depths: Vec<Option<f32>> = vec![None; skeleton.joints.len()];
     let mut rows = Vec::new();

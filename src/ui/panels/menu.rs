@@ -13,15 +13,29 @@ const MENUS: [(&str, &[&[Verb]]); 6] = [
         "File",
         &[
             &[Verb::Open, Verb::OpenSample],
+            &[Verb::Save, Verb::SaveAs],
             &[Verb::Export, Verb::ExportAs, Verb::ExportWithRangeOfMotion],
             &[Verb::Quit],
         ],
     ),
-    ("Edit", &[&[Verb::Undo, Verb::Redo]]),
+    (
+        "Edit",
+        &[
+            &[Verb::Undo, Verb::Redo],
+            &[Verb::Use(Tool::Select), Verb::SelectAll, Verb::SelectNone, Verb::InvertSelection],
+        ],
+    ),
     (
         "Weights",
         &[
-            &[Verb::Use(Tool::Draw), Verb::Use(Tool::Blur), Verb::Use(Tool::Gradient), Verb::Use(Tool::Sample)],
+            &[
+                Verb::Use(Tool::Draw),
+                Verb::Use(Tool::Blur),
+                Verb::Use(Tool::Gradient),
+                Verb::Use(Tool::Erase),
+                Verb::Use(Tool::Sample),
+            ],
+            &[Verb::AddLayer, Verb::DuplicateLayer, Verb::MergeDown, Verb::DeleteLayer, Verb::TogglePaintMask],
             &[Verb::ToggleNormalize, Verb::ToggleMirror],
             &[Verb::ToggleLock, Verb::LockOthers, Verb::UnlockAll],
         ],
@@ -58,8 +72,7 @@ pub fn menu(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {
         if let Some(editor) = &workspace.editor {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if editor.document.has_unsaved_work() {
-                    ui.colored_label(theme::ACCENT, " •")
-                        .on_hover_text("The weights have changed since they were last exported");
+                    ui.colored_label(theme::ACCENT, " •").on_hover_text("There is unsaved work");
                 }
                 ui.add(egui::Label::new(egui::RichText::new(&editor.name).color(theme::MUTED)).truncate());
             });
@@ -77,7 +90,8 @@ fn item(ui: &mut Ui, workspace: &Workspace, verb: Verb, actions: &mut Vec<Action
     let label = step.flatten().map_or(verb.label().to_owned(), |step| format!("{} {step}", verb.label()));
     let is_on = workspace.is_on(verb) == Some(true);
     let mark = egui::RichText::new(CHECK).color(if is_on { theme::ACCENT } else { egui::Color32::TRANSPARENT });
-    let is_enabled = (document.is_some() || !verb.needs_character()) && step != Some(None);
+    let is_enabled =
+        workspace.editor.as_ref().map_or(!verb.needs_character(), |editor| editor.can(verb)) && step != Some(None);
     let response =
         ui.add_enabled(is_enabled, Button::new((mark, &label)).shortcut_text(verb.keys().unwrap_or_default()));
     response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, is_enabled, is_on, &label));

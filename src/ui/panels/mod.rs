@@ -2,9 +2,12 @@
 
 mod joint_details;
 mod joint_tree;
+mod layer_options;
+mod layers;
 mod menu;
 mod options;
 mod parts;
+mod recovery_offer;
 mod side;
 mod start;
 mod status;
@@ -14,6 +17,7 @@ mod track;
 
 pub use menu::menu;
 pub use options::options;
+pub use recovery_offer::recovery_offer;
 pub use side::{SidePanel, side};
 pub use start::start;
 pub use status::status;

@@ -45,7 +45,8 @@ pub fn options(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &
                 let meaning = "Build up where a stroke crosses itself";
                 settings.accumulate ^= switch(ui, "Accumulate", settings.accumulate).tip(meaning, None).clicked();
             }
-            Tool::Blur => brush(ui, settings),
+            Tool::Blur | Tool::Erase => brush(ui, settings),
+            Tool::Select => tip(ui, settings),
             Tool::Gradient => gradient(ui, settings),
             Tool::Sample => weight(ui, settings),
             Tool::Pose => {
@@ -81,6 +82,10 @@ fn strength(ui: &mut Ui, settings: &mut Settings) {
 
 fn brush(ui: &mut Ui, settings: &mut Settings) {
     strength(ui, settings);
+    tip(ui, settings);
+}
+
+fn tip(ui: &mut Ui, settings: &mut Settings) {
     number(ui, "Radius", &mut settings.radius, Settings::RADII)
         .tip("The brush's radius on the screen", Some(Verb::Adjust(Setting::Radius)));
     choice(ui, "Falloff", &mut settings.falloff, &FALLOFFS);

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use egui::{Button, Frame, Margin, Panel, Ui};
 use sinew::base::JointId;
 
-use super::{joint_details, joint_tree, parts};
+use super::{joint_details, joint_tree, layers, parts};
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
+use crate::ui::settings::Settings;
 
 pub const ROW_HEIGHT: f32 = 22.0;
 
@@ -16,12 +17,20 @@ enum Tab {
     #[default]
     Bones,
     Parts,
+    /// Only where the panel is too short to keep the layers in view.
+    Layers,
 }
 
 #[derive(Default)]
 pub struct SidePanel {
     tab: Tab,
     pub search: String,
+    /// Whether the tree lists only the joints that the active layer holds.
+    pub only_layer_joints: bool,
+    /// A layer whose name is being typed.
+    pub renaming: Option<(usize, String)>,
+    /// The active layer in the last frame.
+    pub active_layer: usize,
     pub folded: HashSet<JointId>,
     /// A joint that the tree should unfold and scroll to.
     pub reveal: Option<JointId>,
@@ -29,23 +38,42 @@ pub struct SidePanel {
     pub in_view: Option<egui::Rangef>,
 }
 
-pub fn side(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
+const TABS: [(Tab, &str, &str); 3] = [
+    (Tab::Bones, "Bones", "Choose, lock and pair bones"),
+    (Tab::Parts, "Parts", "Hide, ghost and lock parts"),
+    (Tab::Layers, "Layers", "The layer stack"),
+];
+
+pub fn side(ui: &mut Ui, editor: &mut Editor, settings: &Settings, actions: &mut Vec<Action>) {
+    let is_tall = ui.available_height() > 380.0;
+    if is_tall {
+        editor.side.tab = if editor.side.tab == Tab::Layers { Tab::Bones } else { editor.side.tab };
+        footer("layers")
+            .exact_size(layers::height(editor))
+            .show_inside(ui, |ui| layers::layers(ui, editor, settings, actions));
+    }
+    let above = Frame::new().inner_margin(Margin { bottom: if is_tall { 8 } else { 0 }, ..Margin::ZERO });
+    egui::CentralPanel::default().frame(above).show_inside(ui, |ui| tabs(ui, editor, settings, is_tall, actions));
+}
+
+fn footer(name: &'static str) -> Panel {
+    Panel::bottom(name).frame(Frame::new().inner_margin(Margin { top: 8, ..Margin::ZERO }))
+}
+
+fn tabs(ui: &mut Ui, editor: &mut Editor, settings: &Settings, is_tall: bool, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        for (tab, name, meaning) in
-            [(Tab::Bones, "Bones", "Choose, lock and pair bones"), (Tab::Parts, "Parts", "Hide, ghost and lock parts")]
-        {
+        for &(tab, name, meaning) in &TABS[..TABS.len() - usize::from(is_tall)] {
             if ui.add(Button::selectable(editor.side.tab == tab, name)).on_hover_text(meaning).clicked() {
                 editor.side.tab = tab;
             }
         }
     });
     match editor.side.tab {
+        Tab::Layers => layers::layers(ui, editor, settings, actions),
         Tab::Parts => parts::parts(ui, editor, actions),
         Tab::Bones => {
             if let Some(joint) = editor.active.filter(|_| ui.available_height() > 260.0) {
-                let details =
-                    Panel::bottom("joint details").frame(Frame::new().inner_margin(Margin { top: 8, ..Margin::ZERO }));
-                details.show_inside(ui, |ui| joint_details::details(ui, editor, joint, actions));
+                footer("joint details").show_inside(ui, |ui| joint_details::details(ui, editor, joint, actions));
             }
             joint_tree::tree(ui, editor, actions);
         }

@@ -14,7 +14,7 @@ pub fn start(ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.weak("Paint skin weights while the character moves.");
         ui.add_space(22.0);
         for (verb, meaning) in [
-            (Verb::Open, "Open a .glb, .gltf or .vrm"),
+            (Verb::Open, "Open a .glb, .gltf, .vrm or .sinew"),
             (Verb::OpenSample, "Open a built-in character whose elbows and knees need work"),
         ] {
             let button = Button::new(RichText::new(verb.label()).size(14.0)).selected(verb == Verb::Open);

@@ -6,14 +6,14 @@ use egui_kittest::kittest::Queryable;
 
 use super::{Window, sample_glb};
 
-fn painted() -> Window {
+pub fn painted() -> Window {
     let mut window = Window::new();
     window.drag(Modifiers::NONE, &[window.on_bone("chest", 0.5)]);
     assert_eq!(window.workspace().title(), "• sample.glb — sinew");
     window
 }
 
-fn type_path(window: &mut Window, path: &std::path::Path) {
+pub fn type_path(window: &mut Window, path: &std::path::Path) {
     window
         .0
         .get_by_role_and_label(Role::TextInput, "Choose in the system's dialog, or type a path.")
@@ -54,14 +54,14 @@ fn quitting_waits_until_the_work_is_exported() {
     let mut window = painted();
     window.press(Modifiers::COMMAND, Key::Q);
     window.click("Cancel");
-    assert!(!window.workspace().should_exit());
+    assert!(!window.workspace().close_if_done());
     for (name, works) in [("nowhere/out.glb", false), ("out.glb", true)] {
         window.press(Modifiers::COMMAND, Key::Q);
         window.click("Export first");
         assert!(window.workspace().take_file_request().is_some());
         type_path(&mut window, &folder.path().join(name));
         assert_eq!(
-            (window.workspace().should_exit(), folder.path().join(name).exists(), window.says("cannot write it")),
+            (window.workspace().close_if_done(), folder.path().join(name).exists(), window.says("cannot write it")),
             (works, works, !works)
         );
         window.press(Modifiers::NONE, Key::Escape);

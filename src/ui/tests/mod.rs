@@ -1,8 +1,10 @@
 //! The panels and the viewport's input, worked through `egui_kittest`.
 
 mod files;
+mod layers;
 mod panels;
 mod pointer;
+mod projects;
 
 use std::sync::OnceLock;
 
@@ -43,7 +45,7 @@ impl Window {
 
     fn of_size(size: Vec2) -> Self {
         let mut window = Self::empty(size);
-        window.workspace().show(Document::from_bytes(sample_glb()).unwrap(), None, None);
+        window.workspace().show(Document::sample().unwrap(), None, None);
         window.settle();
         window
     }

@@ -77,7 +77,7 @@ fn the_options_bar_sets_the_brush_and_the_rules() {
     window.click("Limit 2");
     let options = window.document().options();
     assert_eq!((options.symmetry, options.normalize, window.picture().limit), (false, false, 2));
-    assert_eq!(window.0.query_all_by_role(Role::SpinButton).count(), 4);
+    assert_eq!(window.0.query_all_by_role(Role::SpinButton).count(), 5);
 }
 
 #[test]

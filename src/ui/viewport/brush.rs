@@ -4,7 +4,7 @@ use egui::{Modifiers, Pos2};
 use glam::Vec3;
 use sinew::base::Result;
 use sinew::document::Command;
-use sinew::document::command::{Blur, Draw, Weight};
+use sinew::document::command::{Blur, Draw, Erase, Path, SelectBrush, Target, Weight};
 use sinew::paint::{Dab, Footprint};
 
 use super::drag::Drag;
@@ -37,29 +37,22 @@ impl Stroke {
         modifiers: Modifiers,
     ) -> Result<Self> {
         let &Settings { strength, falloff, footprint, mode, accumulate, radius, .. } = settings;
-        let (points, pressures, view, eye) = (Vec::new(), None, None, None);
-        let blurs = settings.tool == Tool::Blur || modifiers.shift;
-        let command = match editor.active_name().filter(|_| !blurs) {
-            None => Command::Blur(Blur { strength, radius, falloff, footprint, points, pressures, view, eye }),
-            Some(joint) => {
-                let (weight, invert) = (Weight::Value(settings.usable(settings.weight)), modifiers.command);
-                Command::Draw(Draw {
-                    joint,
-                    mode,
-                    weight,
-                    strength,
-                    radius,
-                    falloff,
-                    footprint,
-                    accumulate,
-                    invert,
-                    points,
-                    pressures,
-                    view,
-                    eye,
-                })
+        let path = Path { strength, radius, falloff, footprint, points: &[], pressures: None, view: None, eye: None };
+        let (target, invert) = (target(editor, settings), modifiers.command);
+        let command = match settings.tool {
+            Tool::Select => {
+                Command::SelectBrush(SelectBrush { invert, ..SelectBrush::along(Path { strength: 1.0, ..path }) })
+            }
+            tool if tool == Tool::Blur || modifiers.shift => Command::Blur(Blur { target, ..Blur::along(path) }),
+            // On a mask, erasing takes back what was hidden.
+            Tool::Erase if target == Target::Mask => Command::Draw(Draw { target, ..Draw::along(path) }),
+            Tool::Erase => Command::Erase(Erase::along(path)),
+            _ => {
+                let (joint, weight) = (editor.active_name(), Weight::Value(settings.usable(settings.weight)));
+                Command::Draw(Draw { joint, target, mode, weight, accumulate, invert, ..Draw::along(path) })
             }
         };
+        let blurs = matches!(command, Command::Blur(_));
         editor.document.begin_stroke(&command)?;
         let spacing = (radius * if blurs { BLUR_SPACING } else { DRAW_SPACING }).max(1.0);
         let last_pressure = editor.pointer.pressure.unwrap_or(1.0);
@@ -105,12 +98,16 @@ impl Stroke {
     }
 }
 
+pub fn target(editor: &Editor, settings: &Settings) -> Target {
+    if editor.paints_mask(settings) { Target::Mask } else { Target::Weights }
+}
+
 /// Whether the pointer is a brush just now.
 pub fn is_shown(editor: &Editor, settings: &Settings) -> bool {
     match editor.pointer.drag {
         Some(Drag::Stroke(_)) => true,
         Some(_) => false,
-        None => editor.pointer.is_over && matches!(settings.tool, Tool::Draw | Tool::Blur),
+        None => editor.pointer.is_over && matches!(settings.tool, Tool::Draw | Tool::Blur | Tool::Erase | Tool::Select),
     }
 }
 
@@ -120,7 +117,7 @@ pub fn rings(editor: &Editor, settings: &Settings, camera: &Camera) -> [Option<R
     let posed = editor.document.posed();
     let radius = settings.radius * camera.point_length(hit.position);
     let twin = || {
-        let map = editor.document.subject().ready_mirror_map().filter(|_| editor.document.options().symmetry)?;
+        let map = editor.document.subject().ready_mirror_map().filter(|_| editor.document.is_mirroring())?;
         let (mut sum, mut total) = (Vec3::ZERO, 0.0);
         for (corner, corner_share) in hit.corners.into_iter().zip(hit.shares.to_array()) {
             for (point, share) in map.twin(corner).shares() {

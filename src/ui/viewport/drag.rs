@@ -8,7 +8,7 @@ use sinew::weights::row;
 use super::brush::{Adjustment, Stroke};
 use super::gradient::GradientDrag;
 use super::rotate::Rotation;
-use super::{bones, gizmo};
+use super::{bones, brush, gizmo};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
 use crate::ui::settings::{Settings, Tool};
@@ -108,7 +108,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
         Tool::Gradient if !modifiers.shift => {
             Ok(Some(Drag::Gradient(GradientDrag::new(editor, &camera, start, modifiers.command))))
         }
-        Tool::Draw | Tool::Blur | Tool::Gradient => {
+        Tool::Draw | Tool::Blur | Tool::Gradient | Tool::Erase | Tool::Select => {
             Stroke::begin(editor, settings, &camera, start, modifiers).map(|stroke| Some(Drag::Stroke(stroke)))
         }
     };
@@ -153,9 +153,9 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
 /// A gradient covers much of the mesh, so it is worked out once a frame and not once an event.
 pub fn preview(workspace: &mut Workspace) {
     let Some((editor, settings, camera)) = parts(workspace) else { return };
+    let (joint, target) = (editor.active_name(), brush::target(editor, settings));
     let Some(Drag::Gradient(gradient)) = &mut editor.pointer.drag else { return };
-    let joint = editor.active.map(|joint| editor.document.character().skeleton.joint(joint).name.clone());
-    let Some(command) = gradient.next_command(joint.unwrap_or_default(), settings, &camera) else { return };
+    let Some(command) = gradient.next_command(joint, target, settings, &camera) else { return };
     if let Err(error) = editor.document.preview(&command) {
         cancel(workspace);
         workspace.tell(Err(error));

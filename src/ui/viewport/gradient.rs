@@ -3,7 +3,7 @@
 use egui::Pos2;
 use glam::Vec3;
 use sinew::document::Command;
-use sinew::document::command::{Gradient, Weight};
+use sinew::document::command::{Gradient, Target, Weight};
 
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
@@ -28,13 +28,20 @@ impl GradientDrag {
     }
 
     /// The command for the drag as it stands, unless that is already on show.
-    pub fn next_command(&mut self, joint: String, settings: &Settings, camera: &Camera) -> Option<Command> {
+    pub fn next_command(
+        &mut self,
+        joint: Option<String>,
+        target: Target,
+        settings: &Settings,
+        camera: &Camera,
+    ) -> Option<Command> {
         if self.start.distance(self.end) < SHORTEST || self.previewed.replace(self.end) == Some(self.end) {
             return None;
         }
         let (gradient, view) = (&settings.gradient, camera.view());
         Some(Command::Gradient(Gradient {
             joint,
+            target,
             shape: gradient.shape,
             from: self.from,
             to: camera.unproject(self.end, self.from),

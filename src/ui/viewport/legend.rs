@@ -13,7 +13,10 @@ pub fn draw(painter: &Painter, settings: &Settings) {
     let start = painter.clip_rect().left_bottom() + vec2(MARGIN + 5.0, -MARGIN - 8.0);
     let ground = painter.add(egui::Shape::Noop);
     let end = match settings.shading {
-        Shading::Heat => ramp(painter, start, &theme::HEAT_RAMP, settings.zero_is_black),
+        Shading::LayerMask => ramp(painter, start, &theme::MASK_RAMP, settings.zero_is_black),
+        Shading::Heat | Shading::LayerWeights | Shading::LayerCover => {
+            ramp(painter, start, &theme::HEAT_RAMP, settings.zero_is_black)
+        }
         Shading::ColourBlind => ramp(painter, start, &theme::COLOUR_BLIND_RAMP, settings.zero_is_black),
         Shading::Influences => {
             swatches(painter, start, &theme::INFLUENCE_COLOURS, &["0", "1", "2", "3", "4", "5 or more"])

@@ -52,6 +52,8 @@ impl Pointer {
             (_, Tool::Draw) => "Ctrl inverts · Shift blurs · Ctrl-click picks a bone · Space plays",
             (_, Tool::Blur) => "Drag to soften · Ctrl-click picks a bone · Space plays",
             (_, Tool::Gradient) => "Drag from full to none · Ctrl inverts · Ctrl-click picks a bone",
+            (_, Tool::Erase) => "Drag to reveal what lies below the layer",
+            (_, Tool::Select) => "Drag to select · Ctrl deselects · Alt+A selects none",
             (_, Tool::Sample) => "Click the skin to take its weight",
             (_, Tool::Pose) => "Click a bone · Drag a ring or press R to rotate · Alt+R resets",
         }
@@ -90,6 +92,8 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
     Some(Picture {
         subject: document.subject().clone(),
         weights: document.weights().clone(),
+        layer: document.layers().layers()[document.layers().active()].clone(),
+        selection: document.selection().cloned(),
         limit: document.options().max_influences,
         stance: document.stance().clone(),
         parts: document.part_states().to_vec(),

@@ -16,13 +16,16 @@ use crate::ui::widgets::{Tip, choice, switch};
 
 pub const MARGIN: f32 = 14.0;
 
-const SHADINGS: [(Shading, &str, &str); 6] = [
+const SHADINGS: [(Shading, &str, &str); 9] = [
     (Shading::Heat, "Heat", "The active bone's weight, from blue to red"),
     (Shading::ColourBlind, "Colour-blind", "The active bone's weight, from dark blue to yellow"),
     (Shading::AllJoints, "All bones", "Every bone in its own colour"),
     (Shading::Influences, "Influences", "How many bones each point follows"),
     (Shading::Symmetry, "Symmetry", "Which points have a mirror twin"),
     (Shading::Textured, "Textured", "The file's own colours"),
+    (Shading::LayerWeights, "Layer", "The active bone's weight in the active layer alone"),
+    (Shading::LayerCover, "Layer cover", "How much the active layer covers of what lies below"),
+    (Shading::LayerMask, "Layer mask", "The active layer's mask: white shows the layer, black hides it"),
 ];
 
 pub fn cursor(
@@ -123,6 +126,13 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
         && let Some((segment, extreme)) = document.anatomy().range_of_motion.at(time).filter(|_| time > 0.0)
     {
         line(format!("{}: {}", segment.label, extreme.label), 13.0, soft);
+    }
+    if document.layers().layers().len() > 1 {
+        let what = if editor.paints_mask(settings) { "the mask of " } else { "" };
+        line(format!("painting {what}{}", document.layers().active_layer().name), 13.0, soft);
+    }
+    if document.selection().is_some() {
+        line("within the selection".to_owned(), 13.0, soft);
     }
     if document.has_rotations() {
         line("posed by hand".to_owned(), 13.0, soft);

@@ -106,6 +106,10 @@ impl Desktop {
         wait_for(what, || Some(self.picture()).filter(&shows))
     }
 
+    pub fn kill(&mut self) {
+        self.app = None;
+    }
+
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
         self.app.as_mut().unwrap().0.try_wait().unwrap()
     }

@@ -1,9 +1,15 @@
 //! Every edit, in the form that scripts write it. `docs/scripts.md` describes each field.
 
+mod layers;
+mod tools;
+
 use glam::Vec3;
 use serde::{Deserialize, Deserializer};
 
-use crate::paint::{Falloff, Footprint, Mode, Reach, Shape};
+pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
+pub use tools::{
+    Blur, Draw, Erase, Gradient, Path, SampleWeight, Select, SelectBrush, SelectMode, Target, Vertices, Weight,
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -20,6 +26,22 @@ pub enum Command {
     Blur(Blur),
     Gradient(Gradient),
     SampleWeight(SampleWeight),
+    Erase(Erase),
+    Select(Select),
+    SelectBrush(SelectBrush),
+    SelectAll {},
+    SelectNone {},
+    InvertSelection {},
+    AddLayer(NamedLayer),
+    SelectLayer(NamedLayer),
+    DuplicateLayer(NamedLayer),
+    DeleteLayer(NamedLayer),
+    MergeDown(NamedLayer),
+    MoveLayer(MoveLayer),
+    SetLayer(SetLayer),
+    LayerJoints(LayerJoints),
+    FillMask(FillMask),
+    InvertMask(NamedLayer),
     Undo {},
     Redo {},
 }
@@ -40,6 +62,21 @@ impl Command {
             Self::Blur(_) => "Blur",
             Self::Gradient(_) => "Gradient",
             Self::SampleWeight(_) => "Sample weight",
+            Self::Erase(_) => "Erase",
+            Self::Select(_)
+            | Self::SelectBrush(_)
+            | Self::SelectAll {}
+            | Self::SelectNone {}
+            | Self::InvertSelection {} => "Select",
+            Self::AddLayer(_) => "Add layer",
+            Self::SelectLayer(_) => "Choose layer",
+            Self::DuplicateLayer(_) => "Duplicate layer",
+            Self::DeleteLayer(_) => "Delete layer",
+            Self::MergeDown(_) => "Merge down",
+            Self::MoveLayer(_) => "Move layer",
+            Self::SetLayer(_) | Self::LayerJoints(_) => "Layer settings",
+            Self::FillMask(_) => "Fill mask",
+            Self::InvertMask(_) => "Invert mask",
             Self::Undo {} => "Undo",
             Self::Redo {} => "Redo",
         }
@@ -112,103 +149,6 @@ pub struct SetParts {
     pub ghost: Option<bool>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Draw {
-    pub joint: String,
-    #[serde(default)]
-    pub mode: Mode,
-    #[serde(default)]
-    pub weight: Weight,
-    #[serde(default = "one")]
-    pub strength: f32,
-    pub radius: f32,
-    #[serde(default)]
-    pub falloff: Falloff,
-    #[serde(default)]
-    pub footprint: Footprint,
-    #[serde(default)]
-    pub accumulate: bool,
-    #[serde(default)]
-    pub invert: bool,
-    pub points: Vec<Vec3>,
-    pub pressures: Option<Vec<f32>>,
-    pub view: Option<Vec3>,
-    pub eye: Option<Vec3>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Blur {
-    #[serde(default = "one")]
-    pub strength: f32,
-    pub radius: f32,
-    #[serde(default)]
-    pub falloff: Falloff,
-    #[serde(default)]
-    pub footprint: Footprint,
-    pub points: Vec<Vec3>,
-    pub pressures: Option<Vec<f32>>,
-    pub view: Option<Vec3>,
-    pub eye: Option<Vec3>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Gradient {
-    pub joint: String,
-    #[serde(default)]
-    pub shape: Shape,
-    pub from: Vec3,
-    pub to: Vec3,
-    #[serde(default)]
-    pub mode: Mode,
-    #[serde(default)]
-    pub weight: Weight,
-    pub end_weight: Option<f32>,
-    #[serde(default = "one")]
-    pub strength: f32,
-    #[serde(default = "linear")]
-    pub falloff: Falloff,
-    #[serde(default)]
-    pub reach: Reach,
-    #[serde(default)]
-    pub invert: bool,
-    pub view: Option<Vec3>,
-    pub eye: Option<Vec3>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SampleWeight {
-    pub joint: String,
-    pub point: Vec3,
-}
-
-/// A brush weight: a number, or `"sampled"` for what the last `sample_weight` step found.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Weight {
-    Value(f32),
-    Sampled,
-}
-
-impl Default for Weight {
-    fn default() -> Self {
-        Self::Value(1.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Weight {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = serde_json::Value::deserialize(deserializer)?;
-        match value.as_f64() {
-            Some(number) => Ok(Self::Value(number as f32)),
-            None if value == "sampled" => Ok(Self::Sampled),
-            None => Err(serde::de::Error::custom(format!("{value} is neither a number nor \"sampled\""))),
-        }
-    }
-}
-
 /// Tells a `null` from a key that is left out.
 fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
@@ -216,12 +156,4 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> R
 
 fn yes() -> bool {
     true
-}
-
-fn one() -> f32 {
-    1.0
-}
-
-fn linear() -> Falloff {
-    Falloff::Linear
 }

@@ -1,0 +1,29 @@
+//! Checks on the numbers that commands bring.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::base::{Error, Result};
+use crate::paint::View;
+
+pub fn within(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+    let complaint = || Error::invalid(format!("{name} must be from {} to {}, not {value}", range.start(), range.end()));
+    Some(value).filter(|value| range.contains(value)).ok_or_else(complaint)
+}
+
+pub fn finite(name: &str, place: Vec3) -> Result<Vec3> {
+    Some(place)
+        .filter(|place| place.length_squared().is_finite())
+        .ok_or_else(|| Error::invalid(format!("{name} is too far out: {place}")))
+}
+
+pub fn view_from(direction: Option<Vec3>, eye: Option<Vec3>) -> Result<Option<View>> {
+    let eye = eye.map(|eye| finite("eye", eye)).transpose()?;
+    match direction.map(Vec3::try_normalize) {
+        Some(Some(direction)) => Ok(Some(View { direction, eye })),
+        Some(None) => Err(Error::invalid("view must be a direction, and not zero")),
+        None if eye.is_some() => Err(Error::invalid("an eye needs a view direction")),
+        None => Ok(None),
+    }
+}

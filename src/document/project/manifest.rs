@@ -1,0 +1,154 @@
+//! Version 1 of a project's manifest.
+//!
+//! Users' files hold these shapes, so they never change: a new version gets its own, and a migration.
+//! Unknown keys are refused, because saving again would drop them.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::anatomy::Side;
+use crate::base::{Error, JointId, Result};
+
+pub const ENTRY: &str = "manifest.json";
+pub const FORMAT: &str = "sinew project";
+pub const VERSION: u64 = 1;
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub format: String,
+    pub version: u64,
+    pub source: Source,
+    pub joints: Vec<Joint>,
+    /// Changes to the skeleton, in the order in which they apply. No kind is defined yet.
+    pub rig_edits: Vec<Value>,
+    /// From the base up.
+    pub layers: Vec<Layer>,
+    pub active_layer: usize,
+    pub solo_layer: Option<usize>,
+    pub selection: Option<String>,
+    pub parts: Vec<Part>,
+    pub options: Options,
+    pub pose: Pose,
+    pub active_joint: Option<u32>,
+    pub camera: Option<SavedCamera>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub name: String,
+    pub entry: String,
+    pub files: Vec<OutsideFile>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct OutsideFile {
+    pub uri: String,
+    pub entry: String,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Joint {
+    /// What everything else in the project calls it.
+    pub id: u32,
+    /// Only for people who read the file.
+    pub name: String,
+    pub node: Option<usize>,
+    pub locked: bool,
+    pub deform: bool,
+    pub mirror: Option<u32>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layer {
+    pub name: String,
+    pub opacity: f32,
+    pub visible: bool,
+    pub locked: bool,
+    pub mirror: Option<Side>,
+    pub joints: Vec<u32>,
+    pub restricted: bool,
+    pub weights: String,
+    pub masked: Option<String>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub node: usize,
+    pub primitive: usize,
+    pub hidden: bool,
+    pub locked: bool,
+    pub ghost: bool,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Options {
+    pub normalize: bool,
+    pub symmetry: bool,
+    pub max_influences: usize,
+    pub receiver: Option<u32>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pose {
+    pub base: PoseBase,
+    pub time: f32,
+    pub rotations: Vec<Rotation>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PoseBase {
+    Rest,
+    Bind,
+    RangeOfMotion,
+    Clip(usize),
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rotation {
+    pub joint: u32,
+    pub rotation: Quat,
+}
+
+/// In the scene's units; the angles are radians from the character's front.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedCamera {
+    pub focus: Vec3,
+    pub yaw: f32,
+    pub pitch: f32,
+    pub distance: f32,
+    pub orthographic: bool,
+}
+
+/// How the window was looking at the character. The core only carries it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SavedView {
+    pub active_joint: Option<JointId>,
+    pub camera: Option<SavedCamera>,
+}
+
+impl Manifest {
+    pub fn parse(text: &[u8]) -> Result<Self> {
+        let tree: Value =
+            serde_json::from_slice(text).map_err(|cause| Error::invalid(format!("its JSON is broken: {cause}")))?;
+        match tree["version"].as_u64().filter(|_| tree["format"] == FORMAT) {
+            Some(VERSION) => serde_path_to_error::deserialize(tree)
+                .map_err(|cause| Error::invalid(format!("{}: {}", cause.path(), cause.inner()))),
+            Some(newer) if newer > VERSION => Err(Error::unsupported(format!(
+                "the project is of version {newer}, and this sinew opens up to version {VERSION}; open it with a newer sinew"
+            ))),
+            _ => Err(Error::invalid("this is not the manifest of a sinew project")),
+        }
+    }
+}
