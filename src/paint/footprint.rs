@@ -41,12 +41,17 @@ impl Tip {
                 near.into_iter().map(|(point, place)| (point, place.distance(dab.centre))).collect()
             }
         };
-        let touch = |(point, distance): (PointId, f32)| {
-            let amount = self.falloff.at(distance / dab.radius) * self.strength * dab.pressure;
-            (point, Touch { amount, weight: self.weight })
+        let touch = |distance: f32| Touch {
+            amount: self.falloff.at(distance / dab.radius) * self.strength * dab.pressure,
+            weight: self.weight,
         };
+        let touch_at = |place: Vec3| {
+            let seen = if self.footprint == Footprint::Through { dab.view.flatten(place, dab.centre)? } else { place };
+            Some(touch(seen.distance(dab.centre)))
+        };
+        let direct = distances.into_iter().map(|(point, distance)| (point, touch(distance)));
         let if_none = if is_on_prop { Obstacle::Prop } else { Obstacle::NoPoints };
-        Touches::new(canvas, distances.into_iter().map(touch), dab.hit.map(|hit| hit.part), if_none)
+        Touches::new(canvas, direct, touch_at, dab.hit.map(|hit| hit.part), if_none)
     }
 }
 

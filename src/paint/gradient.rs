@@ -59,7 +59,13 @@ impl Gradient {
             Some((point, self.touch_at(posed.position(point, part))?))
         };
         let direct: Vec<_> = (0..surface.point_count()).into_par_iter().map(PointId::new).filter_map(touch).collect();
-        Touches::new(canvas, direct, None, if near.is_none() { Obstacle::NoPoints } else { Obstacle::OutOfReach })
+        Touches::new(
+            canvas,
+            direct,
+            |place| self.touch_at(place),
+            None,
+            if near.is_none() { Obstacle::NoPoints } else { Obstacle::OutOfReach },
+        )
     }
 
     fn touch_at(&self, place: Vec3) -> Option<Touch> {

@@ -1,8 +1,10 @@
 //! The points that a tool touches, with their mirror images.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::{Canvas, Obstacle};
+use crate::anatomy::Twin;
 use crate::base::{PartId, PointId};
 
 /// How hard a point is touched, and the brush weight there.
@@ -61,10 +63,12 @@ impl Touches {
         })
     }
 
-    /// A point may come several times in `direct`; its strongest touch counts.
+    /// A point may come several times in `direct`; its strongest touch counts. `touch_at` gives the
+    /// touch at a place between points: blending their touches would smear it over long triangles.
     pub(super) fn new(
         canvas: &Canvas,
         direct: impl IntoIterator<Item = (PointId, Touch)>,
+        touch_at: impl Fn(Vec3) -> Option<Touch>,
         part: Option<PartId>,
         if_none: Obstacle,
     ) -> Self {
@@ -76,12 +80,12 @@ impl Touches {
         if let Some(mirror) = canvas.mirror {
             let followers: Vec<PointId> = touched.keys().flat_map(|&point| mirror.followers(point)).copied().collect();
             for point in followers {
-                let images =
-                    mirror.twin(point).shares().filter_map(|(image, share)| Some((touched.get(&image)?[0], share)));
-                let amount: f32 = images.clone().map(|(touch, share)| touch.amount * share).sum();
-                let weight = images.map(|(touch, share)| touch.weight * (touch.amount * share / amount)).sum();
-                if amount > 0.0 {
-                    touched.entry(point).or_default()[1] = Touch { amount, weight };
+                let image = match mirror.twin(point) {
+                    Twin::Exact(twin) => touched.get(&twin).map(|sides| sides[0]),
+                    near => canvas.posed.between(near.shares()).and_then(&touch_at),
+                };
+                if let Some(touch) = image.filter(|touch| touch.amount > 0.0) {
+                    touched.entry(point).or_default()[1] = touch;
                 }
             }
         }

@@ -39,6 +39,16 @@ impl Posed<'_> {
         self.surface.bindings[part.binding].skin(position, self.weights.row(point), &self.stance.palette)
     }
 
+    /// The place that these points make up by these shares, if there are any.
+    pub fn between(&self, shares: impl Iterator<Item = (PointId, f32)>) -> Option<Vec3> {
+        let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+        for (point, share) in shares {
+            sum += self.position(point, self.surface.parts_at(point).next()?) * share;
+            total += share;
+        }
+        (total > 0.0).then(|| sum / total)
+    }
+
     /// The weights at a place, under the names of the joints that move it.
     pub fn weights_at(&self, hit: &Hit) -> Row {
         let binding = &self.surface.bindings[self.surface.part(hit.part).binding];

@@ -142,13 +142,16 @@ fn a_mirrored_stroke_lands_rightly_on_less_symmetric_characters() {
 
             let (surface, old) = (&document.character().surface, &document.character().weights);
             let gap = |point| (surface.position(point) * Vec3::new(-1.0, 1.0, 1.0)).distance(centre) / radius;
+            let in_both = |point| surface.position(point).distance(centre) < radius;
             let gained =
                 |point| row::weight(document.weights().row(point), twin) > row::weight(old.row(point), twin).min(0.999);
             let is_new = |&point: &_| gained(point) && row::weight(old.row(point), twin) < 0.999;
             // A near twin may be half this radius from the exact image.
             assert!(surface.point_ids().filter(is_new).all(|point| gap(point) < 1.5), "{file}, {name}: paint strayed");
-            let under: Vec<_> =
-                surface.point_ids().filter(|&point| surface.is_skinned(point) && gap(point) < 0.75).collect();
+            let under: Vec<_> = surface
+                .point_ids()
+                .filter(|&point| surface.is_skinned(point) && gap(point) < 0.75 && !in_both(point))
+                .collect();
 
             // Sintel has wraps and a pad on one side only.
             let under: Vec<_> =

@@ -13,7 +13,7 @@ const RIGHT_THIGH: [u32; 2] = [508, 420];
 const LEFT_SHIN: [u32; 2] = [572, 520];
 const RIGHT_SHIN: [u32; 2] = [497, 520];
 
-const RECOVER: [u32; 2] = [464, 160];
+const RECOVER: [u32; 2] = [71, 579];
 const VIEWPORT: [std::ops::Range<u32>; 2] = [200..800, 130..640];
 
 /// The weight that the heat map shows at a spot, whatever the light.

@@ -16,7 +16,7 @@ pub fn recovery_offer(context: &Context, autosave: &mut Autosave, actions: &mut 
         minutes => format!("{} days", minutes / 1440),
     };
     let text = format!("Unsaved work on {name} was kept from {age} ago.");
-    Area::new(Id::new("recovery")).anchor(Align2::CENTER_TOP, [0.0, 120.0]).show(context, |ui| {
+    Area::new(Id::new("recovery")).anchor(Align2::LEFT_BOTTOM, [54.0, -116.0]).show(context, |ui| {
         Frame::popup(ui.style()).stroke((1.0, theme::ACCENT)).inner_margin(12).show(ui, |ui| {
             ui.set_width(360.0);
             ui.label(text);

@@ -118,14 +118,10 @@ pub fn rings(editor: &Editor, settings: &Settings, camera: &Camera) -> [Option<R
     let radius = settings.radius * camera.point_length(hit.position);
     let twin = || {
         let map = editor.document.subject().ready_mirror_map().filter(|_| editor.document.is_mirroring())?;
-        let (mut sum, mut total) = (Vec3::ZERO, 0.0);
-        for (corner, corner_share) in hit.corners.into_iter().zip(hit.shares.to_array()) {
-            for (point, share) in map.twin(corner).shares() {
-                sum += posed.position(point, posed.surface.parts_at(point).next()?) * share * corner_share;
-                total += share * corner_share;
-            }
-        }
-        (total > 0.5).then(|| Ring { centre: sum / total, radius })
+        let corners = hit.corners.into_iter().zip(hit.shares.to_array());
+        let images = corners
+            .flat_map(|(corner, part)| map.twin(corner).shares().map(move |(point, share)| (point, share * part)));
+        posed.between(images).map(|centre| Ring { centre, radius })
     };
     [Some(Ring { centre: hit.position, radius }).filter(|_| settings.footprint != Footprint::Through), twin()]
 }
