@@ -9,7 +9,7 @@ mod sample;
 mod window;
 
 use anyhow::{Result, anyhow};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 pub use output::complain;
 
@@ -38,6 +38,7 @@ enum Task {
 }
 
 pub fn run() -> Result<()> {
+    check_subcommand()?;
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => return Err(anyhow!("{} (see `sinew --help`)", first_paragraph(&error))),
@@ -51,6 +52,19 @@ pub fn run() -> Result<()> {
         Some(Task::Rom(arguments)) => rom::run(&arguments),
         None => window::run(arguments.window),
     }
+}
+
+/// A mistyped subcommand would otherwise be taken for a file to open.
+fn check_subcommand() -> Result<()> {
+    let first = std::env::args_os().nth(1).and_then(|word| word.into_string().ok());
+    if let Some(word) = first
+        .filter(|word| word != "help" && word.chars().all(char::is_alphabetic) && !std::path::Path::new(word).exists())
+    {
+        let command = Arguments::command();
+        let names: Vec<&str> = command.get_subcommands().map(clap::Command::get_name).collect();
+        sinew::base::names::find("subcommand", &word, names.into_iter())?;
+    }
+    Ok(())
 }
 
 /// What is wrong, on one line, without the usage text that follows it.

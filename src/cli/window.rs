@@ -31,7 +31,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
     let mut workspace = Workspace::new(arguments.output);
     if let Some(path) = &arguments.file {
-        anyhow::ensure!(path.exists(), "{}: there is no such file or subcommand (see `sinew --help`)", path.display());
+        anyhow::ensure!(path.exists(), "{}: there is no such file", path.display());
         let stamp = crate::ui::Stamp::of(path);
         match open(path) {
             Ok(document) => {

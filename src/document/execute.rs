@@ -66,6 +66,12 @@ impl Document {
             Command::Undo {} | Command::Redo {} => return Err(Error::invalid("undo and redo cannot be previewed")),
         }
         report.changed_points = self.weights().points_apart_from(&before).count();
+        if matches!(command, Command::Lock(_)) && report.changed_points > 0 {
+            report.remark = Some(format!(
+                "{} points show other weights now: the influence limit and normalizing spare locked joints",
+                report.changed_points
+            ));
+        }
         Ok(report)
     }
 

@@ -81,7 +81,12 @@ impl Document {
                 Arc::make_mut(&mut self.state.rules).deform[joint.index()] = true;
             }
         }
-        self.edit_layer(self.layers().active(), false, |stack| stack.store(changes));
+        let before = self.layers().clone();
+        self.edit_layer(before.active(), false, |stack| stack.store(changes));
+        if before.active_layer().mirror.is_some() && self.rules().locked.contains(&true) {
+            let rules = self.state.tool_rules(self.character());
+            self.edit_stack(|stack| stack.hold_locks(&before, &rules));
+        }
     }
 
     pub(super) fn add_layer(&mut self, name: Option<&str>) -> Result<()> {

@@ -5,6 +5,7 @@ mod add_clip;
 mod clips;
 pub mod container;
 mod export;
+mod extend_skin;
 mod import;
 mod materials;
 mod nodes;
@@ -13,6 +14,7 @@ mod primitives;
 mod quantize;
 mod schema;
 mod source;
+mod store;
 mod uri;
 mod write_weights;
 

@@ -1,19 +1,16 @@
 //! Writes changed rows into a file's `JOINTS_n` and `WEIGHTS_n`.
 
-use glam::Mat4;
-use serde_json::{Value, json};
-
 use super::Source;
 use super::accessor::Component;
+use super::extend_skin::extend_skin;
 use super::patch::{Patch, remove};
 use super::primitives::{WeightSet, counts};
 use super::quantize::quantize;
 use super::schema::{Primitive, Root, item};
+use super::store::{Data, accessor_uses, release, store};
 use crate::base::{Error, NodeId, PointId, Result};
 use crate::surface::{Binding, Character};
 use crate::weights::{WeightTable, row};
-
-const ARRAY_BUFFER: usize = 34962;
 
 /// Primitives that have the same weight accessors, and need the same new content in them.
 pub struct Group<'a> {
@@ -143,22 +140,6 @@ fn primitive(root: &Root, (mesh, number): (usize, usize)) -> &Primitive {
     &root.meshes[mesh].primitives[number]
 }
 
-/// How often the document refers to each accessor.
-fn accessor_uses(root: &Root) -> Vec<usize> {
-    let of_meshes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| {
-        let targets = primitive.targets.iter().flat_map(|target| target.values());
-        primitive.attributes.values().chain(targets).chain(&primitive.indices)
-    });
-    let samplers = root.animations.iter().flat_map(|animation| &animation.samplers);
-    let of_clips = samplers.flat_map(|sampler| [&sampler.input, &sampler.output]);
-    let of_skins = root.skins.iter().flat_map(|skin| &skin.inverse_bind_matrices);
-    let mut uses = vec![0; root.accessors.len()];
-    for index in of_meshes.chain(of_clips).chain(of_skins).filter(|index| index.0 < root.accessors.len()) {
-        uses[index.0] += 1;
-    }
-    uses
-}
-
 /// Brings the sets to one weight type and to a number between `needed` and `allowed`.
 fn reshape(sets: &mut Vec<WeightSet>, needed: usize, allowed: usize, vertices: usize) {
     if sets.iter().any(|set| set.weight_type != sets[0].weight_type) {
@@ -218,6 +199,9 @@ fn store_sets(patch: &mut Patch, group: &Group, sets: &[WeightSet], uses: &mut [
                 store(patch, old, &data, uses, group.primitives.len())
             });
             let new = new.transpose()?;
+            if let (Some(dropped), None) = (old, new) {
+                release(patch, dropped, uses, group.primitives.len())?;
+            }
             for &(mesh, primitive) in group.primitives.iter().filter(|_| new != old) {
                 let attributes = &mut patch.list("meshes")?[mesh]["primitives"][primitive]["attributes"];
                 match new {
@@ -226,125 +210,6 @@ fn store_sets(patch: &mut Patch, group: &Group, sets: &[WeightSet], uses: &mut [
                 }
             }
         }
-    }
-    Ok(())
-}
-
-struct Data<'a> {
-    numbers: &'a [f32],
-    component: Component,
-    normalized: bool,
-}
-
-/// Stores one attribute for `users` primitives: over the old bytes if they are theirs alone and
-/// of the right form, else at the end of the file. Gives the accessor that now holds it.
-fn store(patch: &mut Patch, old: Option<usize>, data: &Data, uses: &mut [usize], users: usize) -> Result<usize> {
-    let mut bytes = Vec::with_capacity(data.numbers.len() * data.component.bytes());
-    data.numbers.iter().for_each(|&number| data.component.encode(number, &mut bytes));
-    if let Some(index) = old {
-        let source = patch.source;
-        let reader = source.accessor(index)?;
-        let is_same_type = reader.component == data.component;
-        if is_same_type && reader.stored()? == data.numbers {
-            return Ok(index);
-        }
-        let others = (0..uses.len()).filter(|&other| other != index && uses[other] > 0);
-        let mut other_places = others.filter_map(|other| source.accessor(other).ok()?.placement);
-        let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users;
-        if let Some(place) =
-            reader.placement.filter(|place| is_writable && !other_places.any(|other| place.overlaps(&other)))
-        {
-            let start = patch.offset_of(place.buffer, place.start);
-            for (vertex, element) in bytes.chunks_exact(place.element_bytes).enumerate() {
-                patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
-            }
-            if reader.has_bounds() {
-                set_bounds(&mut patch.list("accessors")?[index], data);
-            }
-            return Ok(index);
-        }
-    }
-    let view = patch.add_view(&bytes)?;
-    patch.list("bufferViews")?[view]["target"] = ARRAY_BUFFER.into();
-    let mut accessor = json!({"bufferView": view, "componentType": data.component as usize, "count": data.numbers.len() / 4, "type": "VEC4"});
-    if data.normalized {
-        accessor["normalized"] = true.into();
-    }
-    supersede(patch, old, accessor, uses, users)
-}
-
-/// Puts `accessor` in the place of `old` if nothing else uses that, or else beside it.
-fn supersede(
-    patch: &mut Patch,
-    old: Option<usize>,
-    mut accessor: Value,
-    uses: &mut [usize],
-    users: usize,
-) -> Result<usize> {
-    let Some(old) = old else { return patch.push("accessors", accessor) };
-    let accessors = patch.list("accessors")?;
-    for name in ["name", "extras"] {
-        if let Some(kept) = accessors[old].get(name) {
-            accessor[name] = kept.clone();
-        }
-    }
-    uses[old] -= users;
-    if uses[old] > 0 {
-        return patch.push("accessors", accessor);
-    }
-    accessors[old] = accessor;
-    Ok(old)
-}
-
-fn set_bounds(accessor: &mut Value, data: &Data) {
-    for (name, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-        if let Some(bound) = accessor.get_mut(name) {
-            let columns = (0..4).filter_map(|column| data.numbers.iter().copied().skip(column).step_by(4).reduce(pick));
-            let as_stored =
-                |number: f32| if data.component == Component::F32 { json!(number) } else { json!(number as i64) };
-            *bound = columns.map(as_stored).collect();
-        }
-    }
-}
-
-/// Appends the joints that painting brought to a skin.
-fn extend_skin(
-    patch: &mut Patch,
-    character: &Character,
-    skin: usize,
-    added: &[(&Binding, usize)],
-    uses: &mut [usize],
-) -> Result<()> {
-    let entry = &patch.source.root.skins[skin];
-    let mut numbers = match entry.inverse_bind_matrices {
-        Some(accessor) => patch.source.accessor(accessor.0)?.floats()?,
-        None => Mat4::IDENTITY.to_cols_array().repeat(entry.joints.len()),
-    };
-    numbers.truncate(16 * entry.joints.len());
-    let mut nodes: Vec<usize> = entry.joints.iter().map(|node| node.0).collect();
-    for slot in added.iter().map(|&(binding, slot)| &binding.slots[slot]) {
-        numbers.extend(Mat4::from(slot.node_from_mesh).to_cols_array());
-        nodes.extend(slot.node.map(NodeId::index));
-    }
-    let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-    let view = patch.add_view(&bytes)?;
-    let accessor =
-        json!({"bufferView": view, "componentType": Component::F32 as usize, "count": nodes.len(), "type": "MAT4"});
-    let accessor = supersede(patch, entry.inverse_bind_matrices.map(|old| old.0), accessor, uses, 1)?;
-
-    // A skin's `skeleton` must stay above all its joints.
-    let skeleton = &character.skeleton;
-    let new_nodes = &nodes[entry.joints.len()..];
-    let is_above_all =
-        |top: &NodeId| new_nodes.iter().all(|&node| skeleton.lineage(NodeId::new(node)).any(|above| above == *top));
-    let stated_top = entry.skeleton.filter(|top| top.0 < skeleton.nodes.len());
-    let top = stated_top.and_then(|top| skeleton.lineage(NodeId::new(top.0)).find(is_above_all));
-
-    let skin = &mut patch.list("skins")?[skin];
-    skin["inverseBindMatrices"] = accessor.into();
-    skin["joints"] = nodes.into();
-    if let Some(top) = top {
-        skin["skeleton"] = top.index().into();
     }
     Ok(())
 }

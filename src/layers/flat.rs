@@ -6,7 +6,7 @@ use super::LayerStack;
 use super::blend::lay_over;
 use super::stack::POINTS_PER_TASK;
 use crate::base::PointId;
-use crate::weights::{JointRules, Row, WeightTable, limit};
+use crate::weights::{JointRules, Row, WeightTable, limit, row};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flat {
@@ -57,10 +57,18 @@ impl Flat {
 }
 
 impl Finish<'_> {
-    fn row(&self, point: PointId, painted: Row) -> Row {
+    fn row(&self, point: PointId, mut painted: Row) -> Row {
         let original = self.source.row(point);
-        // With auto-normalize off a point can be painted empty, and no file may hold that.
-        let painted = if painted.is_empty() { Row::from_slice(original) } else { painted };
+        // With auto-normalize off, a point can be painted down to nothing or to its locked joints. No
+        // file may hold that, so the file's own joints make up the sum.
+        if painted.is_empty() {
+            painted.extend_from_slice(original);
+        } else if painted.iter().all(|entry| self.rules.is_locked(entry.joint)) && row::sum(&painted) < 0.999 {
+            original
+                .iter()
+                .filter(|entry| !self.rules.is_locked(entry.joint))
+                .for_each(|entry| row::set(&mut painted, entry.joint, entry.weight));
+        }
         if painted.as_slice() == original && painted.len() <= self.limit {
             painted
         } else {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Layer;
 use super::blend::{lay_over, layer_row, merged};
 use crate::base::{Error, PointId, Result, names};
-use crate::weights::{Field, Row, WeightTable};
+use crate::weights::{Field, Influence, JointRules, Row, WeightTable, row};
 
 /// Fewer points than this are not worth another thread.
 pub(super) const POINTS_PER_TASK: usize = 512;
@@ -215,6 +215,36 @@ impl LayerStack {
         self.layer_mut(self.active).set_rows(&rows);
     }
 
+    /// What tools see at a point: the stack up to the active layer, which counts as fully shown.
+    fn seen(&self, point: PointId) -> Row {
+        let mut seen = self.composite(point, self.active.max(1));
+        if self.active > 0 {
+            lay_over(&mut seen, self.active_layer().rows.row(point), 1.0);
+        }
+        seen
+    }
+
+    /// Puts locked joints back to what was seen in `before`. A derived row can move them where the
+    /// weights below it are not symmetric.
+    pub fn hold_locks(&mut self, before: &Self, rules: &JointRules) {
+        let is_locked = |entry: &Influence| rules.is_locked(entry.joint);
+        let held = |point: PointId| {
+            let (old, mut weights) = (before.seen(point), self.seen(point));
+            let [kept, moved] = [&old, &weights].map(|seen| seen.iter().copied().filter(is_locked).collect::<Row>());
+            if row::difference(&kept, &moved) < 1e-6 {
+                return None;
+            }
+            weights.retain(|entry| !is_locked(entry));
+            row::scale_to(&mut weights, 1.0 - row::sum(&kept), |_| true);
+            let has_room = !weights.is_empty();
+            row::add_scaled(&mut weights, &kept, 1.0);
+            Some(Change { point, weights: if has_room { weights } else { old }, cover: 0.0 })
+        };
+        let changes: Vec<Change> =
+            self.active_layer().rows.points_apart_from(&before.active_layer().rows).filter_map(held).collect();
+        self.store(&changes);
+    }
+
     /// The points at which what is seen or shown may differ from `other`'s, in order.
     pub(super) fn points_apart_from(&self, other: &Self) -> Vec<PointId> {
         let mut points: Vec<PointId> = self.layers[0].points_apart_from(&other.layers[0]).collect();
@@ -236,8 +266,11 @@ impl LayerStack {
 
     /// The memory that keeping this stack costs beside `other`.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
-        let unshared = self.layers.iter().filter(|ours| !other.layers.iter().any(|theirs| Arc::ptr_eq(ours, theirs)));
-        let cost = |ours: &Arc<Layer>| other.layers.iter().map(|theirs| ours.bytes_apart_from(theirs)).min();
-        unshared.filter_map(cost).sum()
+        let cost = |(place, ours): (usize, &Arc<Layer>)| {
+            let namesake = other.layers.iter().find(|theirs| theirs.name == ours.name);
+            let theirs = namesake.unwrap_or(&other.layers[place.min(other.layers.len() - 1)]);
+            if Arc::ptr_eq(ours, theirs) { 0 } else { ours.bytes_apart_from(theirs) }
+        };
+        self.layers.iter().enumerate().map(cost).sum()
     }
 }

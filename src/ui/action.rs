@@ -50,6 +50,8 @@ impl Workspace {
             (Action::Overwrite(purpose, path), _) => self.write(purpose, path),
             (Action::AskForPath(purpose), _) => self.ask_for_path(purpose),
             (Action::Recover, _) => self.ask_to_depart(Departure::Recover),
+            // A field that loses the focus to a stroke must not end that stroke.
+            (Action::Preview(_) | Action::FinishPreview, Some(editor)) if !editor.pointer.is_idle() => {}
             (Action::Preview(command), Some(editor)) => {
                 let outcome = editor.document.preview(&command);
                 self.tell(outcome.map(|()| Default::default()));

@@ -79,7 +79,7 @@ fn bad_input_exits_2_with_one_line_and_writes_nothing() {
         ("export hero.glb -o nowhere/out.glb", "nowhere/out.glb: cannot write it"),
         ("export hero.glb -o out.glb --max-influences 13", "from 1 to 12"),
         ("export hero.glb", "--output"),
-        ("frobnicate", "see `sinew --help`"),
+        ("inf hero.glb", "did you mean 'info'?"),
     ] {
         let message = complaint(&sinew_in(folder.path(), &arguments.split(' ').collect::<Vec<_>>()));
         assert!(message.contains(cause), "{message}");

@@ -204,3 +204,17 @@ fn history_is_bounded_by_memory_and_not_by_a_count() {
     assert!((10..100).contains(&undoable(64 << 10)));
     assert_eq!(undoable(0), 1);
 }
+
+#[test]
+fn locks_hold_in_the_result_without_normalize_and_say_when_they_move_the_limit() {
+    let mut document = even(&[0.5, 0.3, 0.2]);
+    run(
+        &mut document,
+        json!([{"op": "options", "normalize": false}, {"op": "lock", "joints": ["B", "C"]}, everywhere("A", json!({"weight": 0}))]),
+    );
+    assert_weights(&document, MIDDLE, &[0.5, 0.3, 0.2]);
+    let mut document = even(&[0.5, 0.3, 0.2]);
+    let report = run(&mut document, json!([{"op": "options", "max_influences": 2}, {"op": "lock", "joints": ["C"]}]));
+    assert_weights(&document, MIDDLE, &[0.8, 0.0, 0.2]);
+    assert!(report.warning().unwrap().starts_with("45 points show other weights"));
+}

@@ -127,6 +127,11 @@ fn sets_are_added_and_dropped_with_the_limit_and_exports_do_not_keep_growing() {
     assert_eq!(after(&reopened, steps(0.2)).binary.len(), wide.binary.len());
     let narrow = after(&reopened, json!([{"op": "options", "max_influences": 4}]));
     assert!(narrow.attributes(0).get("JOINTS_1").is_none() && narrow.weights(0)[0].len() == 4);
+    let widened = after(
+        &Model { json: narrow.json, binary: narrow.binary },
+        json!([{"op": "options", "max_influences": 8}, dab("j7", 0.2)]),
+    );
+    assert_eq!((widened.weights(0)[0].len(), widened.binary.len()), (5, wide.binary.len()));
 }
 
 #[test]

@@ -222,3 +222,22 @@ fn a_live_mirror_derives_the_other_side_and_keeps_it_so() {
         assert!(run(&mut document, json!([step])).changed_points > 0 && asymmetry(&document) < 1e-6, "{step}");
     }
 }
+
+#[test]
+fn locks_hold_on_the_derived_side_over_lopsided_weights() {
+    let dab = |joint: &str, x: f32| json!({"op": "draw", "joint": joint, "strength": 0.6, "radius": 0.3, "points": [[x, 0.4, 0]]});
+    let mut document = winged(24).open();
+    run(
+        &mut document,
+        json!([dab("tip.R", -0.5), {"op": "lock", "joints": ["tip.R"]}, {"op": "add_layer"}, {"op": "set_layer", "mirror": "left"}]),
+    );
+    let (before, locked) = (document.weights().clone(), document.character().skeleton.find_joint("tip.R").unwrap());
+    run(&mut document, json!([dab("body", 0.5)]));
+    assert!(weight_at(&document, [-0.5, 0.4, 0.0], "body") > 0.2);
+    assert!(
+        before
+            .rows()
+            .zip(document.weights().rows())
+            .all(|(old, new)| (row::weight(old, locked) - row::weight(new, locked)).abs() < 2e-6)
+    );
+}

@@ -154,3 +154,12 @@ fn the_gizmos_outer_ring_turns_the_joint_with_the_pointer() {
     window.drag(NONE, &[45.0, 30.0, 0.0, -45.0].map(on_ring));
     assert!(window.on_bone("shin.L", 1.0).distance(knee + (ankle - knee).rot90()) < 12.0);
 }
+
+#[test]
+fn a_stroke_takes_the_keys_back_from_a_text_field() {
+    let mut window = Window::new();
+    window.click("Search bones");
+    window.drag(NONE, &down_the_leg(&window));
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.document().redo_label(), Some("Draw"));
+}

@@ -34,6 +34,10 @@ pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rec
             Event::PointerMoved(spot) => drag::moved(workspace, spot, is_free(spot)),
             Event::PointerButton { pos, button, pressed, modifiers } => {
                 drag::moved(workspace, pos, is_free(pos));
+                // egui takes the focus from a text field only on a click, and a stroke is a drag.
+                if pressed && is_free(pos) {
+                    context.memory_mut(|memory| memory.stop_text_input());
+                }
                 if pressed { drag::pressed(workspace, button, modifiers) } else { drag::released(workspace, button) }
             }
             _ => take_other(workspace, event),

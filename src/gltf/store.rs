@@ -1,0 +1,133 @@
+//! Finds the place for an attribute's new data, so that a file grows only when it must.
+
+use serde_json::{Value, json};
+
+use super::accessor::Component;
+use super::patch::{Patch, remove};
+use super::schema::Root;
+use crate::base::Result;
+
+const ARRAY_BUFFER: usize = 34962;
+/// Names an accessor that an export gave up. It cannot be removed without renumbering the others,
+/// and an unused one of another name may belong to an extension.
+const SPARE: &str = "sinew spare";
+
+/// How often the document refers to each accessor.
+pub fn accessor_uses(root: &Root) -> Vec<usize> {
+    let of_meshes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| {
+        let targets = primitive.targets.iter().flat_map(|target| target.values());
+        primitive.attributes.values().chain(targets).chain(&primitive.indices)
+    });
+    let samplers = root.animations.iter().flat_map(|animation| &animation.samplers);
+    let of_clips = samplers.flat_map(|sampler| [&sampler.input, &sampler.output]);
+    let of_skins = root.skins.iter().flat_map(|skin| &skin.inverse_bind_matrices);
+    let mut uses = vec![0; root.accessors.len()];
+    for index in of_meshes.chain(of_clips).chain(of_skins).filter(|index| index.0 < root.accessors.len()) {
+        uses[index.0] += 1;
+    }
+    uses
+}
+
+pub struct Data<'a> {
+    pub numbers: &'a [f32],
+    pub component: Component,
+    pub normalized: bool,
+}
+
+/// Stores one attribute for `users` primitives: over the old bytes if they are theirs alone and
+/// of the right form, else at the end of the file. Gives the accessor that now holds it.
+pub fn store(patch: &mut Patch, old: Option<usize>, data: &Data, uses: &mut [usize], users: usize) -> Result<usize> {
+    let old = if old.is_some() { old } else { take_spare(patch, data, uses, users)? };
+    let mut bytes = Vec::with_capacity(data.numbers.len() * data.component.bytes());
+    data.numbers.iter().for_each(|&number| data.component.encode(number, &mut bytes));
+    if let Some(index) = old {
+        let source = patch.source;
+        let reader = source.accessor(index)?;
+        let is_same_type = reader.component == data.component;
+        if is_same_type && reader.stored()? == data.numbers {
+            return Ok(index);
+        }
+        let others = (0..uses.len()).filter(|&other| other != index && uses[other] > 0);
+        let mut other_places = others.filter_map(|other| source.accessor(other).ok()?.placement);
+        let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users;
+        if let Some(place) =
+            reader.placement.filter(|place| is_writable && !other_places.any(|other| place.overlaps(&other)))
+        {
+            let start = patch.offset_of(place.buffer, place.start);
+            for (vertex, element) in bytes.chunks_exact(place.element_bytes).enumerate() {
+                patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
+            }
+            if reader.has_bounds() {
+                set_bounds(&mut patch.list("accessors")?[index], data);
+            }
+            return Ok(index);
+        }
+    }
+    let view = patch.add_view(&bytes)?;
+    patch.list("bufferViews")?[view]["target"] = ARRAY_BUFFER.into();
+    let mut accessor = json!({"bufferView": view, "componentType": data.component as usize, "count": data.numbers.len() / 4, "type": "VEC4"});
+    if data.normalized {
+        accessor["normalized"] = true.into();
+    }
+    supersede(patch, old, accessor, uses, users)
+}
+
+/// Puts `accessor` in the place of `old` if nothing else uses that, or else beside it.
+pub fn supersede(
+    patch: &mut Patch,
+    old: Option<usize>,
+    mut accessor: Value,
+    uses: &mut [usize],
+    users: usize,
+) -> Result<usize> {
+    let Some(old) = old else { return patch.push("accessors", accessor) };
+    let accessors = patch.list("accessors")?;
+    for name in ["name", "extras"] {
+        if let Some(kept) = accessors[old].get(name) {
+            accessor[name] = kept.clone();
+        }
+    }
+    uses[old] -= users;
+    if uses[old] > 0 {
+        return patch.push("accessors", accessor);
+    }
+    accessors[old] = accessor;
+    Ok(old)
+}
+
+fn set_bounds(accessor: &mut Value, data: &Data) {
+    for (name, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+        if let Some(bound) = accessor.get_mut(name) {
+            let columns = (0..4).filter_map(|column| data.numbers.iter().copied().skip(column).step_by(4).reduce(pick));
+            let as_stored =
+                |number: f32| if data.component == Component::F32 { json!(number) } else { json!(number as i64) };
+            *bound = columns.map(as_stored).collect();
+        }
+    }
+}
+
+/// Gives up an accessor, for a later export to use again.
+pub fn release(patch: &mut Patch, accessor: usize, uses: &mut [usize], users: usize) -> Result<()> {
+    uses[accessor] -= users;
+    if uses[accessor] == 0 {
+        patch.list("accessors")?[accessor]["name"] = SPARE.into();
+    }
+    Ok(())
+}
+
+fn take_spare(patch: &mut Patch, data: &Data, uses: &mut [usize], users: usize) -> Result<Option<usize>> {
+    let source = patch.source;
+    let fits = |index: usize| {
+        source.accessor_of(index, 4).is_ok_and(|reader| {
+            (reader.component, reader.is_normalized(), 4 * reader.count)
+                == (data.component, data.normalized, data.numbers.len())
+        })
+    };
+    let accessors = patch.list("accessors")?;
+    let spare = (0..uses.len()).find(|&index| uses[index] == 0 && accessors[index]["name"] == SPARE && fits(index));
+    if let Some(index) = spare {
+        remove(&mut accessors[index], "name");
+        uses[index] = users;
+    }
+    Ok(spare)
+}
