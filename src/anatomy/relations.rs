@@ -30,15 +30,16 @@ impl Anatomy {
         JointId::range(self.parents.len()).map(|other| is_kin(owner(other))).collect()
     }
 
-    /// The joint to start on: the left forearm, or else the one that moves the most skin.
+    /// The joint to start on: the left forearm, or else the major joint that moves the most skin.
     pub fn first_joint(&self) -> Option<JointId> {
         let joints = JointId::range(self.roles.len());
         let is_left_forearm = |joint: &JointId| {
             self.role(*joint) == Some(Role::Forearm) && self.sides[joint.index()] == Some(super::Side::Left)
         };
-        joints
-            .clone()
-            .find(is_left_forearm)
-            .or_else(|| crate::base::geometry::greatest(joints, |joint| self.areas[joint.index()]))
+        joints.clone().find(is_left_forearm).or_else(|| {
+            crate::base::geometry::greatest(joints, |&joint| {
+                self.areas[joint.index()] * if self.role(joint).is_some() { 1.0 } else { 0.01 }
+            })
+        })
     }
 }

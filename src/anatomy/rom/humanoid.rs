@@ -157,9 +157,11 @@ pub fn hands(plan: &mut Plan, figure: &Figure, body: &Body) {
             let (Some(&base), Some(finger)) = (hand.thumb.first(), hand.fingers.first()) else { continue };
             let across = (figure[finger[0]].position - figure[base].position).reject_from_normalized(hand.along);
             let inward = across.reject_from_normalized(hand.palm).normalize_or_zero();
-            let turns = [(hand.palm, 20.0), (inward + hand.palm * 0.5, 35.0), (inward + hand.palm * 0.2, 50.0)];
-            for (&joint, (toward, degrees)) in hand.thumb.iter().zip(&turns[3 - hand.thumb.len().min(3)..]) {
-                planned.swing(joint, bone(base), *toward, *degrees);
+            // The thumb lies along the closed fingers, wherever it was bound, and curls across them.
+            let aim = (hand.along + hand.palm * 0.75 - inward * 0.3).normalize();
+            planned.swing(base, bone(base), aim, bone(base).angle_between(aim).to_degrees());
+            for (&joint, degrees) in hand.thumb[1..].iter().zip([30.0, 45.0]) {
+                planned.swing(joint, bone(base), inward, degrees);
             }
         }
     });

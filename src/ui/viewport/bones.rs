@@ -56,9 +56,11 @@ fn draw_bone(painter: &Painter, [head, tail]: [Pos2; 2], colour: Color32, fill: 
         let corners = vec![head, waist + across, tail, waist - across];
         // A mitred outline would shoot far past so sharp a tip, so the edges are drawn one by one.
         painter.add(Shape::convex_polygon(corners.clone(), colour.gamma_multiply(fill), Stroke::NONE));
-        painter.extend(
-            (0..4).map(|corner| Shape::line_segment([corners[corner], corners[(corner + 1) % 4]], (1.0, colour))),
-        );
+        // The dark line beneath keeps a bone readable on bright skin.
+        for stroke in [Stroke::new(2.5, Color32::from_black_alpha(110)), Stroke::new(1.0, colour)] {
+            painter
+                .extend((0..4).map(|corner| Shape::line_segment([corners[corner], corners[(corner + 1) % 4]], stroke)));
+        }
     }
     painter.circle_filled(head, if length > 2.0 { half_width.clamp(1.2, 2.5) } else { 2.0 }, colour);
 }
