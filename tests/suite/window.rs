@@ -50,13 +50,14 @@ fn export(desktop: &Desktop, path: &Path) -> Glb {
     Glb::read(path)
 }
 
-/// A joint's weights on the front of a shin, on the side of `sign`.
+/// A joint's weights on a shin, on the side of `sign`.
 fn on_shin(glb: &Glb, joint: &str, sign: f64) -> Vec<f64> {
+    let node = glb.json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == joint).unwrap();
     let vertices = glb
         .skinned_vertices()
         .into_iter()
         .filter(|(place, _)| place[0] * sign > 0.0 && (0.15..0.42).contains(&place[1]));
-    vertices.map(|(_, weights)| weights.get(&glb.node(joint)).copied().unwrap_or(0.0)).collect()
+    vertices.map(|(_, weights)| weights.get(&node).copied().unwrap_or(0.0)).collect()
 }
 
 fn count_over(weights: &[f64], level: f64) -> usize {

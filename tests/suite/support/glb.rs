@@ -75,10 +75,6 @@ impl Glb {
         &self.json["meshes"][mesh]["primitives"][0]["attributes"]
     }
 
-    pub fn node(&self, name: &str) -> usize {
-        items(&self.json["nodes"]).position(|node| node["name"] == name).unwrap()
-    }
-
     /// The weights of the first primitive of a mesh.
     pub fn weights(&self, mesh: usize) -> Vec<Weights> {
         self.weights_of(mesh, self.attributes(mesh))
