@@ -15,7 +15,7 @@ const NONE: Modifiers = Modifiers::NONE;
 #[test]
 fn the_character_gets_most_of_the_window_and_nothing_clips() {
     let window = Window::new();
-    assert!(window.picture().area.area() > 0.6 * 1280.0 * 720.0 * 0.97, "{}", window.picture().area);
+    assert!(window.picture().area.area() > 0.6 * 1280.0 * 720.0, "{}", window.picture().area);
     // The second is the same window at 200%.
     for size in [vec2(1280.0, 720.0), vec2(640.0, 360.0)] {
         let mut window = Window::of_size(size);
