@@ -91,7 +91,9 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choic
     if ui.layout().main_wrap() && ui.available_size_before_wrap().x < WIDTH {
         ui.end_row();
     }
-    let list = ComboBox::from_id_salt(name).width(WIDTH).icon(caret).selected_text(current).show_ui(ui, |ui| {
+    // By default a list scrolls after six choices, with nothing to show that there are more.
+    let list = ComboBox::from_id_salt(name).width(WIDTH).height(ui.ctx().content_rect().height());
+    let list = list.icon(caret).selected_text(current).show_ui(ui, |ui| {
         for &(option, label, meaning) in choices {
             ui.selectable_value(value, option, label).on_hover_text(meaning);
         }

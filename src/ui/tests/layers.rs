@@ -90,6 +90,15 @@ fn the_buttons_rearrange_hide_rename_and_merge() {
 }
 
 #[test]
+fn the_last_views_of_the_shading_list_take_a_click_without_scrolling() {
+    let mut window = with_painted_layer();
+    for (label, shading) in [("Layer cover", Shading::LayerCover), ("Layer mask", Shading::LayerMask)] {
+        ["Shading", label].into_iter().for_each(|label| window.click(label));
+        assert!(window.picture().shading == shading, "{label}");
+    }
+}
+
+#[test]
 fn masks_erase_and_the_selection_work_with_the_pointer() {
     let mut window = with_painted_layer();
     let (chest, painted) = (window.on_bone("chest", 0.3), window.picture().layer.clone());
