@@ -93,6 +93,11 @@ impl Body {
         body
     }
 
+    /// How far to the character's left of the hips a place is.
+    pub fn leftward(&self, figure: &Figure, place: Vec3) -> f32 {
+        (place - self.trunk.hips.map_or(Vec3::ZERO, |hips| figure[hips].position)).dot(self.orientation.left())
+    }
+
     fn find_hands(&self, figure: &Figure, plane: &Plane) -> Vec<Hand> {
         let front = self.orientation.front;
         let of_arm = |arm: &Limb| {

@@ -10,16 +10,11 @@ use crate::anatomy::hints::Word;
 use crate::anatomy::limbs::Chain;
 use crate::base::JointId;
 
-/// How far to the character's left of the hips a place is.
-fn leftward(figure: &Figure, body: &Body, place: Vec3) -> f32 {
-    (place - body.trunk.hips.map_or(Vec3::ZERO, |hips| figure[hips].position)).dot(body.orientation.left())
-}
-
 /// Where the free leg starts: past the bones that only lead out from the spine.
 fn leg_start(figure: &Figure, body: &Body, leg: &Chain) -> usize {
     let is_free = |&at: &usize| {
         let bone = leg.places[at + 1] - leg.places[at];
-        let is_out = leftward(figure, body, leg.places[at]).abs() > 0.5 * leftward(figure, body, leg.end()).abs();
+        let is_out = body.leftward(figure, leg.places[at]).abs() > 0.5 * body.leftward(figure, leg.end()).abs();
         is_out && bone.dot(body.orientation.up) < -0.08 * leg.length
     };
     (0..leg.joints.len()).find(is_free).unwrap_or(0)
@@ -35,7 +30,7 @@ pub fn beast_legs(plan: &mut Plan, figure: &Figure, body: &Body) {
     each("forward", &|planned, leg, start| planned.swing(leg.joints[start], -up, front, 45.0));
     each("back", &|planned, leg, start| planned.swing(leg.joints[start], -up, front, -40.0));
     each("out", &|planned, leg, start| {
-        planned.swing(leg.joints[start], -up, left * leftward(figure, body, leg.end()), 30.0)
+        planned.swing(leg.joints[start], -up, left * body.leftward(figure, leg.end()), 30.0)
     });
     // Each joint folds on the way that it is already bent, and the paw curls back.
     each("folded", &|planned, leg, start| {
@@ -60,7 +55,7 @@ pub fn wings(plan: &mut Plan, figure: &Figure, body: &Body) {
         plan.add("wings", label, |planned| {
             for wing in &body.wings {
                 let is_out =
-                    |joint: &&JointId| leftward(figure, body, figure[**joint].position).abs() > 0.02 * wing.length;
+                    |joint: &&JointId| body.leftward(figure, figure[**joint].position).abs() > 0.02 * wing.length;
                 let joints: Vec<JointId> =
                     wing.joints.iter().filter(is_out).filter(|&&joint| !figure[joint].hint.is_end).copied().collect();
                 write(planned, &joints, wing.direction(figure));
@@ -138,7 +133,7 @@ fn sway(plan: &mut Plan, figure: &Figure, body: &Body, segment: &'static str, ch
                 let hinge = if along.dot(left).abs() < 0.9 { left } else { front * along.dot(left).signum() };
                 let hinge = hinge.reject_from_normalized(along);
                 // Twins move as mirror images.
-                let side = if top.is_sided && axis > 0 { leftward(figure, body, top.centroid).signum() } else { 1.0 };
+                let side = if top.is_sided && axis > 0 { body.leftward(figure, top.centroid).signum() } else { 1.0 };
                 planned.share(chain, [hinge, along.cross(hinge), along][axis], total * way * side, most_each);
             }
         });

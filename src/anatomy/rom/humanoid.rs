@@ -49,9 +49,7 @@ pub fn trunk(plan: &mut Plan, figure: &Figure, body: &Body) {
 
 /// The level direction away from the body on a limb's side.
 fn outward(figure: &Figure, body: &Body, limb: &Limb) -> Vec3 {
-    let centre = body.trunk.hips.map_or(Vec3::ZERO, |hips| figure[hips].position);
-    let left = body.orientation.left();
-    left * (limb.upper.end - centre).dot(left).signum()
+    body.orientation.left() * body.leftward(figure, limb.upper.end).signum()
 }
 
 pub fn arms(plan: &mut Plan, figure: &Figure, body: &Body) {
@@ -75,12 +73,7 @@ pub fn arms(plan: &mut Plan, figure: &Figure, body: &Body) {
         let collar = arm.girdle.map_or(0.0, |_| 15.0);
         arm.girdle.into_iter().for_each(|girdle| planned.swing(girdle, out, front, collar));
         let aim = (front + out * (5.0 + collar).to_radians().tan()).normalize();
-        planned.swing(
-            arm.upper.joint,
-            arm.upper.direction(),
-            aim,
-            arm.upper.direction().angle_between(aim).to_degrees(),
-        );
+        planned.aim(arm.upper.joint, arm.upper.direction(), aim);
     });
     each("shoulders", "arms back", &|planned, arm, out| {
         arm.girdle.into_iter().for_each(|girdle| planned.swing(girdle, out, -front, 12.0));
@@ -159,7 +152,7 @@ pub fn hands(plan: &mut Plan, figure: &Figure, body: &Body) {
             let inward = across.reject_from_normalized(hand.palm).normalize_or_zero();
             // The thumb lies along the closed fingers, wherever it was bound, and curls across them.
             let aim = (hand.along + hand.palm * 0.75 - inward * 0.3).normalize();
-            planned.swing(base, bone(base), aim, bone(base).angle_between(aim).to_degrees());
+            planned.aim(base, bone(base), aim);
             for (&joint, degrees) in hand.thumb[1..].iter().zip([30.0, 45.0]) {
                 planned.swing(joint, bone(base), inward, degrees);
             }
@@ -215,11 +208,6 @@ fn squat(planned: &mut Move, figure: &Figure, body: &Body) {
     }
     for arm in &body.arms {
         let aim = (front + up * 0.4 + outward(figure, body, arm) * 0.35).normalize();
-        planned.swing(
-            arm.upper.joint,
-            arm.upper.direction(),
-            aim,
-            arm.upper.direction().angle_between(aim).to_degrees(),
-        );
+        planned.aim(arm.upper.joint, arm.upper.direction(), aim);
     }
 }

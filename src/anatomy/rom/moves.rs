@@ -55,6 +55,11 @@ impl Move {
         self.turn(joint, bone.cross(toward), degrees);
     }
 
+    /// Swings a bone all the way, until it points along `toward`.
+    pub fn aim(&mut self, joint: JointId, bone: Vec3, toward: Vec3) {
+        self.swing(joint, bone, toward, bone.angle_between(toward).to_degrees());
+    }
+
     /// Shares one turn evenly among joints, giving none more than `most_each`.
     pub fn share(&mut self, joints: &[JointId], axis: Vec3, degrees: f32, most_each: f32) {
         for &joint in joints {
