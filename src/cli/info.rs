@@ -190,7 +190,7 @@ fn describe_joint(document: &Document, joint: JointId) -> JointInfo<'_> {
     JointInfo {
         name: name(joint),
         parent: skeleton.joint(joint).parent.map(name),
-        mirror: Some(document.rules().twin(joint)).filter(|&twin| twin != joint).map(name),
+        mirror: document.rules().partner(joint).map(name),
         role: document.anatomy().role(joint),
         side: document.anatomy().sides[joint.index()],
         position: document.stance().joint_position(skeleton, joint),

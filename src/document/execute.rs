@@ -30,7 +30,8 @@ impl Document {
             }
             Command::Deform(deform) => {
                 let joints = self.find_joints(&deform.joints)?;
-                self.change_rules(|rules| joints.iter().for_each(|joint| rules.deform[joint.index()] = deform.deform));
+                let rules = Arc::make_mut(&mut self.state.rules);
+                joints.iter().for_each(|joint| rules.deform[joint.index()] = deform.deform);
             }
             Command::Pair(pair) => {
                 let joint = self.find_joint(&pair.joint)?;

@@ -116,7 +116,7 @@ impl Document {
             self.layers().check_name(name)?;
         }
         if command.mirror.flatten().is_some_and(|side| Some(side) != old.mirror) {
-            self.need_unlocked(place)?;
+            self.layers().check_unlocked(place)?;
             if !self.subject.mirror_map().is_symmetric() {
                 return Err(Error::invalid("this character has no symmetry, so a layer cannot be mirrored"));
             }
@@ -177,7 +177,7 @@ impl Document {
     pub(super) fn remask(&mut self, name: Option<&str>, mask: impl Fn(&Layer, PointId) -> f32 + Sync) -> Result<()> {
         let place = self.layers().find(name)?;
         self.need_mask(place)?;
-        self.need_unlocked(place)?;
+        self.layers().check_unlocked(place)?;
         self.edit_layer(place, false, |stack| {
             let layer = stack.layer_mut(place);
             layer.masked = Field::from_fn(layer.rows.point_count(), |point| 1.0 - mask(layer, point));
@@ -187,10 +187,5 @@ impl Document {
 
     pub(super) fn need_mask(&self, place: usize) -> Result<()> {
         if place == 0 { Err(Error::invalid("the base layer has no mask; add a layer first")) } else { Ok(()) }
-    }
-
-    fn need_unlocked(&self, place: usize) -> Result<()> {
-        let layer = &self.layers().layers()[place];
-        if layer.locked { Err(Error::invalid(format!("layer '{}' is locked", layer.name))) } else { Ok(()) }
     }
 }

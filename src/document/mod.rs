@@ -107,7 +107,7 @@ impl Document {
             peeks_at_bind_pose: false,
             stance: Arc::new(character.stance(character.skeleton.rest.clone())),
             tree: ClusterTree::new(&character.surface, &character.weights),
-            kept: Kept::Character(state.clone()),
+            kept: Kept::Character(character.weights.clone()),
             view: SavedView::default(),
             state,
             subject,
@@ -158,7 +158,7 @@ impl Document {
             return;
         }
         let rules = &self.state.rules;
-        self.state.options.symmetry = self.character().skeleton.joint_ids().any(|joint| rules.twin(joint) != joint);
+        self.state.options.symmetry = self.character().skeleton.joint_ids().any(|joint| rules.partner(joint).is_some());
     }
 
     pub fn subject(&self) -> &Arc<Subject> {

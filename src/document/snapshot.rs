@@ -9,6 +9,7 @@ use super::state::State;
 use super::{Document, Playhead, SavedView, Subject, project};
 use crate::base::{Error, PointId, Result};
 use crate::gltf::Export;
+use crate::weights::WeightTable;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -29,7 +30,7 @@ pub struct Exported {
 /// What is safely on disk.
 pub(super) enum Kept {
     /// A character file, which holds the base layer's weights and nothing else.
-    Character(State),
+    Character(WeightTable),
     Project(State),
     /// Recovered work, which is in none of the user's files.
     Nothing,
@@ -47,7 +48,7 @@ impl Document {
     /// An export keeps the work only if there are no layers or project to keep.
     pub fn mark_exported(&mut self, snapshot: &Snapshot) {
         if snapshot.state.stack.layers().len() == 1 && !self.is_project() {
-            self.kept = Kept::Character(snapshot.state.clone());
+            self.kept = Kept::Character(snapshot.state.flat.result.clone());
         }
     }
 
@@ -62,7 +63,7 @@ impl Document {
 
     pub fn has_unsaved_work(&self) -> bool {
         match &self.kept {
-            Kept::Character(kept) => self.layers().layers().len() > 1 || kept.flat.result != self.state.flat.result,
+            Kept::Character(kept) => self.layers().layers().len() > 1 || kept != self.weights(),
             Kept::Project(kept) => *kept != self.state,
             Kept::Nothing => true,
         }
@@ -99,7 +100,7 @@ impl Snapshot {
 
     /// Fails if there is no range of motion to add.
     pub fn check_range_of_motion(&self) -> Result<()> {
-        match self.subject.anatomy.range_of_motion.segments.is_empty() {
+        match self.subject.anatomy.range_of_motion.is_empty() {
             true => Err(Error::invalid("it has no joint that bends its skin, so it has no range of motion")),
             false => Ok(()),
         }

@@ -2,7 +2,7 @@
 
 use crate::weights::{Influence, Row, row};
 
-/// Less than this of what lies below, or of a layer's own weight, is rounding.
+/// A smaller share than this of what lies below is rounding.
 const ROUNDING: f32 = 5e-7;
 
 /// `below = m·L + (1 − m·ΣL)·below`. Where the layer has no say, every bit stays as it is.

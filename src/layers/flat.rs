@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use super::LayerStack;
-use super::blend::lay_over;
 use super::stack::POINTS_PER_TASK;
 use crate::base::PointId;
 use crate::weights::{JointRules, Row, WeightTable, limit, row};
@@ -37,18 +36,12 @@ impl Flat {
 
     /// Works these points out again. They come in rising order.
     pub fn update(&mut self, stack: &LayerStack, points: &[PointId], finish: &Finish) {
-        let (active, count) = (stack.active(), stack.layers().len());
         let work_out = |&point: &PointId| {
-            let mut result = stack.composite(point, active.max(1));
-            let mut seen = result.clone();
-            if active > 0 {
-                lay_over(&mut seen, stack.active_layer().rows.row(point), 1.0);
-            }
-            stack.lay(&mut result, point, active.max(1)..count);
+            let (seen, result) = stack.seen_and_result(point);
             ((point, seen), (point, finish.row(point, result)))
         };
         let (seen, result): (Vec<_>, Vec<_>) = points.par_iter().with_min_len(POINTS_PER_TASK).map(work_out).unzip();
-        match active {
+        match stack.active() {
             0 => self.seen = stack.active_layer().rows.clone(),
             _ => self.seen.set_rows(&seen),
         }

@@ -143,10 +143,8 @@ impl LayerStack {
     /// Bakes a layer and the one beneath it, with their masks and opacities, into one.
     pub fn merge_down(&mut self, place: usize) -> Result<()> {
         self.check_removable(place, "merged down")?;
+        self.check_unlocked(place - 1)?;
         let (lower, upper) = (self.layers[place - 1].clone(), self.layers[place].clone());
-        if lower.locked {
-            return Err(Error::invalid(format!("layer '{}' is locked", lower.name)));
-        }
         if self.solo.is_some() || !upper.visible || !lower.visible {
             return Err(Error::invalid("to merge, both layers must be shown, and no layer solo"));
         }
@@ -178,11 +176,13 @@ impl LayerStack {
     fn check_removable(&self, place: usize, done: &str) -> Result<()> {
         match place {
             0 => Err(Error::invalid(format!("the base layer cannot be {done}"))),
-            _ if self.layers[place].locked => {
-                Err(Error::invalid(format!("layer '{}' is locked", self.layers[place].name)))
-            }
-            _ => Ok(()),
+            _ => self.check_unlocked(place),
         }
+    }
+
+    pub fn check_unlocked(&self, place: usize) -> Result<()> {
+        let layer = &self.layers[place];
+        if layer.locked { Err(Error::invalid(format!("layer '{}' is locked", layer.name))) } else { Ok(()) }
     }
 
     /// A point's weights after the lowest `count` layers, of which there is at least one.
@@ -192,7 +192,7 @@ impl LayerStack {
         weights
     }
 
-    pub(super) fn lay(&self, weights: &mut Row, point: PointId, places: std::ops::Range<usize>) {
+    fn lay(&self, weights: &mut Row, point: PointId, places: std::ops::Range<usize>) {
         for place in places {
             let own = self.layers[place].rows.row(point);
             if !own.is_empty() {
@@ -217,11 +217,24 @@ impl LayerStack {
 
     /// What tools see at a point: the stack up to the active layer, which counts as fully shown.
     fn seen(&self, point: PointId) -> Row {
-        let mut seen = self.composite(point, self.active.max(1));
+        self.seen_and_beneath(point).0
+    }
+
+    /// With the stack's weights that the active layer lies on; on the base, the two are the same.
+    fn seen_and_beneath(&self, point: PointId) -> (Row, Row) {
+        let beneath = self.composite(point, self.active.max(1));
+        let mut seen = beneath.clone();
         if self.active > 0 {
             lay_over(&mut seen, self.active_layer().rows.row(point), 1.0);
         }
-        seen
+        (seen, beneath)
+    }
+
+    /// What tools see at a point and what the whole stack comes to there, from one pass over it.
+    pub(super) fn seen_and_result(&self, point: PointId) -> (Row, Row) {
+        let (seen, mut result) = self.seen_and_beneath(point);
+        self.lay(&mut result, point, self.active.max(1)..self.layers.len());
+        (seen, result)
     }
 
     /// Puts locked joints back to what was seen in `before`. A derived row can move them where the

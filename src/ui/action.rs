@@ -199,7 +199,7 @@ impl Editor {
 
     fn toggle_joint_loop(&mut self) {
         self.playback.keeps_to_joint ^= true;
-        if self.playback.keeps_to_joint && !self.document.anatomy().range_of_motion.segments.is_empty() {
+        if self.playback.keeps_to_joint && !self.document.anatomy().range_of_motion.is_empty() {
             if !matches!(self.document.playhead(), Playhead::At(ClipId::RangeOfMotion, _)) {
                 self.document.seek(Playhead::At(ClipId::RangeOfMotion, 0.0));
             }

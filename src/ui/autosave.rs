@@ -35,8 +35,10 @@ impl Autosave {
     pub fn start(root: PathBuf, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
         let abandoned = Slot::abandoned(&root)
             .into_iter()
-            .map(|slot| (slot.origin(), slot))
-            .map(|(origin, slot)| (slot, origin))
+            .map(|slot| {
+                let origin = slot.origin();
+                (slot, origin)
+            })
             .collect();
         let ((orders, inbox), (outbox, failures)) = (unbounded(), unbounded());
         let report = move |failure: String| outbox.send(failure).into_iter().for_each(|()| wake());

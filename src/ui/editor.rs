@@ -41,7 +41,7 @@ impl Editor {
     pub fn new(mut document: Document, file: Option<Stamp>, joint: Option<JointId>) -> Self {
         // A project that the window saved opens as it was left.
         if document.view.camera.is_none()
-            && !document.anatomy().range_of_motion.segments.is_empty()
+            && !document.anatomy().range_of_motion.is_empty()
             && document.playhead() == Playhead::Rest
         {
             document.seek(Playhead::At(ClipId::RangeOfMotion, 0.0));
@@ -99,7 +99,7 @@ impl Editor {
     /// The other joint that a stroke paints.
     pub fn mirrored_joint(&self) -> Option<JointId> {
         let joint = self.active.filter(|_| self.document.is_mirroring())?;
-        Some(self.document.rules().twin(joint)).filter(|&twin| twin != joint)
+        self.document.rules().partner(joint)
     }
 
     pub fn joint_name(&self, joint: JointId) -> String {

@@ -1,6 +1,6 @@
 //! Opening, recovering and quitting, and asking for paths, without ever losing work on the way.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sinew::document::{Document, PROJECT_EXTENSION, is_project_name};
 
@@ -152,7 +152,7 @@ impl Workspace {
         let path = slot.work();
         self.load(
             path.display().to_string(),
-            move || Document::open(Path::new(&path)),
+            move || Document::open(&path),
             move |workspace, mut document| {
                 document.mark_unsaved();
                 workspace.show(document, origin.file, None);

@@ -32,6 +32,11 @@ impl JointRules {
         self.twins[joint.index()]
     }
 
+    /// The twin of a joint that is not its own.
+    pub fn partner(&self, joint: JointId) -> Option<JointId> {
+        Some(self.twin(joint)).filter(|&twin| twin != joint)
+    }
+
     /// Pairs two joints, parting them from their old twins. A joint paired with itself has none.
     pub fn pair(&mut self, a: JointId, b: JointId) {
         for former in [self.twin(a), self.twin(b)] {

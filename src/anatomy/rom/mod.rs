@@ -82,6 +82,11 @@ impl RangeOfMotion {
         Self { clip: bake::bake(character, figure, &plan.moves), segments, segment_of_joint }
     }
 
+    /// Whether the skeleton has no joint that bends its skin.
+    pub fn is_empty(&self) -> bool {
+        self.segments.is_empty()
+    }
+
     /// The segment that best shows a joint's weights.
     pub fn segment_of(&self, joint: JointId) -> Option<&Segment> {
         self.segment_of_joint[joint.index()].map(|segment| &self.segments[segment])

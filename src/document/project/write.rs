@@ -19,7 +19,7 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
         node: Some(character.skeleton.joint(joint).node.index()),
         locked: state.rules.is_locked(joint),
         deform: state.rules.deform[joint.index()],
-        mirror: Some(state.rules.twin(joint)).filter(|&twin| twin != joint).map(|twin| twin.0),
+        mirror: state.rules.partner(joint).map(|twin| twin.0),
     };
     let changed_parts = surface.parts.iter().zip(state.parts.iter()).filter(|(_, state)| **state != Default::default());
     let part = |(part, state): (&crate::surface::Part, &crate::surface::PartState)| manifest::Part {

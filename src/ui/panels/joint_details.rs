@@ -13,7 +13,7 @@ use crate::ui::widgets::{caret, fitted_text};
 const LABEL_WIDTH: f32 = 88.0;
 
 pub fn details(ui: &mut Ui, editor: &Editor, joint: JointId, actions: &mut Vec<Action>) {
-    let twin = Some(editor.document.rules().twin(joint)).filter(|&twin| twin != joint);
+    let twin = editor.document.rules().partner(joint);
     if let Some(mirror) =
         joint_choice(ui, editor, ["Mirrors to", "Itself", "The bone that a mirrored stroke paints"], twin)
     {
