@@ -3,10 +3,10 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::Anatomy;
-use super::mirror_pieces::{Piece, matches, pieces};
-use super::plane::{Places, places};
+use super::mirror_pieces::{Piece, matches, piece_numbers, pieces};
+use super::{Anatomy, Side};
 use crate::base::geometry::{Plane, blend, least, nearest_on_triangle};
+use crate::base::places::{Places, places};
 use crate::base::{Groups, JointId, PointId};
 use crate::surface::{Character, Surface};
 use crate::weights::row;
@@ -40,6 +40,8 @@ impl Twin {
 #[derive(Debug)]
 pub struct MirrorMap {
     pub plane: Plane,
+    /// The character's own left.
+    left: Vec3,
     twins: Vec<Twin>,
     /// For each point, those whose image it is part of.
     followers: Groups<PointId>,
@@ -52,22 +54,23 @@ pub struct MirrorMap {
 impl MirrorMap {
     pub fn new(character: &Character, anatomy: &Anatomy) -> Self {
         let surface = &character.surface;
-        let pieces = pieces(surface);
+        let numbers = piece_numbers(surface);
+        let pieces = pieces(surface, &numbers);
         let skinned: Vec<PointId> = pieces.iter().flat_map(|piece| piece.points.iter().copied()).collect();
         let tree = places(skinned.iter().map(|&point| (surface.position(point), point)));
         let plane = settle(surface, &tree, &skinned, anatomy.plane);
         let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
-        let is_skinned = |point: PointId| !pieces[surface.adjacency().piece(point)].points.is_empty();
+        let is_skinned = |point: PointId| !pieces[numbers[point.index()]].points.is_empty();
         let find_exact =
             |point| is_skinned(point).then(|| exact_twin(character, &anatomy.twins, &tree, &plane, point))?;
         let exact: Vec<Option<PointId>> = each_point().map(find_exact).collect();
 
-        let matches = matches(surface, &pieces, &plane, &exact, REACH * surface.size());
+        let matches = matches(surface, &pieces, &numbers, &plane, &exact, REACH * surface.size());
         let trees: Vec<std::sync::OnceLock<Places<PointId>>> = pieces.iter().map(|_| Default::default()).collect();
         let tree_of = |piece: usize| trees[piece].get_or_init(|| piece_tree(surface, &pieces[piece]));
         let twin = |point: PointId| {
-            let matching = &matches[surface.adjacency().piece(point)];
-            match exact[point.index()].filter(|&twin| matching.contains(&surface.adjacency().piece(twin))) {
+            let matching = &matches[numbers[point.index()]];
+            match exact[point.index()].filter(|&twin| matching.contains(&numbers[twin.index()])) {
                 Some(twin) => Twin::Exact(twin),
                 None => nearest_place(surface, &plane, point, matching.iter().map(|&piece| tree_of(piece))),
             }
@@ -92,6 +95,7 @@ impl MirrorMap {
             .flat_map(|(twin, point)| twin.shares().map(move |(led, _)| (led.index(), point)));
         Self {
             plane,
+            left: anatomy.orientation.left(),
             followers: Groups::collect(twins.len(), followed),
             twins,
             exact,
@@ -110,6 +114,17 @@ impl MirrorMap {
             Twin::Exact(twin) if self.twin(twin) == Twin::Exact(point) => Some(twin),
             _ => None,
         }
+    }
+
+    /// None on the centre line, where a point is its own twin.
+    pub fn side_of(&self, surface: &Surface, point: PointId) -> Option<Side> {
+        let leftward = self.plane.height_of(surface.position(point)) * self.plane.normal.dot(self.left);
+        (self.twin(point) != Twin::Exact(point)).then_some(if leftward >= 0.0 { Side::Left } else { Side::Right })
+    }
+
+    /// A value at the point's mirror image; 0 if it has none.
+    pub fn at_image(&self, point: PointId, value: impl Fn(PointId) -> f32) -> f32 {
+        self.twin(point).shares().map(|(image, share)| share * value(image)).sum()
     }
 
     pub fn followers(&self, point: PointId) -> &[PointId] {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::geometry::Plane;
-use crate::base::{Bounds, PointId};
+use crate::base::{Bounds, PartId, PointId};
 use crate::surface::Surface;
 
 /// Two pieces match if this share of the smaller one has exact twins on the other.
@@ -11,25 +11,49 @@ const EXACT_SHARE: f32 = 0.3;
 /// Or if they are of one material, within this factor in area, and their boxes about mirror.
 const AREA_FACTOR: f32 = 3.0;
 const BOX_TOLERANCE: f32 = 0.6;
+/// And if most of each one's image lies this near to the other, as a share of its own size.
+const SHAPE_TOLERANCE: f32 = 0.08;
 
 pub struct Piece {
     pub points: Vec<PointId>,
     pub bounds: Bounds,
     area: f32,
     material: Option<usize>,
+    part: Option<PartId>,
 }
 
-/// The skinned pieces, by their number in the adjacency. A prop's piece has no points.
-pub fn pieces(surface: &Surface) -> Vec<Piece> {
+/// For each point, the number of its piece. Pieces that have a place in common count as one: weights that
+/// crack a seam must not change what mirrors onto what.
+pub fn piece_numbers(surface: &Surface) -> Vec<usize> {
     let adjacency = surface.adjacency();
-    let empty = || Piece { points: Vec::new(), bounds: Bounds::EMPTY, area: 0.0, material: None };
+    let mut leaders: Vec<usize> = (0..adjacency.piece_count()).collect();
+    let lead = |leaders: &mut [usize], mut piece: usize| {
+        while leaders[piece] != piece {
+            (leaders[piece], piece) = (leaders[leaders[piece]], leaders[piece]);
+        }
+        piece
+    };
+    let skinned: Vec<PointId> = surface.point_ids().filter(|&point| surface.is_skinned(point)).collect();
+    // Points are sorted in space, so those in one place follow each other.
+    for two in skinned.windows(2).filter(|two| surface.position(two[0]) == surface.position(two[1])) {
+        let [a, b] = [two[0], two[1]].map(|point| lead(&mut leaders, adjacency.piece(point)));
+        leaders[a.max(b)] = a.min(b);
+    }
+    surface.point_ids().map(|point| lead(&mut leaders, adjacency.piece(point))).collect()
+}
+
+/// The skinned pieces, by their numbers. A prop's piece has no points.
+pub fn pieces(surface: &Surface, numbers: &[usize]) -> Vec<Piece> {
+    let adjacency = surface.adjacency();
+    let empty = || Piece { points: Vec::new(), bounds: Bounds::EMPTY, area: 0.0, material: None, part: None };
     let mut pieces: Vec<Piece> = std::iter::repeat_with(empty).take(adjacency.piece_count()).collect();
     for point in surface.point_ids().filter(|&point| surface.is_skinned(point)) {
         let Some(part) = surface.parts_at(point).next() else { continue };
-        let piece = &mut pieces[adjacency.piece(point)];
+        let piece = &mut pieces[numbers[point.index()]];
         piece.points.push(point);
         piece.bounds = piece.bounds.with(surface.position(point));
         piece.area += adjacency.area(point);
+        piece.part = piece.part.max(Some(part));
         piece.material = piece.material.max(surface.part(part).material);
     }
     pieces
@@ -39,14 +63,14 @@ pub fn pieces(surface: &Surface) -> Vec<Piece> {
 pub fn matches(
     surface: &Surface,
     pieces: &[Piece],
+    numbers: &[usize],
     plane: &Plane,
     exact: &[Option<PointId>],
     reach: f32,
 ) -> Vec<Vec<usize>> {
-    let adjacency = surface.adjacency();
     let mut votes = FxHashMap::<(usize, usize), u32>::default();
     for (point, twin) in surface.point_ids().zip(exact).filter_map(|(point, twin)| Some((point, (*twin)?))) {
-        *votes.entry((adjacency.piece(point), adjacency.piece(twin))).or_default() += 1;
+        *votes.entry((numbers[point.index()], numbers[twin.index()])).or_default() += 1;
     }
     let mut matches = vec![Vec::new(); pieces.len()];
     for ((ours, theirs), count) in votes {
@@ -55,7 +79,7 @@ pub fn matches(
         }
     }
     let filled = || pieces.iter().enumerate().filter(|(_, piece)| !piece.points.is_empty());
-    let centres = super::plane::places(filled().map(|(number, piece)| (piece.bounds.centre(), number)));
+    let centres = crate::base::places::places(filled().map(|(number, piece)| (piece.bounds.centre(), number)));
     for (number, piece) in filled() {
         let image = Bounds::of(piece.bounds.corners().map(|corner| plane.reflect(corner)));
         let misfit = |other: &Piece| image.min.distance(other.bounds.min).max(image.max.distance(other.bounds.max));
@@ -71,9 +95,31 @@ pub fn matches(
         );
         // Of layers that lie on each other, only the one that fits best is the image.
         let best = crate::base::geometry::least(alike, |&other| misfit(&pieces[other]));
+        // Within one part, a short sock may mirror onto a long one.
+        let is_pair = |other: &Piece| {
+            lies_on(surface, plane, piece, other) && (other.part == piece.part || lies_on(surface, plane, other, piece))
+        };
+        let best =
+            best.filter(|&other| !matches[number].contains(&other) && (other == number || is_pair(&pieces[other])));
         matches[number].extend(best);
         matches[number].sort_unstable();
         matches[number].dedup();
     }
     matches
+}
+
+/// A pouch on one hip and a sheath on the other have like boxes, and are no pair.
+fn lies_on(surface: &Surface, plane: &Plane, piece: &Piece, other: &Piece) -> bool {
+    const SAMPLES: usize = 48;
+    let spacing = (other.area / other.points.len() as f32).sqrt();
+    let reach = SHAPE_TOLERANCE * piece.bounds.diagonal() + spacing;
+    let images = piece
+        .points
+        .iter()
+        .step_by(piece.points.len() / SAMPLES + 1)
+        .map(|&point| plane.reflect(surface.position(point)));
+    let is_near = |image: &glam::Vec3| {
+        other.points.iter().any(|&point| surface.position(point).distance_squared(*image) <= reach * reach)
+    };
+    4 * images.clone().filter(is_near).count() >= 3 * images.count()
 }

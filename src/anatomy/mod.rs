@@ -19,6 +19,7 @@ mod rom;
 use glam::Vec3;
 
 pub use mirror_map::{MirrorMap, Twin};
+pub use mirror_pieces::piece_numbers;
 pub use orientation::Orientation;
 pub use roles::{Role, Side};
 pub use rom::{Extreme, RangeOfMotion, Segment};
@@ -56,7 +57,7 @@ impl Anatomy {
         Self {
             range_of_motion: RangeOfMotion::new(character, &figure, &body, &roles),
             sides: roles::sides(&figure, &twins, &plane, &body.orientation),
-            tails: roles::tails(&figure, &body),
+            tails: roles::evened(roles::tails(&figure, &body), &figure, &twins, &plane),
             orientation: body.orientation,
             parents: figure.joints.iter().map(|joint| joint.parent).collect(),
             areas: figure.joints.iter().map(|joint| joint.area).collect(),

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::figure::Figure;
-use super::plane::{JOINT_TOLERANCE, places};
+use super::plane::JOINT_TOLERANCE;
 use crate::base::JointId;
 use crate::base::geometry::{Plane, least};
+use crate::base::places::places;
 
 /// How many joints to try of each kind of candidate.
 const MOST_TRIED: usize = 32;

@@ -3,26 +3,18 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use super::Side;
 use super::figure::Figure;
 use crate::base::JointId;
 use crate::base::geometry::{Plane, greatest, median};
+use crate::base::places::places;
 
 /// Joints this near, as a share of the figure's size, are in the same place.
 pub const JOINT_TOLERANCE: f32 = 0.02;
 /// Riggers place joints by hand; a plane within 3° of an axis was meant to be on it.
 const SNAP_COSINE: f32 = 0.9986;
 const MOST_CANDIDATES: usize = 48;
-
-pub type Places<T> = RTree<GeomWithData<[f32; 3], T>>;
-
-pub fn places<T>(items: impl Iterator<Item = (Vec3, T)>) -> Places<T> {
-    let finite = items.filter(|(place, _)| place.abs().max_element() < 1e15 && place.is_finite());
-    RTree::bulk_load(finite.map(|(place, item)| GeomWithData::new(place.to_array(), item)).collect())
-}
 
 pub fn find(figure: &Figure) -> Plane {
     let joints: Vec<JointId> =

@@ -1,7 +1,10 @@
 //! Which joints are a joint's next of kin.
 
+use glam::Vec3;
+
 use super::{Anatomy, Role};
 use crate::base::JointId;
+use crate::surface::Character;
 
 impl Anatomy {
     pub fn role(&self, joint: JointId) -> Option<Role> {
@@ -28,6 +31,21 @@ impl Anatomy {
         let parent = above(centre);
         let is_kin = |other: JointId| other == centre || Some(other) == parent || above(other) == Some(centre);
         JointId::range(self.parents.len()).map(|other| is_kin(owner(other))).collect()
+    }
+
+    /// How many steps through the body lead from one joint to another, counting only joints that `counts` picks.
+    pub fn hops(&self, from: JointId, to: JointId, counts: impl Fn(JointId) -> bool) -> usize {
+        let [ours, theirs] =
+            [from, to].map(|joint| std::iter::once(joint).chain(self.ancestors(joint)).collect::<Vec<_>>());
+        let shared = ours.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count();
+        let below_fork = |line: &[JointId]| line[..line.len() - shared].iter().filter(|&&joint| counts(joint)).count();
+        below_fork(&ours) + below_fork(&theirs)
+    }
+
+    /// Where a joint's bone starts and ends, in the scene at the bind pose.
+    pub fn bone(&self, character: &Character, joint: JointId) -> [Vec3; 2] {
+        let node = character.skeleton.joint(joint).node;
+        [character.bind.scene_from_node[node.index()].translation.into(), self.tails[joint.index()]]
     }
 
     /// The joint to start on: the left forearm, or else the major joint that moves the most skin.

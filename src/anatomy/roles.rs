@@ -130,3 +130,19 @@ pub fn tails(figure: &Figure, body: &Body) -> Vec<Vec3> {
     }
     tails
 }
+
+/// A tail comes from the skin or from one child of several, which are seldom alike on both sides. Twins
+/// that stand in each other's mirror image get tails that do, and a joint on the plane a tail on it.
+pub fn evened(tails: Vec<Vec3>, figure: &Figure, twins: &[JointId], plane: &Plane) -> Vec<Vec3> {
+    let is_paired = figure.ids().any(|joint| twins[joint.index()] != joint);
+    let tail = |joint: JointId| {
+        let twin = twins[joint.index()];
+        let mirrors = plane.reflect(figure[twin].position).distance(figure[joint].position) < 1e-3 * figure.size;
+        if mirrors && (twin != joint || is_paired) {
+            tails[joint.index()].midpoint(plane.reflect(tails[twin.index()]))
+        } else {
+            tails[joint.index()]
+        }
+    };
+    figure.ids().map(tail).collect()
+}

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::Work;
-use crate::ui::{EXTENSIONS, FileRequest, Purpose};
+use crate::ui::FileRequest;
 
 /// `rfd` tells no difference between a cancel and a desktop with no dialogs. Nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(800);
@@ -29,19 +29,15 @@ fn ask(mut work: ResMut<Work>, _main_thread: NonSendMarker) {
 }
 
 fn open(FileRequest { purpose, suggestion }: &FileRequest) -> Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> {
-    if *purpose == Purpose::Open {
-        let extensions: Vec<String> =
-            EXTENSIONS.iter().flat_map(|known| [known.to_string(), known.to_uppercase()]).collect();
-        let dialog = AsyncFileDialog::new().set_title("Open").set_directory(suggestion);
+    let (dialog, (kind, endings)) = (AsyncFileDialog::new().set_title(purpose.words()[0]), purpose.filter());
+    if purpose.reads() {
+        let endings: Vec<String> = endings.iter().flat_map(|known| [known.to_string(), known.to_uppercase()]).collect();
         return Box::pin(
-            dialog.add_filter("Characters and projects", &extensions).add_filter("All files", &["*"]).pick_file(),
+            dialog.set_directory(suggestion).add_filter(kind, &endings).add_filter("All files", &["*"]).pick_file(),
         );
     }
-    let (title, kind, extensions) = match purpose {
-        Purpose::Save(_) => ("Save the project", "sinew project", &[sinew::document::PROJECT_EXTENSION][..]),
-        _ => ("Export", "Binary glTF", &["glb", "vrm"][..]),
-    };
-    let dialog = AsyncFileDialog::new().set_title(title).set_directory(suggestion.with_file_name(""));
     let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-    Box::pin(dialog.set_file_name(name).add_filter(kind, extensions).save_file())
+    Box::pin(
+        dialog.set_directory(suggestion.with_file_name("")).set_file_name(name).add_filter(kind, endings).save_file(),
+    )
 }

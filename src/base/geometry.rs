@@ -1,6 +1,6 @@
 //! Rays, segments, triangles and planes.
 
-use glam::Vec3;
+use glam::{Mat3A, Vec3, Vec3A};
 
 use super::Bounds;
 
@@ -87,6 +87,12 @@ pub fn nearest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Vec3 {
 
 pub fn blend([a, b, c]: [Vec3; 3], shares: Vec3) -> Vec3 {
     a * shares.x + b * shares.y + c * shares.z
+}
+
+/// The 24 rotations that take axes to axes, with none at all first.
+pub fn quarter_turns() -> impl Iterator<Item = Mat3A> {
+    let axes = || Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    axes().flat_map(move |x| axes().filter(move |y| y.dot(x) == 0.0).map(move |y| Mat3A::from_cols(x, y, x.cross(y))))
 }
 
 /// The first item of the lowest cost.

@@ -7,6 +7,7 @@ pub mod geometry;
 mod groups;
 mod ids;
 pub mod names;
+pub mod places;
 
 pub use bounds::Bounds;
 pub use error::{Context, Error, Result};

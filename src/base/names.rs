@@ -30,6 +30,19 @@ pub fn unique(prefix: &str, named: impl IntoIterator<Item = (usize, Option<Strin
         .collect()
 }
 
+/// A name without its namespace, in lower case.
+pub fn bare(name: &str) -> String {
+    name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase()
+}
+
+/// The first few names in quotes, and how many more there are.
+pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const MOST: usize = 8;
+    let more = names.len().saturating_sub(MOST);
+    let first = names.take(MOST).map(|name| format!("'{name}'")).collect::<Vec<_>>().join(", ");
+    if more == 0 { first } else { format!("{first} and {more} more") }
+}
+
 /// The place of `name` among `names`, or an error that suggests the nearest.
 pub fn find<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
     names.clone().position(|known| known == name).ok_or_else(|| {

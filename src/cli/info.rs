@@ -9,7 +9,7 @@ use serde::Serialize;
 use sinew::anatomy::{Role, Side};
 use sinew::base::{Bounds, JointId, PartId};
 use sinew::document::Document;
-use sinew::weights::row;
+use sinew::weights::{JointUse, row};
 
 use super::output::{open, printable, say, warn_of_input};
 
@@ -64,6 +64,9 @@ struct JointInfo<'a> {
     side: Option<Side>,
     position: Vec3,
     deform: bool,
+    /// How many points it moves.
+    points: usize,
+    max_weight: f32,
 }
 
 #[derive(Serialize)]
@@ -142,6 +145,7 @@ fn describe(document: &Document) -> Info<'_> {
             .map(|extreme| ExtremeInfo { label: extreme.label, time: extreme.time })
             .collect(),
     };
+    let statistics = document.statistics();
     Info {
         version: 1,
         vertices: pools.iter().map(|&pool| surface.pools[pool].points.len()).sum(),
@@ -152,9 +156,13 @@ fn describe(document: &Document) -> Info<'_> {
         up: anatomy.orientation.up,
         front: anatomy.orientation.front,
         parts: PartId::range(surface.parts.len()).map(|part| describe_part(document, part)).collect(),
-        joints: character.skeleton.joint_ids().map(|joint| describe_joint(document, joint)).collect(),
+        joints: character
+            .skeleton
+            .joint_ids()
+            .map(|joint| describe_joint(document, joint, statistics.joints[joint.index()]))
+            .collect(),
         clips: character.clips.iter().map(|clip| ClipInfo { name: &clip.name, seconds: clip.seconds }).collect(),
-        weights: describe_weights(document),
+        weights: describe_weights(document, statistics.influences),
         layers: document.layers().layers().iter().map(|layer| describe_layer(document, layer)).collect(),
         symmetry: SymmetryInfo { exact: mirror.exact, near: mirror.near, unpaired: mirror.unpaired },
         range_of_motion: anatomy.range_of_motion.segments.iter().map(segment).collect(),
@@ -184,7 +192,7 @@ fn describe_part(document: &Document, part: PartId) -> PartInfo<'_> {
     }
 }
 
-fn describe_joint(document: &Document, joint: JointId) -> JointInfo<'_> {
+fn describe_joint(document: &Document, joint: JointId, used: JointUse) -> JointInfo<'_> {
     let skeleton = &document.character().skeleton;
     let name = |joint: JointId| skeleton.joint(joint).name.as_str();
     JointInfo {
@@ -195,6 +203,8 @@ fn describe_joint(document: &Document, joint: JointId) -> JointInfo<'_> {
         side: document.anatomy().sides[joint.index()],
         position: document.stance().joint_position(skeleton, joint),
         deform: document.rules().deform[joint.index()],
+        points: used.points,
+        max_weight: used.largest,
     }
 }
 
@@ -203,12 +213,11 @@ fn describe_layer<'a>(document: &'a Document, layer: &'a sinew::layers::Layer) -
     LayerInfo { name: &layer.name, opacity: layer.opacity, visible: layer.visible, locked: layer.locked, joints }
 }
 
-fn describe_weights(document: &Document) -> WeightInfo {
+fn describe_weights(document: &Document, influences: Vec<usize>) -> WeightInfo {
     let character = document.character();
     let skinned = character.surface.point_ids().filter(|&point| character.surface.is_skinned(point));
     let rows = skinned.map(|point| document.weights().row(point));
-    let mut influences = vec![0; rows.clone().map(<[_]>::len).max().unwrap_or(0) + 1];
-    rows.clone().for_each(|row| influences[row.len()] += 1);
+
     WeightInfo {
         points: influences.iter().sum(),
         max_influences: influences.len() - 1,

@@ -1,11 +1,16 @@
 //! The command line: one file for each subcommand.
 
 mod apply;
+mod clean;
 mod export;
 mod info;
+mod mirror;
 mod output;
 mod rom;
 mod sample;
+mod smooth;
+mod tool;
+mod weights;
 mod window;
 
 use anyhow::{Result, anyhow};
@@ -35,6 +40,15 @@ enum Task {
     Export(export::Arguments),
     /// Add the range of motion as a clip named ROM
     Rom(rom::Arguments),
+    /// Fill empty points, join cracks, remove strays, prune, limit and normalize
+    Clean(clean::Arguments),
+    /// Smooth all joints together
+    Smooth(smooth::Arguments),
+    /// Copy one side's weights to the other
+    Mirror(mirror::Arguments),
+    /// Weights alone, in and out, and the Blender add-on
+    #[command(subcommand, arg_required_else_help = false)]
+    Weights(weights::Arguments),
 }
 
 pub fn run() -> Result<()> {
@@ -50,6 +64,10 @@ pub fn run() -> Result<()> {
         Some(Task::Apply(arguments)) => apply::run(&arguments),
         Some(Task::Export(arguments)) => export::run(&arguments),
         Some(Task::Rom(arguments)) => rom::run(&arguments),
+        Some(Task::Clean(arguments)) => clean::run(&arguments),
+        Some(Task::Smooth(arguments)) => smooth::run(&arguments),
+        Some(Task::Mirror(arguments)) => mirror::run(&arguments),
+        Some(Task::Weights(arguments)) => weights::run(arguments),
         None => window::run(arguments.window),
     }
 }

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use sinew::document::{Document, is_project_name};
+use sinew::document::{Document, is_project_name, is_weights_name};
 
 /// Prints a result. A reader that has left, as `head` does, is no error.
 pub fn say(text: &str) -> Result<()> {
@@ -52,7 +52,11 @@ pub fn write(document: &Document, path: &Path) -> Result<String> {
     } else {
         let exported = document.snapshot().export(path).with_context(name_of(path))?;
         exported.warnings.iter().for_each(|warning| warn(path, warning));
-        format!("{} vertices have new weights", exported.changed_vertices)
+        if is_weights_name(path) {
+            "the weights alone".to_owned()
+        } else {
+            format!("{} vertices have new weights", exported.changed_vertices)
+        }
     };
     Ok(printable(&format!("wrote {}: {outcome}", path.display())))
 }

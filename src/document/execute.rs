@@ -2,23 +2,32 @@
 
 use std::sync::Arc;
 
+use super::arguments::influence_limit;
 use super::command::{Command, SampleWeight, SetOptions, SetParts};
 use super::{Document, Report};
-use crate::base::{Error, JointId, Result, names};
+use crate::base::{Context, Error, JointId, PartId, Result, names};
 use crate::layers::LayerStack;
 use crate::paint::Obstacle;
-use crate::weights::{JointRules, MAX_LIMIT, row};
+use crate::weights::{JointRules, row};
 
 impl Document {
     /// On an error the caller puts the state back.
     pub(super) fn execute(&mut self, command: &Command) -> Result<Report> {
-        let before = self.weights().clone();
+        let before = self.state.clone();
         let mut report = Report::default();
         match command {
             Command::Options(options) => report.remark = self.set_options(options)?,
             Command::Pose(pose) => self.set_pose(pose)?,
             Command::Rotate(rotate) => self.rotate(rotate)?,
-            Command::ResetPose {} => self.state.rotations = Arc::default(),
+            Command::Translate(translate) => self.translate(translate)?,
+            Command::MirrorPose(mirror) => self.mirror_pose(mirror.from),
+            Command::Morph(morph) => self.morph(morph)?,
+            Command::ResetPose {} => self.state.hand_pose = Arc::default(),
+            Command::SetMotion(motion) => self.set_motion(motion)?,
+            Command::KeyPose(key) => self.key_pose(key)?,
+            Command::DeleteKey(key) => self.delete_key(key)?,
+            Command::DeleteClip(delete) => self.delete_clip(&delete.clip)?,
+            Command::LoadClips(load) => report = self.load_clips(&load.file).at(|| load.file.display())?,
             Command::Lock(lock) => {
                 let joints = self.find_joints(&lock.joints)?;
                 self.change_rules(|rules| {
@@ -40,10 +49,38 @@ impl Document {
                 self.rederive_mirrored_layers();
             }
             Command::SetParts(parts) => self.set_parts(parts)?,
-            Command::Draw(_) | Command::Blur(_) | Command::Erase(_) | Command::SelectBrush(_) => {
+            Command::Draw(_) | Command::Blur(_) | Command::Sharpen(_) | Command::Erase(_) | Command::SelectBrush(_) => {
                 report = self.whole_stroke(command)?
             }
+            Command::Flood(flood) => report = self.flood(flood)?,
+            Command::SetWeight(entry) => report = self.set_weight(entry)?,
+            Command::CopyWeights(copy) => report = self.copy_weights(copy.point)?,
+            Command::PasteWeights {} => report = self.paste_weights()?,
+            Command::Smooth(smooth) => report = self.smooth(smooth)?,
+            Command::Hammer {} => report = self.hammer()?,
+            Command::Clean(clean) => report = self.clean(clean)?,
+            Command::MergePoints(merge) => report = self.merge_points(merge.distance)?,
+            Command::PartPoints(part) => report = self.part_points(part.between)?,
+            Command::Mirror(mirror) => report = self.mirror(mirror.from)?,
+            Command::MoveWeights(reassign) => report = self.move_weights(reassign)?,
+            Command::Rigid(rigid) => report = self.rigid(rigid)?,
+            Command::WeightByDistance(falloff) => report = self.weight_by_distance(falloff)?,
+            Command::LimbBlend(blend) => report = self.limb_blend(blend)?,
+            Command::ChainRamp(ramp) => report = self.chain_ramp(ramp)?,
+            Command::ImportWeights(import) => report = self.import_weights(import).at(|| import.file.display())?,
             Command::Select(select) => self.select(select)?,
+            Command::SelectAt(click) => self.select_at(click)?,
+            Command::SelectBox(area) => self.select_box(area)?,
+            Command::SelectLasso(lasso) => self.select_lasso(lasso)?,
+            Command::SelectWeight(range) => self.select_weight(range)?,
+            Command::SelectInfluences(select) => self.select_influences(select),
+            Command::SelectParts(select) => self.select_parts(select)?,
+            Command::SelectConnected {} => self.select_connected(),
+            Command::GrowSelection(grow) => self.grow_selection(grow.steps, false),
+            Command::ShrinkSelection(shrink) => self.grow_selection(shrink.steps, true),
+            Command::SoftenSelection(soften) => self.soften_selection(soften.distance)?,
+            Command::Hide(hide) => self.hide(hide)?,
+            Command::Reveal {} => self.reveal(),
             Command::SelectAll {} => self.reselect(|_, _| 1.0),
             Command::SelectNone {} => self.state.selection = None,
             Command::InvertSelection {} => self.reselect(|_, old| 1.0 - old),
@@ -66,7 +103,7 @@ impl Document {
             Command::SampleWeight(sample) => report.sampled_weight = Some(self.sample_weight(sample)?),
             Command::Undo {} | Command::Redo {} => return Err(Error::invalid("undo and redo cannot be previewed")),
         }
-        report.changed_points = self.weights().points_apart_from(&before).count();
+        report.changed_points = report.changed_points.max(self.state.points_changed_since(&before));
         if matches!(command, Command::Lock(_)) && report.changed_points > 0 {
             report.remark = Some(format!(
                 "{} points show other weights now: the influence limit and normalizing spare locked joints",
@@ -82,6 +119,10 @@ impl Document {
 
     pub(super) fn find_joints(&self, names: &[String]) -> Result<Vec<JointId>> {
         names.iter().map(|name| self.find_joint(name)).collect()
+    }
+
+    pub(super) fn find_part(&self, name: &str) -> Result<PartId> {
+        names::find("part", name, self.character().surface.parts.iter().map(|part| part.name.as_str())).map(PartId::new)
     }
 
     /// Locks and twins bear on the influence limit, so the rows that it has changed are redone.
@@ -104,19 +145,16 @@ impl Document {
         options.normalize = command.normalize.unwrap_or(options.normalize);
         options.symmetry = command.symmetry.unwrap_or(options.symmetry);
         if let Some(limit) = command.max_influences {
-            if !(1..=MAX_LIMIT).contains(&limit) {
-                return Err(Error::invalid(format!("the influence limit must be from 1 to {MAX_LIMIT}, not {limit}")));
-            }
-            options.max_influences = limit;
+            options.max_influences = influence_limit(limit)?;
             self.refinish(&self.character().surface.point_ids().collect::<Vec<_>>());
         }
-        let is_lopsided = command.symmetry == Some(true) && !self.subject.mirror_map().is_symmetric();
+        let is_lopsided = command.symmetry == Some(true) && !self.state.subject.mirror_map().is_symmetric();
         Ok(is_lopsided.then(|| "this character has no symmetry, so strokes are not mirrored".to_owned()))
     }
 
     fn set_parts(&mut self, command: &SetParts) -> Result<()> {
         for name in &command.parts {
-            let part = names::find("part", name, self.character().surface.parts.iter().map(|part| part.name.as_str()))?;
+            let part = self.find_part(name)?.index();
             let state = &mut Arc::make_mut(&mut self.state.parts)[part];
             state.hidden = command.hidden.unwrap_or(state.hidden);
             state.locked = command.locked.unwrap_or(state.locked);

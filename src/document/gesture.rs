@@ -40,12 +40,10 @@ impl Document {
         self.gesture = gesture;
     }
 
-    /// The surface to aim dabs at: during a gesture, it keeps the weights that it began with.
+    /// The surface to aim dabs at: during a stroke, it keeps the weights that it began with.
     pub fn canvas_surface(&self) -> Posed<'_> {
-        Posed {
-            weights: self.gesture.as_ref().map_or(&self.state.flat.result, |gesture| &gesture.before.flat.result),
-            ..self.posed()
-        }
+        let stroke = self.gesture.as_ref().filter(|gesture| matches!(gesture.kind, Kind::Stroke(..)));
+        Posed { weights: &stroke.map_or(&self.state, |gesture| &gesture.before).flat.result, ..self.posed() }
     }
 
     /// Shows what a command would do, in place of the last one previewed.
@@ -58,15 +56,30 @@ impl Document {
                 (self.state.clone(), self.stance.clone())
             }
         };
-        (self.state, self.stance) = (before.clone(), stance.clone());
+        self.restore(before.clone());
+        self.stance = stance.clone();
         let outcome = self.execute(command);
         if outcome.is_err() {
-            self.state = before.clone();
+            self.restore(before.clone());
         }
         let report = outcome.as_ref().cloned().unwrap_or_default();
         self.gesture = Some(Gesture { label: command.label(), before, kind: Kind::Preview(stance, report) });
         self.restance();
         outcome.map(drop)
+    }
+
+    /// The state that the gesture began with, or else the present one.
+    pub(super) fn settled_state(&self) -> &State {
+        self.gesture.as_ref().map_or(&self.state, |gesture| &gesture.before)
+    }
+
+    pub fn is_previewing(&self) -> bool {
+        matches!(self.gesture, Some(Gesture { kind: Kind::Preview(..), .. }))
+    }
+
+    /// Makes the present state the preview of a command that was run elsewhere on `before`.
+    pub(super) fn hold_as_preview(&mut self, label: &'static str, before: State, report: Report) {
+        self.gesture = Some(Gesture { label, before, kind: Kind::Preview(self.stance.clone(), report) });
     }
 
     /// Keeps what the gesture did.
@@ -84,7 +97,7 @@ impl Document {
 
     pub fn cancel_gesture(&mut self) {
         if let Some(gesture) = self.gesture.take() {
-            self.state = gesture.before;
+            self.restore(gesture.before);
             self.restance();
         }
     }

@@ -39,16 +39,16 @@ impl History {
         }
     }
 
-    /// Takes one step back or forward, if there is one.
-    pub fn travel(&mut self, back: bool, state: &mut State, playhead: &mut Playhead) -> bool {
+    /// Takes one step back or forward from `state`, if there is one, and gives the state there.
+    pub fn travel(&mut self, back: bool, state: &State, playhead: &mut Playhead) -> Option<State> {
         let (from, to) = if back { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
-        let Some(mut step) = from.pop_back() else { return false };
-        std::mem::swap(&mut step.state, state);
+        let mut step = from.pop_back()?;
+        let reached = std::mem::replace(&mut step.state, state.clone());
         if let Some(other) = &mut step.playhead {
             std::mem::swap(other, playhead);
         }
         to.push_back(step);
-        true
+        Some(reached)
     }
 
     pub fn next_label(&self, back: bool) -> Option<&'static str> {

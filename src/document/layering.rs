@@ -25,7 +25,8 @@ impl Document {
     }
 
     fn reflatten(&mut self, update: impl FnOnce(&mut Flat, &LayerStack, &Finish)) {
-        let (state, character) = (&mut self.state, &self.subject.character);
+        let (subject, state) = (self.state.subject.clone(), &mut self.state);
+        let character = &subject.character;
         let known = state.flat.result.clone();
         let rules = State::row_rules(&state.rules, character);
         update(
@@ -33,13 +34,13 @@ impl Document {
             &state.stack,
             &Finish { source: &character.weights, limit: state.options.max_influences, rules: &rules },
         );
-        self.tree.admit(&character.surface, &state.flat.result, &known);
+        Arc::make_mut(&mut self.tree).admit(&character.surface, &state.flat.result, &known);
     }
 
     /// Changes one layer's content or settings, and derives its other side if it is mirrored.
     fn edit_layer(&mut self, place: usize, derives_all: bool, change: impl FnOnce(&mut LayerStack)) {
         let (subject, rules, old) =
-            (self.subject.clone(), self.state.rules.clone(), self.layers().layers()[place].clone());
+            (self.state.subject.clone(), self.state.rules.clone(), self.layers().layers()[place].clone());
         self.edit_stack(|stack| {
             change(stack);
             let new = stack.layers()[place].clone();
@@ -47,12 +48,7 @@ impl Document {
                 return;
             }
             let surface = &subject.character.surface;
-            let mirror = LiveMirror {
-                map: subject.mirror_map(),
-                surface,
-                rules: &rules,
-                left: subject.anatomy.orientation.left(),
-            };
+            let mirror = LiveMirror { map: subject.mirror_map(), surface, rules: &rules };
             match derives_all || new.mirror != old.mirror {
                 true => mirror.derive(stack.layer_mut(place), surface.point_ids()),
                 false => mirror.derive(stack.layer_mut(place), new.points_apart_from(&old)),
@@ -95,6 +91,13 @@ impl Document {
         self.edit_stack(|stack| stack.insert_above(stack.active(), layer))
     }
 
+    /// Named after `stem`, with a number if that is taken.
+    pub(super) fn add_top_layer(&mut self, stem: &str) -> Result<()> {
+        self.edit_stack(|stack| stack.activate(stack.layers().len() - 1));
+        let name = self.layers().check_name(stem).map_or_else(|_| self.layers().free_name(stem), |()| stem.to_owned());
+        self.add_layer(Some(&name))
+    }
+
     /// Does something to the stack about the layer of this name, or else the active one.
     pub(super) fn on_layer(
         &mut self,
@@ -117,7 +120,7 @@ impl Document {
         }
         if command.mirror.flatten().is_some_and(|side| Some(side) != old.mirror) {
             self.layers().check_unlocked(place)?;
-            if !self.subject.mirror_map().is_symmetric() {
+            if !self.state.subject.mirror_map().is_symmetric() {
                 return Err(Error::invalid("this character has no symmetry, so a layer cannot be mirrored"));
             }
         }

@@ -5,9 +5,12 @@
 //! changes nothing.
 
 mod arguments;
+mod clips;
 pub mod command;
 mod execute;
 mod gesture;
+mod hand_pose;
+mod hiding;
 mod history;
 mod layering;
 mod posing;
@@ -18,10 +21,15 @@ mod snapshot;
 mod state;
 mod stroke;
 mod subject;
+mod tools;
+mod trial;
+mod weights_file;
+mod welding;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub use clips::AddedClip;
 pub use command::Command;
 pub use posing::{ClipId, Playhead};
 pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_project_name};
@@ -29,28 +37,31 @@ pub use script::Script;
 pub use snapshot::{Exported, Snapshot};
 pub use state::Options;
 pub use subject::Subject;
+pub use trial::{Trial, Tried};
+pub use weights_file::is_weights_name;
 
 use crate::anatomy::Anatomy;
 use crate::base::{Result, files};
 use crate::gltf::{Outside, Source};
 use crate::layers::LayerStack;
 use crate::paint::Obstacle;
-use crate::surface::{Character, ClusterTree, PartState, Posed, Stance};
-use crate::weights::{JointRules, WeightTable};
+use crate::surface::{Character, ClusterTree, PartState, Parted, Posed, Stance};
+use crate::weights::{JointRules, Statistics, WeightTable};
 use gesture::Gesture;
 use history::History;
 use snapshot::Kept;
 use state::State;
 
 pub struct Document {
-    subject: Arc<Subject>,
+    /// Tells this document from others, whatever its subject.
+    identity: Arc<()>,
     state: State,
     history: History,
     gesture: Option<Gesture>,
     playhead: Playhead,
     peeks_at_bind_pose: bool,
     stance: Arc<Stance>,
-    tree: ClusterTree,
+    tree: Arc<ClusterTree>,
     kept: Kept,
     pub view: SavedView,
 }
@@ -63,10 +74,23 @@ pub struct Report {
     pub obstacle: Option<Obstacle>,
     /// Anything else that the user should hear.
     pub remark: Option<String>,
+    /// What a tool found, in a few words.
+    pub summary: Option<String>,
     pub sampled_weight: Option<f32>,
 }
 
 impl Report {
+    /// What a tool did, or why it did nothing.
+    pub fn outcome(&self) -> String {
+        let changed = match (self.obstacle, self.changed_points) {
+            (Some(obstacle), _) => Some(format!("nothing changed: {obstacle}")),
+            (None, 0) if self.summary.is_some() => None,
+            (None, 1) => Some("1 point changed".to_owned()),
+            (None, points) => Some(format!("{points} points changed")),
+        };
+        changed.into_iter().chain(self.summary.clone()).collect::<Vec<_>>().join("; ")
+    }
+
     pub fn warning(&self) -> Option<String> {
         self.obstacle.map(|obstacle| format!("nothing changed: {obstacle}")).or_else(|| self.remark.clone())
     }
@@ -92,26 +116,25 @@ impl Document {
         if project::is_archive(&bytes) {
             project::read(&bytes)
         } else {
-            Self::new(Source::parse(bytes, outside)?, name.to_owned())
+            Ok(Self::new(Subject::new(Arc::new(Source::parse(bytes, outside)?), name.to_owned(), Parted::new())?))
         }
     }
 
-    fn new(source: Source, name: String) -> Result<Self> {
-        let subject = Arc::new(Subject::new(source, name)?);
-        let state = State::new(&subject);
-        let character = &subject.character;
-        Ok(Self {
+    fn new(subject: Subject) -> Self {
+        let state = State::new(Arc::new(subject));
+        let character = &state.subject.character;
+        Self {
+            identity: Arc::default(),
             history: History::default(),
             gesture: None,
             playhead: Playhead::Rest,
             peeks_at_bind_pose: false,
             stance: Arc::new(character.stance(character.skeleton.rest.clone())),
-            tree: ClusterTree::new(&character.surface, &character.weights),
+            tree: Arc::new(ClusterTree::new(&character.surface, &character.weights)),
             kept: Kept::Character(character.weights.clone()),
             view: SavedView::default(),
             state,
-            subject,
-        })
+        }
     }
 
     /// Runs a command as one undo step.
@@ -127,23 +150,58 @@ impl Document {
                 command.label(),
                 state,
                 &self.state,
-                matches!(command, Command::Pose(_)).then_some(playhead),
+                (matches!(command, Command::Pose(_)) || playhead != self.playhead).then_some(playhead),
             ),
-            Err(_) => (self.state, self.playhead) = (state, playhead),
+            Err(_) => {
+                self.restore(state);
+                self.playhead = playhead;
+            }
         }
         self.restance();
         outcome
     }
 
-    fn travel(&mut self, back: bool) -> Report {
-        let before = self.state.flat.result.clone();
-        let moved = self.history.travel(back, &mut self.state, &mut self.playhead);
-        self.restance();
-        Report {
-            changed_points: self.state.flat.result.points_apart_from(&before).count(),
-            remark: (!moved).then(|| format!("there is nothing to {}", if back { "undo" } else { "redo" })),
-            ..Report::default()
+    /// Runs a command on the whole character, whatever is selected or hidden, and on a new top layer of
+    /// this name if one is given. Locks still hold.
+    pub fn apply_to_all(&mut self, command: &Command, layer: Option<&str>) -> Result<Report> {
+        let before = self.state.clone();
+        (self.state.selection, self.state.hidden, self.state.options.symmetry) = (None, None, false);
+        self.state.parts =
+            Arc::new(before.parts.iter().map(|part| PartState { locked: part.locked, ..Default::default() }).collect());
+        let added = layer.map_or(Ok(()), |name| self.add_top_layer(name));
+        let outcome = added.and_then(|()| self.execute(command));
+        if outcome.is_ok() {
+            self.state.selection = self.carried(&before.subject, &before.selection);
+            self.state.hidden = self.carried(&before.subject, &before.hidden);
+            (self.state.parts, self.state.options.symmetry) = (before.parts.clone(), before.options.symmetry);
+            self.history.record(command.label(), before, &self.state, None);
+        } else {
+            self.restore(before);
         }
+        outcome
+    }
+
+    fn travel(&mut self, back: bool) -> Report {
+        let Some(reached) = self.history.travel(back, &self.state, &mut self.playhead) else {
+            return Report {
+                remark: Some(format!("there is nothing to {}", if back { "undo" } else { "redo" })),
+                ..Report::default()
+            };
+        };
+        let changed_points = reached.points_changed_since(&self.state);
+        self.restore(reached);
+        self.restance();
+        Report { changed_points, ..Report::default() }
+    }
+
+    /// Puts another state in place, and keeps the tree true of it.
+    fn restore(&mut self, state: State) {
+        let (surface, weights) = (&state.subject.character.surface, &state.flat.result);
+        match state.subject == self.state.subject {
+            true => Arc::make_mut(&mut self.tree).admit(surface, weights, &self.state.flat.result),
+            false => self.tree = Arc::new(ClusterTree::new(surface, weights)),
+        }
+        self.state = state;
     }
 
     /// Whether a stroke on the active layer lands on both sides.
@@ -162,15 +220,15 @@ impl Document {
     }
 
     pub fn subject(&self) -> &Arc<Subject> {
-        &self.subject
+        &self.state.subject
     }
 
     pub fn character(&self) -> &Character {
-        &self.subject.character
+        &self.state.subject.character
     }
 
     pub fn anatomy(&self) -> &Anatomy {
-        &self.subject.anatomy
+        &self.state.subject.anatomy
     }
 
     /// The final weights: what is shown, and what an export writes.
@@ -183,6 +241,25 @@ impl Document {
         &self.state.flat.seen
     }
 
+    /// Of the final weights of the skinned points.
+    pub fn statistics(&self) -> Statistics {
+        let (surface, skeleton) = (&self.character().surface, &self.character().skeleton);
+        let mut counted = Statistics::of(
+            skeleton.joints.len(),
+            surface.point_ids().filter(|&point| surface.is_skinned(point)).map(|point| self.weights().row(point)),
+        );
+        // A further skin of a mesh moves the same points with joints of its own.
+        let in_rows = counted.joints.clone();
+        for slot in surface.bindings.iter().filter(|binding| binding.is_shared).flat_map(|binding| &binding.slots) {
+            if let Some((joint, row_joint)) =
+                slot.joint.zip(slot.row_joint).filter(|(joint, _)| in_rows[joint.index()].points == 0)
+            {
+                counted.joints[joint.index()] = in_rows[row_joint.index()];
+            }
+        }
+        counted
+    }
+
     pub fn layers(&self) -> &LayerStack {
         &self.state.stack
     }
@@ -190,7 +267,7 @@ impl Document {
     /// Puts aside how a project was left: scripts start at the rest pose, on the top layer, with
     /// normalize on and symmetry off.
     pub fn start_afresh(&mut self) {
-        (self.playhead, self.state.rotations) = (Playhead::Rest, Arc::default());
+        (self.playhead, self.state.hand_pose) = (Playhead::Rest, Arc::default());
         self.state.options = Options { normalize: true, symmetry: false, receiver: None, ..self.state.options };
         self.edit_stack(|stack| stack.activate(stack.layers().len() - 1));
         self.restance();
@@ -215,11 +292,13 @@ impl Document {
     /// The surface as it is shown.
     pub fn posed(&self) -> Posed<'_> {
         Posed {
-            surface: &self.subject.character.surface,
+            surface: &self.state.subject.character.surface,
             tree: &self.tree,
             weights: &self.state.flat.result,
             stance: &self.stance,
             part_states: &self.state.parts,
+            hidden: self.state.hidden.as_ref(),
+            joins: &self.state.joins,
         }
     }
 

@@ -1,12 +1,10 @@
-//! The pose: a clip at some time, and the user's own rotations on top.
+//! The pose: a clip at some time, and what the user has posed by hand on top.
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
-
 use super::Document;
-use super::command::{Rotate, SetPose};
-use crate::anatomy::RangeOfMotion;
+use super::arguments::not_negative;
+use super::command::SetPose;
 use crate::base::{Error, Result, names};
 use crate::skeleton::{Clip, Pose};
 
@@ -14,6 +12,8 @@ use crate::skeleton::{Clip, Pose};
 pub enum ClipId {
     RangeOfMotion,
     File(usize),
+    /// One that the user has keyed or loaded.
+    Added(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl Document {
         }
     }
 
-    /// Shows the bare bind pose for a while, whatever the playhead and the rotations say.
+    /// Shows the bare bind pose for a while, whatever the playhead and the hand pose say.
     pub fn peek_at_bind_pose(&mut self, peeks: bool) {
         if std::mem::replace(&mut self.peeks_at_bind_pose, peeks) != peeks {
             self.restance();
@@ -44,37 +44,43 @@ impl Document {
 
     pub fn clip(&self, clip: ClipId) -> &Clip {
         match clip {
-            ClipId::RangeOfMotion => &self.anatomy().range_of_motion.clip,
+            ClipId::RangeOfMotion => self.state.range_of_motion(),
+            ClipId::Added(index) => &self.state.added_clips[index].clip,
             ClipId::File(index) => &self.character().clips[index],
         }
     }
 
-    pub fn has_rotations(&self) -> bool {
-        !self.state.rotations.is_empty()
+    /// The range of motion if there is one, the added clips, then the file's.
+    pub fn clip_ids(&self) -> impl Iterator<Item = ClipId> + Clone + use<> {
+        let range_of_motion = (!self.anatomy().range_of_motion.is_empty()).then_some(ClipId::RangeOfMotion);
+        range_of_motion
+            .into_iter()
+            .chain((0..self.added_clips().len()).map(ClipId::Added))
+            .chain((0..self.character().clips.len()).map(ClipId::File))
     }
 
     pub(super) fn restance(&mut self) {
+        // Undo can take away the clip that is on show.
+        if matches!(self.playhead, Playhead::At(ClipId::Added(index), _) if index >= self.added_clips().len()) {
+            self.playhead = Playhead::Rest;
+        }
         let pose = if self.peeks_at_bind_pose { self.character().bind.pose.clone() } else { self.pose() };
         self.stance = Arc::new(self.character().stance(pose));
     }
 
-    fn pose(&self) -> Pose {
+    pub(super) fn pose(&self) -> Pose {
         let character = self.character();
         let mut pose =
             if self.playhead == Playhead::Bind { &character.bind.pose } else { &character.skeleton.rest }.clone();
         if let Playhead::At(clip, time) = self.playhead {
             self.clip(clip).sample(time, &character.skeleton, &mut pose);
         }
-        for (&joint, &rotation) in self.state.rotations.iter() {
-            pose.locals[character.skeleton.joint(joint).node.index()].rotation *= rotation;
-        }
+        self.state.hand_pose.lay_on(&mut pose, character);
         pose
     }
 
     pub(super) fn set_pose(&mut self, command: &SetPose) -> Result<()> {
-        if !(command.time >= 0.0 && command.time.is_finite()) {
-            return Err(Error::invalid(format!("time must be 0 or more, not {}", command.time)));
-        }
+        not_negative("time", command.time)?;
         self.playhead = match (&command.clip, command.bind) {
             (Some(_), true) => return Err(Error::invalid("give a clip or bind, not both")),
             (Some(name), false) => Playhead::At(self.find_clip(name)?, command.time),
@@ -86,29 +92,9 @@ impl Document {
     }
 
     /// The file's own clip goes first, should it be named like the range of motion.
-    fn find_clip(&self, name: &str) -> Result<ClipId> {
-        let clips = &self.character().clips;
-        let known = clips.iter().map(|clip| clip.name.as_str()).chain([RangeOfMotion::CLIP_NAME]);
-        let index = names::find("clip", name, known)?;
-        Ok(if index < clips.len() { ClipId::File(index) } else { ClipId::RangeOfMotion })
-    }
-
-    pub(super) fn rotate(&mut self, command: &Rotate) -> Result<()> {
-        let skeleton = &self.character().skeleton;
-        let joint = skeleton.find_joint(&command.joint)?;
-        let axis = command.axis.try_normalize().filter(|_| command.degrees.is_finite());
-        let axis =
-            axis.ok_or_else(|| Error::invalid("a rotation needs an axis that is not zero, and a finite angle"))?;
-        let node = skeleton.joint(joint).node;
-        let pose = self.pose();
-        let scene_from_parent = skeleton.scene_from_parent(node, &skeleton.scene_from_nodes(&pose)).matrix3;
-        // A mirrored parent turns the other way.
-        let in_parent: Vec3 = scene_from_parent.inverse() * axis * scene_from_parent.determinant().signum();
-        let Some(in_joint) = (pose.locals[node.index()].rotation.inverse() * in_parent).try_normalize() else {
-            return Err(Error::invalid(format!("'{}' is scaled to nothing, and cannot be turned", command.joint)));
-        };
-        let rotation = Arc::make_mut(&mut self.state.rotations).entry(joint).or_default();
-        *rotation = (*rotation * Quat::from_axis_angle(in_joint, command.degrees.to_radians())).normalize();
-        Ok(())
+    pub(super) fn find_clip(&self, name: &str) -> Result<ClipId> {
+        let clips: Vec<ClipId> =
+            self.clip_ids().filter(|&clip| clip != ClipId::RangeOfMotion).chain([ClipId::RangeOfMotion]).collect();
+        Ok(clips[names::find("clip", name, clips.iter().map(|&clip| self.clip(clip).name.as_str()))?])
     }
 }

@@ -43,6 +43,12 @@ impl Script {
         Ok(Self { steps: steps.collect::<Result<_>>()? })
     }
 
+    /// Makes the files that steps name count from the script's own folder.
+    pub fn in_folder(mut self, folder: &std::path::Path) -> Self {
+        self.steps.iter_mut().filter_map(Command::file_mut).for_each(|file| *file = folder.join(&file));
+        self
+    }
+
     /// Runs the steps in order, up to the first that fails.
     pub fn run(&self, document: &mut Document) -> Result<Vec<Report>> {
         self.steps.iter().zip(1..).map(|(step, number)| document.apply(step).at(|| format!("step {number}"))).collect()

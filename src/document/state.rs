@@ -1,19 +1,21 @@
 //! Everything that undo restores. It is cheap to copy, since copies share all that they can.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
-use glam::Quat;
-
 use super::Subject;
+use super::clips::{AddedClip, TunedMotion};
+use super::hand_pose::HandPose;
 use crate::base::JointId;
 use crate::layers::{Flat, LayerStack};
-use crate::surface::{Character, PartState};
-use crate::weights::{Field, JointRules, WeightTable};
+use crate::surface::{Character, Joins, PartState};
+use crate::weights::{Field, JointRules, Row, WeightTable};
 
 /// What engines take unless told otherwise.
 const USUAL_LIMIT: usize = 4;
+/// Roughly what a subject and a layer take.
+const BYTES_PER_POINT: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -26,20 +28,29 @@ pub struct Options {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct State {
+    pub subject: Arc<Subject>,
     pub stack: LayerStack,
     pub flat: Flat,
     /// None when nothing is selected.
     pub selection: Option<Field>,
+    /// None when no point is hidden.
+    pub hidden: Option<Field>,
+    pub joins: Arc<Joins>,
     pub rules: Arc<JointRules>,
     pub options: Options,
     pub parts: Arc<Vec<PartState>>,
-    /// What the user has turned each joint by, on top of the clip, in the joint's own space.
-    pub rotations: Arc<BTreeMap<JointId, Quat>>,
+    pub hand_pose: Arc<HandPose>,
+    pub added_clips: Vec<AddedClip>,
+    /// None while every move has its usual angle.
+    pub tuned_motion: Option<TunedMotion>,
+    /// Whether an export replaces the negative and non-finite weights that the file came with.
+    pub rewrites_bad_weights: bool,
+    pub copied_weights: Option<Row>,
     pub sampled_weight: Option<f32>,
 }
 
 impl State {
-    pub fn new(subject: &Subject) -> Self {
+    pub fn new(subject: Arc<Subject>) -> Self {
         let (character, anatomy) = (&subject.character, &subject.anatomy);
         let mut rules = JointRules::new(character.skeleton.joints.len());
         rules.twins.clone_from(&anatomy.twins);
@@ -58,8 +69,15 @@ impl State {
                 receiver: None,
             },
             parts: Arc::new(vec![PartState::default(); character.surface.parts.len()]),
-            rotations: Arc::default(),
+            hidden: None,
+            joins: Arc::default(),
+            hand_pose: Arc::default(),
+            added_clips: Vec::new(),
+            tuned_motion: None,
+            rewrites_bad_weights: false,
+            copied_weights: None,
             sampled_weight: None,
+            subject,
         }
     }
 
@@ -92,16 +110,35 @@ impl State {
         fn unless_shared<T>(ours: &Arc<T>, theirs: &Arc<T>, bytes: usize) -> usize {
             if Arc::ptr_eq(ours, theirs) { 0 } else { bytes }
         }
+        if self.subject != other.subject {
+            return self.flat.result.point_count() * BYTES_PER_POINT * self.stack.layers().len();
+        }
+        let field_bytes = |ours: &Option<Field>, theirs: &Option<Field>| {
+            ours.as_ref().map_or(0, |ours| match theirs {
+                Some(theirs) => ours.table().bytes_apart_from(theirs.table()),
+                None => ours.table().bytes_apart_from(&WeightTable::empty(ours.table().point_count())),
+            })
+        };
+        let own_clips =
+            self.added_clips.iter().filter(|added| !other.added_clips.contains(added)).map(|added| &added.clip);
+        let own_motion =
+            self.tuned_motion.iter().filter(|_| self.tuned_motion != other.tuned_motion).map(|tuned| &tuned.clip);
+        let channels = own_clips.chain(own_motion).flat_map(|clip| &clip.channels);
         size_of::<Self>()
             + self.stack.bytes_apart_from(&other.stack)
             + self.flat.result.bytes_apart_from(&other.flat.result)
             + if self.stack.active() == 0 { 0 } else { self.flat.seen.bytes_apart_from(&other.flat.seen) }
-            + self.selection.as_ref().map_or(0, |ours| match &other.selection {
-                Some(theirs) => ours.table().bytes_apart_from(theirs.table()),
-                None => ours.table().bytes_apart_from(&WeightTable::empty(ours.table().point_count())),
-            })
+            + field_bytes(&self.selection, &other.selection)
+            + field_bytes(&self.hidden, &other.hidden)
+            + channels.map(|channel| (channel.times.len() + channel.values.len()) * size_of::<f32>()).sum::<usize>()
+            + unless_shared(&self.joins, &other.joins, self.joins.point_count() * 32)
             + unless_shared(&self.rules, &other.rules, self.rules.twins.len() * (2 + size_of::<JointId>()))
             + unless_shared(&self.parts, &other.parts, size_of_val(self.parts.as_slice()))
-            + unless_shared(&self.rotations, &other.rotations, self.rotations.len() * size_of::<(JointId, Quat)>())
+            + unless_shared(&self.hand_pose, &other.hand_pose, self.hand_pose.len() * 32)
+    }
+
+    /// How many points show other weights than in `other`. Across a change of subject, points do not compare.
+    pub fn points_changed_since(&self, other: &Self) -> usize {
+        if self.subject == other.subject { self.flat.result.points_apart_from(&other.flat.result).count() } else { 0 }
     }
 }

@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::arguments::{finite, view_from, within};
+use super::arguments::{finite, positive, view_from, within};
 use super::command::{self, Command, Path, Target};
 use super::state::State;
 use super::{Document, Report};
 use crate::base::{Error, PointId, Result};
-use crate::paint::{self, Canvas, Dab, DrawStroke, Mode, Obstacle, Strongest, Tip, Touches, View};
+use crate::paint::{self, Canvas, Dab, DrawStroke, Footprint, Mode, Obstacle, Spread, Strongest, Tip, Touches, View};
 use crate::surface::Posed;
 use crate::weights::Field;
 
@@ -18,13 +18,16 @@ pub(super) struct Stroke {
     obstacle: Obstacle,
 }
 
-enum Tool {
+pub(super) enum Tool {
     Draw(DrawStroke),
-    Blur,
+    /// With whether it crosses to other pieces.
+    Blur(bool),
+    Sharpen,
     Erase(Strongest),
     /// With whether it accumulates.
     DrawMask(Mode, bool, Strongest),
-    BlurMask,
+    BlurMask(bool),
+    SharpenMask,
     Select(Strongest),
 }
 
@@ -39,15 +42,30 @@ impl Document {
                 let (mode, weight) = self.brush_weight(draw.mode, draw.weight, draw.invert)?;
                 (self.drawing(draw.target, draw.joint.as_deref(), mode, draw.accumulate)?, weight)
             }
-            Command::Blur(blur) => (if blur.target == Target::Mask { Tool::BlurMask } else { Tool::Blur }, 1.0),
+            Command::Blur(blur) => {
+                (if blur.target == Target::Mask { Tool::BlurMask(blur.across) } else { Tool::Blur(blur.across) }, 1.0)
+            }
+            Command::Sharpen(sharpen) => {
+                (if sharpen.target == Target::Mask { Tool::SharpenMask } else { Tool::Sharpen }, 1.0)
+            }
             Command::SelectBrush(brush) => (Tool::Select(Strongest::default()), f32::from(!brush.invert)),
             _ => (Tool::Erase(Strongest::default()), 1.0),
         };
         let strength = within("strength", path.strength, 0.0..=1.0)?;
-        Ok((self.stroke_of(tool)?, Tip { footprint: path.footprint, falloff: path.falloff, strength, weight }))
+        // Along the skin, a dab would never meet another piece.
+        let crosses = matches!(tool, Tool::Blur(true) | Tool::BlurMask(true)) && path.footprint == Footprint::Surface;
+        Ok((
+            self.stroke_of(tool)?,
+            Tip {
+                footprint: if crosses { Footprint::Sphere } else { path.footprint },
+                falloff: path.falloff,
+                strength,
+                weight,
+            },
+        ))
     }
 
-    fn drawing(&self, target: Target, joint: Option<&str>, mode: Mode, accumulate: bool) -> Result<Tool> {
+    pub(super) fn drawing(&self, target: Target, joint: Option<&str>, mode: Mode, accumulate: bool) -> Result<Tool> {
         match (target, joint) {
             (Target::Mask, _) => Ok(Tool::DrawMask(mode, accumulate, Strongest::default())),
             (Target::Weights, Some(joint)) => {
@@ -57,11 +75,9 @@ impl Document {
         }
     }
 
-    fn stroke_of(&self, tool: Tool) -> Result<Stroke> {
-        if !self.character().has_skin() {
-            return Err(Error::invalid("the character has no skin, so it has no weights to paint"));
-        }
-        if matches!(tool, Tool::DrawMask(..) | Tool::BlurMask) {
+    pub(super) fn stroke_of(&self, tool: Tool) -> Result<Stroke> {
+        self.need_skin()?;
+        if matches!(tool, Tool::DrawMask(..) | Tool::BlurMask(_) | Tool::SharpenMask) {
             self.need_mask(self.layers().active())?;
         }
         Ok(Stroke { tool, start: self.state.clone(), obstacle: Obstacle::NoSurface })
@@ -71,49 +87,44 @@ impl Document {
         self.touch(stroke, dab.radius, |canvas| tip.touches(canvas, dab));
     }
 
-    /// What keeps a tool from the active layer altogether.
-    fn layer_obstacle(&self, tool: &Tool) -> Option<Obstacle> {
-        let (stack, layer) = (self.layers(), self.layers().active_layer());
-        match tool {
+    pub(super) fn touch(&mut self, stroke: &mut Stroke, radius: f32, touches: impl FnOnce(&Canvas) -> Touches) {
+        let held_back = match &stroke.tool {
             Tool::Select(_) => None,
-            _ if layer.locked => Some(Obstacle::LockedLayer),
-            _ if !stack.is_shown(stack.active()) => Some(Obstacle::HiddenLayer),
-            Tool::Draw(draw) if layer.restricted && !layer.joints.contains(&draw.joint()) => Some(Obstacle::NotInLayer),
-            _ => None,
-        }
-    }
-
-    fn touch(&mut self, stroke: &mut Stroke, radius: f32, touches: impl FnOnce(&Canvas) -> Touches) {
-        if let Some(obstacle) = self.layer_obstacle(&stroke.tool) {
+            Tool::Draw(draw) => self.layer_obstacle(&[draw.joint()]),
+            _ => self.layer_obstacle(&[]),
+        };
+        if let Some(obstacle) = held_back {
             return stroke.obstacle = obstacle;
         }
         // The canvas borrows a copy, which costs nothing, so that the tool's result can be stored.
-        let (now, subject, start) = (self.state.clone(), self.subject.clone(), &stroke.start);
+        let (now, subject, start) = (self.state.clone(), self.state.subject.clone(), &stroke.start);
         let selects = matches!(stroke.tool, Tool::Select(_));
         let (layer, first_layer) = (now.stack.active_layer(), start.stack.active_layer());
         let is_mirrored = if selects { now.options.symmetry } else { self.is_mirroring() };
+        let rules = now.tool_rules(&subject.character);
         let canvas = Canvas {
             posed: Posed { weights: &start.flat.result, ..self.posed() },
-            anatomy: &subject.anatomy,
-            rules: &now.tool_rules(&subject.character),
-            normalize: now.options.normalize,
-            receiver: now.options.receiver,
             mirror: is_mirrored.then(|| subject.mirror_map()),
             selection: now.selection.as_ref().filter(|_| !selects),
+            ..self.canvas(&rules)
         };
         let touches = touches(&canvas);
         let mut obstacle = touches.obstacle();
         match &mut stroke.tool {
             Tool::Draw(draw) => {
-                let edit = draw.dab(&canvas, &touches, &now.flat.seen);
+                let edit = paint::tie(&canvas, draw.dab(&canvas, &touches, &now.flat.seen), &now.flat.seen);
                 obstacle = edit.obstacle;
                 self.store(
                     &edit.changes,
                     [draw.joint(), now.rules.twin(draw.joint())].into_iter().take(1 + usize::from(is_mirrored)),
                 );
             }
-            Tool::Blur => {
-                let edit = paint::blur(&canvas, &touches, radius, &now.flat.seen);
+            Tool::Blur(_) | Tool::Sharpen => {
+                let edit = match stroke.tool {
+                    Tool::Blur(across) => paint::blur(&canvas, &touches, Spread { radius, across }, &now.flat.seen),
+                    _ => paint::sharpen(&canvas, &touches, &now.flat.seen),
+                };
+                let edit = paint::tie(&canvas, edit, &now.flat.seen);
                 obstacle = edit.obstacle;
                 self.store(&edit.changes, std::iter::empty());
             }
@@ -129,7 +140,12 @@ impl Document {
             Tool::DrawMask(mode, false, met) => {
                 self.set_mask(&met.draw(&touches, *mode, |point| first_layer.mask(point)))
             }
-            Tool::BlurMask => self.set_mask(&paint::blur_field(&canvas, &touches, radius, |point| layer.mask(point))),
+            &mut Tool::BlurMask(across) => {
+                self.set_mask(&paint::blur_field(&canvas, &touches, Spread { radius, across }, |point| {
+                    layer.mask(point)
+                }))
+            }
+            Tool::SharpenMask => self.set_mask(&paint::sharpen_field(&touches, |point| layer.mask(point))),
             Tool::Select(met) => {
                 let values = met
                     .draw(&touches, Mode::Mix, |point| start.selection.as_ref().map_or(0.0, |field| field.get(point)));
@@ -147,17 +163,7 @@ impl Document {
     }
 
     pub(super) fn stroke_report(&self, stroke: &Stroke) -> Report {
-        let changed_points = self.weights().points_apart_from(&stroke.start.flat.result).count();
-        let is_painted = self.state.stack != stroke.start.stack || self.state.selection != stroke.start.selection;
-        let is_hidden = changed_points == 0 && self.state.flat.seen != stroke.start.flat.seen;
-        let why =
-            "the stroke does not show: a mask, an opacity, a layer above, the influence limit or normalizing undoes it";
-        Report {
-            changed_points,
-            obstacle: (!is_painted).then_some(stroke.obstacle),
-            remark: is_hidden.then(|| why.to_owned()),
-            sampled_weight: None,
-        }
+        self.report_since(&stroke.start, stroke.obstacle)
     }
 
     /// A stroke whose dab centres are all known. Each moves to the nearest place on the surface.
@@ -166,13 +172,11 @@ impl Document {
         let Some(Path { radius, points, pressures, view, eye, .. }) = command.path() else {
             return Ok(Report::default());
         };
-        if !(radius > 0.0 && radius.is_finite()) {
-            return Err(Error::invalid(format!("radius must be above 0, not {radius}")));
-        }
+        positive("radius", radius)?;
         if let Some(pressures) = pressures.filter(|pressures| pressures.len() != points.len()) {
             return Err(Error::invalid(format!("there are {} pressures for {} points", pressures.len(), points.len())));
         }
-        let view = view_from(view, eye)?.unwrap_or(View { direction: -self.anatomy().orientation.front, eye: None });
+        let view = self.view_or_front(view, eye)?;
         for (number, &point) in points.iter().enumerate() {
             let pressure = within("a pressure", pressures.map_or(1.0, |pressures| pressures[number]), 0.0..=1.0)?;
             let hit = Posed { weights: &stroke.start.flat.result, ..self.posed() }.nearest(finite("a point", point)?);
@@ -181,6 +185,10 @@ impl Document {
             }
         }
         Ok(self.stroke_report(&stroke))
+    }
+
+    pub(super) fn view_or_front(&self, direction: Option<Vec3>, eye: Option<Vec3>) -> Result<View> {
+        Ok(view_from(direction, eye)?.unwrap_or(View { direction: -self.anatomy().orientation.front, eye: None }))
     }
 
     pub(super) fn gradient(&mut self, command: &command::Gradient) -> Result<Report> {
@@ -210,7 +218,7 @@ impl Document {
         Ok(self.stroke_report(&stroke))
     }
 
-    fn brush_weight(&self, mode: Mode, weight: command::Weight, invert: bool) -> Result<(Mode, f32)> {
+    pub(super) fn brush_weight(&self, mode: Mode, weight: command::Weight, invert: bool) -> Result<(Mode, f32)> {
         let weight = match weight {
             command::Weight::Value(value) => within("weight", value, 0.0..=mode.most_weight())?,
             command::Weight::Sampled => {

@@ -1,26 +1,36 @@
-//! What is known of a character as soon as it is open, and never changes.
+//! What is known of a character as soon as it is open. It never changes: an edit that needs other points
+//! puts a new subject in its place.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::anatomy::{Anatomy, MirrorMap};
 use crate::base::Result;
 use crate::gltf::{self, Source};
-use crate::surface::Character;
+use crate::surface::{Character, Parted};
 
 #[derive(Debug)]
 pub struct Subject {
     /// The name of the character's file.
     pub name: String,
-    pub source: Source,
+    pub source: Arc<Source>,
+    /// The vertices that are kept from welding.
+    pub parted: Parted,
     pub character: Character,
     pub anatomy: Anatomy,
     mirror_map: OnceLock<MirrorMap>,
 }
 
+/// Each is equal to itself alone.
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Subject {
-    pub(super) fn new(source: Source, name: String) -> Result<Self> {
-        let character = gltf::import(&source)?;
-        Ok(Self { anatomy: Anatomy::of(&character), name, source, character, mirror_map: OnceLock::new() })
+    pub(super) fn new(source: Arc<Source>, name: String, parted: Parted) -> Result<Self> {
+        let character = gltf::import_parted(&source, &parted)?;
+        Ok(Self { anatomy: Anatomy::of(&character), name, source, parted, character, mirror_map: OnceLock::new() })
     }
 
     /// Made on first use, which takes a while on a dense mesh.

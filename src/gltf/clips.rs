@@ -12,6 +12,13 @@ pub const PATHS: [(&str, Property); 4] = [
     ("weights", Property::Morphs),
 ];
 
+/// A file's nodes and clips alone. It need have no mesh.
+pub fn animation(source: &Source) -> Result<(Skeleton, Vec<Clip>)> {
+    let skeleton = super::nodes::skeleton(source)?;
+    let clips = clips(source, &skeleton)?;
+    Ok((skeleton, clips))
+}
+
 pub fn clips(source: &Source, skeleton: &Skeleton) -> Result<Vec<Clip>> {
     let animations = &source.root.animations;
     let names = names::unique("clip", animations.iter().map(|animation| animation.name.clone()).enumerate());
@@ -49,12 +56,10 @@ fn add_channel(
     let property = PATHS.iter().find(|(path, _)| *path == channel.target.path);
     let (Some(node), Some(&(_, property))) = (channel.target.node, property) else { return Ok(()) };
     let morphs = item(&skeleton.nodes, "node", node.0)?.morphs.len();
-    let width = match property {
-        Property::Translation | Property::Scale => 3,
-        Property::Rotation => 4,
-        Property::Morphs if morphs == 0 => return Ok(()),
-        Property::Morphs => morphs,
-    };
+    let width = property.width(morphs);
+    if width == 0 {
+        return Ok(());
+    }
     let interpolation = match sampler.interpolation.as_deref() {
         None | Some("LINEAR") => Interpolation::Linear,
         Some("STEP") => Interpolation::Step,

@@ -6,7 +6,7 @@ use super::patch::Patch;
 use super::source::Buffer;
 use super::write_weights::{self, Group};
 use super::{Outside, Source, add_clip, uri};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, PointId, Result, files};
 use crate::skeleton::Clip;
 use crate::surface::Character;
 use crate::weights::WeightTable;
@@ -17,6 +17,8 @@ pub struct Export<'a> {
     /// Limited and normalized wherever they differ from the character's own.
     pub weights: &'a WeightTable,
     pub limit: usize,
+    /// Points to write even if their weights read the same as the file's.
+    pub rewritten: &'a [PointId],
     pub added_clip: Option<&'a Clip>,
 }
 
@@ -30,14 +32,14 @@ pub struct Written {
 
 impl Export<'_> {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let groups = write_weights::changed_groups(self.source, self.character, self.weights)?;
+        let groups = write_weights::changed_groups(self.source, self.character, self.weights, self.rewritten)?;
         Ok(self.assemble(&groups)?.0)
     }
 
     /// Replaces the file at `path`, or leaves it as it was.
     pub fn to_file(&self, path: &Path) -> Result<Written> {
         self.check_extension(path)?;
-        let groups = write_weights::changed_groups(self.source, self.character, self.weights)?;
+        let groups = write_weights::changed_groups(self.source, self.character, self.weights, self.rewritten)?;
         let (bytes, written) = self.assemble(&groups)?;
         files::replace(path, &bytes, |read_back| {
             if read_back != bytes {

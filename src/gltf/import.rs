@@ -7,10 +7,10 @@ use glam::Vec3;
 
 use super::primitives::{self, Vertices};
 use super::schema::{Primitive, Root, label};
-use super::{Source, clips, materials, nodes};
+use super::{Source, clips, materials, morphs, nodes};
 use crate::base::{Context, Error, Groups, NodeId, Result, files, names};
 use crate::skeleton::{BindPose, Skeleton, Skin};
-use crate::surface::{Binding, Character, MorphOffset, PartInput, PoolInput, Surface};
+use crate::surface::{Binding, Character, MorphOffset, PartInput, Parted, PoolInput, Surface, VertexId};
 
 const MAX_VERTICES: usize = 20_000_000;
 /// Beyond this, squared distances overflow.
@@ -35,6 +35,10 @@ enum Follows {
 }
 
 pub fn import(source: &Source) -> Result<Character> {
+    import_parted(source, &Parted::new())
+}
+
+pub fn import_parted(source: &Source, parted: &Parted) -> Result<Character> {
     let root = &source.root;
     let skeleton = nodes::skeleton(source)?;
     let mut skins = nodes::skins(source, &skeleton)?;
@@ -79,7 +83,8 @@ pub fn import(source: &Source) -> Result<Character> {
             indices: primitives::triangles(source, part.primitive).at(|| part.place(root))?,
         });
     }
-    let vertices_with_bad_weights = pools.iter().map(|(_, vertices)| vertices.with_bad_weights).sum();
+    let bad_vertices: Vec<Vec<usize>> = pools.iter().map(|(_, vertices)| vertices.with_bad_weights.clone()).collect();
+    let vertices_with_bad_weights = bad_vertices.iter().map(Vec::len).sum();
     let mut placed = Vec::new();
     for (part, vertices) in pools {
         let binding = bindings.of(part);
@@ -87,9 +92,11 @@ pub fn import(source: &Source) -> Result<Character> {
         // Points shared with another mesh would have to follow two instances at once.
         let weld_group = if part.skin.is_some() && !is_instanced { 0 } else { 1 + part.node.index() };
         let pool = place_in_scene(vertices, binding, &bindings.made[binding], weld_group, first_morph(part));
-        placed.push(pool.at(|| part.place(root))?);
+        let mut pool = pool.at(|| part.place(root))?;
+        pool.labels = labels(part, pool.positions.len(), parted).at(|| part.place(root))?;
+        placed.push(pool);
     }
-    let (surface, weights) = Surface::build(placed, parts, bindings.made, &morph_keys(root));
+    let (surface, weights) = Surface::build(placed, parts, bindings.made, &morphs::keys(root));
 
     let mut warnings = source.warnings.clone();
     if vertices_with_bad_weights > 0 {
@@ -98,7 +105,11 @@ pub fn import(source: &Source) -> Result<Character> {
     }
     Ok(Character {
         clips: clips::clips(source, &skeleton)?,
-        materials: root.materials.iter().map(|material| materials::material(root, material)).collect(),
+        materials: materials::materials(root),
+        morph_names: morphs::names(root),
+        points_with_bad_weights: (surface.pools.iter().zip(bad_vertices))
+            .flat_map(|(pool, bad)| bad.into_iter().map(|vertex| pool.points[vertex]))
+            .collect(),
         images: source.images.clone(),
         skeleton,
         bind,
@@ -252,24 +263,19 @@ fn place_in_scene(
         rows: vertices.rows,
         binding: binding_id,
         weld_group,
+        labels: Vec::new(),
     })
 }
 
-/// Equal numbers for the morph channels that share a name or, lacking names, a place in their mesh.
-fn morph_keys(root: &Root) -> Vec<u32> {
-    let mut keys = HashMap::new();
-    let meshes = root.nodes.iter().filter_map(|node| node.mesh).map(|mesh| &root.meshes[mesh.0]);
-    let names = meshes.flat_map(|mesh| {
-        let name = |target: usize| mesh.extras["targetNames"][target].as_str();
-        let is_unique = move |target| (0..target).all(|earlier| name(earlier) != name(target));
-        (0..mesh.morph_count()).map(move |target| name(target).filter(|_| is_unique(target)).ok_or(target))
-    });
-    names
-        .map(|name| {
-            let next = keys.len() as u32;
-            *keys.entry(name).or_insert(next)
-        })
-        .collect()
+fn labels(part: &Drawn, vertices: usize, parted: &Parted) -> Result<Vec<u32>> {
+    let vertex = |index| VertexId { mesh: part.mesh, primitive: part.number, index };
+    let mut labels = Vec::new();
+    for (vertex, &label) in parted.range(vertex(0)..=vertex(usize::MAX)) {
+        labels.resize(vertices, 0);
+        let beyond = || Error::invalid(format!("vertex {} of {vertices} cannot be parted", vertex.index));
+        *labels.get_mut(vertex.index).ok_or_else(beyond)? = label;
+    }
+    Ok(labels)
 }
 
 /// A part takes its node's name, with its material's where the mesh has several primitives.

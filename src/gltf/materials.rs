@@ -5,14 +5,21 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schema::{self, Root};
+use crate::base::names;
 use crate::surface::Material;
 
-pub fn material(root: &Root, material: &schema::Material) -> Material {
+pub fn materials(root: &Root) -> Vec<Material> {
+    let names = names::unique("material", root.materials.iter().map(|material| material.name.clone()).enumerate());
+    root.materials.iter().zip(names).map(|(given, name)| material(root, given, name)).collect()
+}
+
+fn material(root: &Root, material: &schema::Material, name: String) -> Material {
     let (colour, texture) = base_colour(material);
     let transform = &texture["extensions"]["KHR_texture_transform"];
     let pair = |name: &str| Vec2::deserialize(&transform[name]).ok();
     let turn = transform["rotation"].as_f64().unwrap_or(0.0) as f32;
     Material {
+        name,
         colour: Vec4::deserialize(colour).unwrap_or(Vec4::ONE),
         image: texture["index"].as_u64().and_then(|texture| image_of(root.textures.get(texture as usize)?)),
         image_from_uv: Affine2::from_scale_angle_translation(

@@ -8,6 +8,7 @@ mod export;
 mod extend_skin;
 mod import;
 mod materials;
+mod morphs;
 mod nodes;
 mod patch;
 mod primitives;
@@ -18,7 +19,8 @@ mod store;
 mod uri;
 mod write_weights;
 
+pub use clips::animation;
 pub use export::{Export, Written};
-pub use import::import;
+pub use import::{import, import_parted};
 pub use source::Source;
 pub use uri::Outside;

@@ -24,7 +24,7 @@ pub struct Vertices {
     /// With channels counted from the mesh's first target.
     pub morphs: Groups<MorphOffset>,
     pub quantization_step: f32,
-    pub with_bad_weights: usize,
+    pub with_bad_weights: Vec<usize>,
 }
 
 /// Points and lines are kept in the file, and neither shown nor painted.
@@ -74,7 +74,7 @@ pub fn vertices(source: &Source, primitive: &Primitive, uv_set: u64, skin: Optio
     }
     let (rows, with_bad_weights) = match skin {
         Some(skin) => rows(source, primitive, count, skin)?,
-        None => (Groups::collect(count, std::iter::empty()), 0),
+        None => (Groups::collect(count, std::iter::empty()), Vec::new()),
     };
     Ok(Vertices {
         positions,
@@ -158,9 +158,14 @@ pub fn counts(weight: f32) -> bool {
     weight > 0.0 && weight.is_finite()
 }
 
-fn rows(source: &Source, primitive: &Primitive, count: usize, skin: &mut Skin) -> Result<(Groups<Influence>, usize)> {
+fn rows(
+    source: &Source,
+    primitive: &Primitive,
+    count: usize,
+    skin: &mut Skin,
+) -> Result<(Groups<Influence>, Vec<usize>)> {
     let sets = WeightSet::read_all(source, primitive, count)?;
-    let (mut rows, mut with_bad_weights) = (Groups::default(), 0);
+    let (mut rows, mut with_bad_weights) = (Groups::default(), Vec::new());
     let mut weights = Row::new();
     for vertex in 0..count {
         weights.clear();
@@ -176,7 +181,7 @@ fn rows(source: &Source, primitive: &Primitive, count: usize, skin: &mut Skin) -
             skin.load[slot as usize] += weight.min(1.0);
             row::add(&mut weights, joint, weight);
         }
-        with_bad_weights += usize::from(is_bad);
+        with_bad_weights.extend(is_bad.then_some(vertex));
         rows.push(&weights);
     }
     Ok((rows, with_bad_weights))

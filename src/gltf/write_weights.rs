@@ -23,11 +23,19 @@ pub struct Group<'a> {
     pub changed: Vec<usize>,
 }
 
-/// The groups in which `weights` differ from the file's.
-pub fn changed_groups<'a>(source: &Source, character: &'a Character, weights: &WeightTable) -> Result<Vec<Group<'a>>> {
+/// The groups in which `weights` differ from the file's, or which have `rewritten` points.
+pub fn changed_groups<'a>(
+    source: &Source,
+    character: &'a Character,
+    weights: &WeightTable,
+    rewritten: &[PointId],
+) -> Result<Vec<Group<'a>>> {
     let surface = &character.surface;
     let mut is_changed = vec![false; surface.point_count()];
-    weights.points_apart_from(&character.weights).for_each(|point| is_changed[point.index()] = true);
+    weights
+        .points_apart_from(&character.weights)
+        .chain(rewritten.iter().copied())
+        .for_each(|point| is_changed[point.index()] = true);
     let mut groups: Vec<Group> = Vec::new();
     for part in &surface.parts {
         let pool = &surface.pools[part.pool];

@@ -22,11 +22,7 @@ pub fn lay_over(below: &mut Row, layer: &[Influence], m: f32) {
 /// The layer row `L = W − (1 − s)·below` that shows `wanted` as `W`, with the least cover `s` that
 /// can, and no less than `least_cover`.
 pub fn layer_row(wanted: &[Influence], below: &[Influence], least_cover: f32) -> Row {
-    let [mut wanted, below] = [wanted, below].map(|weights| {
-        let mut normalized = Row::from_slice(weights);
-        row::scale_to(&mut normalized, 1.0, |_| true);
-        normalized
-    });
+    let [mut wanted, below] = [wanted, below].map(row::normalized);
     let shares = below.iter().map(|entry| row::weight(&wanted, entry.joint) / entry.weight);
     let kept = shares.fold(1.0 - least_cover, f32::min).max(0.0);
     row::add_scaled(&mut wanted, &below, -kept);

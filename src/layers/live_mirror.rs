@@ -1,7 +1,7 @@
 //! Keeps one side of a layer, rows and mask, the mirror image of the other.
 
 use super::Layer;
-use crate::anatomy::{MirrorMap, Side, Twin};
+use crate::anatomy::{MirrorMap, Side};
 use crate::base::PointId;
 use crate::surface::Surface;
 use crate::weights::{JointRules, Row, row};
@@ -10,8 +10,6 @@ pub struct LiveMirror<'a> {
     pub map: &'a MirrorMap,
     pub surface: &'a Surface,
     pub rules: &'a JointRules,
-    /// The character's own left.
-    pub left: glam::Vec3,
 }
 
 impl LiveMirror<'_> {
@@ -49,10 +47,7 @@ impl LiveMirror<'_> {
         layer.masked.set(&masked);
     }
 
-    /// None on the centre line, where a point is its own twin.
     fn side_of(&self, point: PointId) -> Option<Side> {
-        let plane = &self.map.plane;
-        let leftward = plane.height_of(self.surface.position(point)) * plane.normal.dot(self.left);
-        (self.map.twin(point) != Twin::Exact(point)).then_some(if leftward >= 0.0 { Side::Left } else { Side::Right })
+        self.map.side_of(self.surface, point)
     }
 }

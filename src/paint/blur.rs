@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::diffusion::Patch;
+use super::rings::{bridges, ring_and_area};
 use super::{Canvas, Edit, Obstacle, Touches};
 use crate::base::{Groups, JointId, PointId};
 use crate::surface::Link;
@@ -12,8 +13,18 @@ use crate::weights::{Influence, Row, WeightTable, row};
 
 /// How far one dab spreads weight, as a share of the brush radius.
 const REACH: f32 = 0.2;
+/// The widest gap that it crosses, as such a share.
+const WIDEST_GAP: f32 = 0.6;
 /// Changes fade out below twice this, or every joint under the brush would leave a trace everywhere.
 const FAINT: f32 = 5e-4;
+const TOLERANCE: f64 = 1e-5;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Spread {
+    pub radius: f32,
+    /// Whether it also crosses the gaps between separate pieces.
+    pub across: bool,
+}
 
 /// The touched points with those around them, ready to diffuse any value over.
 pub(super) struct Surroundings {
@@ -22,13 +33,20 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(canvas: &Canvas, touches: &Touches, radius: f32) -> Self {
+    pub fn new(canvas: &Canvas, touches: &Touches, Spread { radius, across }: Spread) -> Self {
         let mut points: IndexSet<PointId, FxBuildHasher> = touches.points.iter().map(|&(point, _)| point).collect();
         let (mut links, mut areas) = (Groups::default(), Vec::new());
-        for &(point, _) in &touches.points {
+        points.extend(touches.spared.iter().filter(|_| across));
+        let bridges = if across {
+            bridges(canvas, &points.iter().copied().collect::<Vec<_>>(), radius * WIDEST_GAP)
+        } else {
+            Vec::new()
+        };
+        let bridges = Groups::collect(points.len(), bridges.into_iter());
+        for (place, &(point, _)) in touches.points.iter().enumerate() {
             let (ring, area) = ring_and_area(canvas, point);
             let number = |link: &Link| (points.insert_full(link.point).0 as u32, f64::from(link.strength));
-            links.push(&ring.iter().map(number).collect::<Vec<_>>());
+            links.push(&ring.iter().map(number).chain(bridges.get(place).iter().copied()).collect::<Vec<_>>());
             areas.push(f64::from(area));
         }
         Self { points, patch: Patch::new(links, &areas, f64::from(radius * REACH)) }
@@ -36,12 +54,12 @@ impl Surroundings {
 
     /// How far a value moves at each touched point, at full amount.
     pub fn change(&self, value: impl Fn(PointId) -> f32) -> Vec<f64> {
-        self.patch.change(&self.points.iter().map(|&point| f64::from(value(point))).collect::<Vec<_>>())
+        self.patch.change(&self.points.iter().map(|&point| f64::from(value(point))).collect::<Vec<_>>(), TOLERANCE)
     }
 }
 
-pub fn blur(canvas: &Canvas, touches: &Touches, radius: f32, weights: &WeightTable) -> Edit {
-    let around = Surroundings::new(canvas, touches, radius);
+pub fn blur(canvas: &Canvas, touches: &Touches, spread: Spread, weights: &WeightTable) -> Edit {
+    let around = Surroundings::new(canvas, touches, spread);
     let mut joints: Vec<JointId> =
         around.points.iter().flat_map(|&point| weights.row(point)).map(|entry| entry.joint).collect();
     joints.sort_unstable();
@@ -61,25 +79,6 @@ pub fn blur(canvas: &Canvas, touches: &Touches, radius: f32, weights: &WeightTab
 
 pub(super) fn without_trace(step: f32) -> f32 {
     (2.0 * (step.abs() - FAINT)).clamp(0.0, step.abs()).copysign(step)
-}
-
-/// A point's links and area. With symmetry on they are averaged with its twin's, because the two
-/// halves of a symmetric mesh are seldom triangulated alike.
-fn ring_and_area(canvas: &Canvas, point: PointId) -> (Vec<Link>, f32) {
-    let adjacency = canvas.posed.surface.adjacency();
-    let Some((mirror, twin)) = canvas.mirror.and_then(|mirror| Some((mirror, mirror.mutual(point)?))) else {
-        return (adjacency.links(point).to_vec(), adjacency.area(point));
-    };
-    let halved = |link: &Link| Link { strength: link.strength / 2.0, ..*link };
-    let own = adjacency
-        .links(point)
-        .iter()
-        .map(|link| if mirror.mutual(link.point).is_some() { halved(link) } else { *link });
-    let borrowed = adjacency
-        .links(twin)
-        .iter()
-        .filter_map(|link| Some(Link { point: mirror.mutual(link.point)?, ..halved(link) }));
-    (own.chain(borrowed).collect(), adjacency.area(point).midpoint(adjacency.area(twin)))
 }
 
 fn moved(

@@ -6,8 +6,6 @@
 use crate::base::Groups;
 
 const MOST_ITERATIONS: usize = 500;
-/// Of the first residual.
-const TOLERANCE: f64 = 1e-5;
 
 pub struct Patch {
     /// For each free point, its neighbours and the strength of each link. Numbers from
@@ -26,8 +24,8 @@ impl Patch {
         Self { diagonal: diagonal.collect(), links }
     }
 
-    /// How far each free point's value moves, by conjugate gradients.
-    pub fn change(&self, values: &[f64]) -> Vec<f64> {
+    /// How far each free point's value moves, by conjugate gradients, down to this share of the first residual.
+    pub fn change(&self, values: &[f64], tolerance: f64) -> Vec<f64> {
         let pull = |(point, ring): (usize, &[(u32, f64)])| {
             ring.iter().map(|&(other, strength)| strength * (values[other as usize] - values[point])).sum()
         };
@@ -36,7 +34,7 @@ impl Patch {
         let mut direction: Vec<f64> = residual.iter().zip(&self.diagonal).map(|(left, scale)| left / scale).collect();
         let mut image = change.clone();
         let mut energy = dot(&residual, &direction);
-        let enough = energy * TOLERANCE * TOLERANCE;
+        let enough = energy * tolerance * tolerance;
         for _ in 0..MOST_ITERATIONS {
             if energy <= enough.max(1e-24) {
                 break;

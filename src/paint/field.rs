@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blur::{Surroundings, without_trace};
+use super::blur::{Spread, Surroundings, without_trace};
 use super::touch::Touch;
 use super::{Canvas, Mode, Touches};
 use crate::base::PointId;
@@ -50,10 +50,10 @@ impl Strongest {
 pub fn blur_field(
     canvas: &Canvas,
     touches: &Touches,
-    radius: f32,
+    spread: Spread,
     value: impl Fn(PointId) -> f32,
 ) -> Vec<(PointId, f32)> {
-    let change = Surroundings::new(canvas, touches, radius).change(&value);
+    let change = Surroundings::new(canvas, touches, spread).change(&value);
     let moved = |((point, touch), change): ((PointId, Touch), f64)| {
         (point, value(point) + without_trace(touch.amount * change as f32))
     };

@@ -1,8 +1,9 @@
-//! Brushes and the gradient.
+//! Brushes, the gradient, selecting, and the tools that work on the whole mesh.
 //!
 //! A tool is a short pipeline: a footprint gathers points with an amount each, symmetry adds their
 //! twins, and a blend turns amounts into new rows. Tools change nothing themselves; they return rows.
 
+pub mod block_in;
 mod blur;
 mod brush;
 mod diffusion;
@@ -11,16 +12,24 @@ mod field;
 mod footprint;
 mod gradient;
 mod heirs;
+pub mod repair;
+mod rings;
+pub mod select;
+mod settle;
+mod sharpen;
 mod touch;
+mod whole;
 
 use std::fmt;
 
-pub use blur::blur;
+pub use blur::{Spread, blur};
 pub use brush::{Falloff, Footprint, Mode, View};
 pub use draw::DrawStroke;
 pub use field::{Strongest, blur_field};
 pub use footprint::{Dab, Tip};
 pub use gradient::{Gradient, Reach, Shape};
+pub use settle::{replace, tie};
+pub use sharpen::{sharpen, sharpen_field};
 pub use touch::Touches;
 
 use crate::anatomy::{Anatomy, MirrorMap};
@@ -37,6 +46,8 @@ pub struct Canvas<'a> {
     pub anatomy: &'a Anatomy,
     pub rules: &'a JointRules,
     pub normalize: bool,
+    /// The most influences that a point shows.
+    pub limit: usize,
     /// The joint that the user wants freed weight to go to.
     pub receiver: Option<JointId>,
     /// Present while symmetry is on.
@@ -59,12 +70,15 @@ pub enum Obstacle {
     NoSurface,
     NoPoints,
     OutOfReach,
+    NothingShown,
     Prop,
     Unselected,
     LockedPart,
     AlreadyThere,
     AlreadySmooth,
+    AlreadySharp,
     NothingToErase,
+    NothingToDo(&'static str),
     ForeignJoint,
     OthersLocked,
     LockedJoint,
@@ -79,6 +93,9 @@ impl fmt::Display for Obstacle {
             Self::NoSurface => "the brush met no skinned part that is shown and not a ghost",
             Self::NoPoints => "no vertex lies under the brush; try a larger radius",
             Self::OutOfReach => "it covers no vertex that this joint or its neighbours move; widen its reach to all",
+            Self::NothingShown => "no skinned point is shown",
+            Self::AlreadySharp => "the weights there are already as sharp as they get",
+            Self::NothingToDo(reason) => reason,
             Self::Prop => "that is a prop, which has no weights; hide or ghost it to reach what is beneath",
             Self::LockedPart => "that part is locked",
             Self::AlreadyThere => "the weights there already have that value",
@@ -95,8 +112,23 @@ impl fmt::Display for Obstacle {
     }
 }
 
+impl Canvas<'_> {
+    /// The joint that stands for `joint` in the mirrored half of a tool's work.
+    fn sided(&self, joint: JointId, is_mirrored: bool) -> JointId {
+        if is_mirrored { self.rules.twin(joint) } else { joint }
+    }
+}
+
 impl Edit {
-    fn blocked(obstacle: Obstacle) -> Self {
+    /// Tells of a tool that had nothing to change in its own words.
+    fn or_say(mut self, reason: &'static str) -> Self {
+        if self.obstacle == Obstacle::AlreadyThere {
+            self.obstacle = Obstacle::NothingToDo(reason);
+        }
+        self
+    }
+
+    pub fn blocked(obstacle: Obstacle) -> Self {
         Self { changes: Vec::new(), obstacle }
     }
 

@@ -31,15 +31,17 @@ impl Touch {
 pub struct Touches {
     /// Editable points in rising order, each with the tool's own touch and the mirrored one.
     pub(super) points: Vec<(PointId, [Touch; 2])>,
+    /// The points in reach that the selection or a lock spares.
+    pub(super) spared: Vec<PointId>,
     /// Where the tool was aimed, which tells apart the instances of a mesh.
     pub(super) part: Option<PartId>,
     /// The reason to give if there are no points.
-    if_empty: Obstacle,
+    pub(super) if_empty: Obstacle,
 }
 
 impl Touches {
     pub(super) fn none(reason: Obstacle) -> Self {
-        Self { points: Vec::new(), part: None, if_empty: reason }
+        Self { points: Vec::new(), spared: Vec::new(), part: None, if_empty: reason }
     }
 
     /// Why a tool that uses every touch would have changed nothing.
@@ -90,15 +92,27 @@ impl Touches {
             }
         }
         let mut if_empty = if touched.is_empty() { if_none } else { Obstacle::Unselected };
+        let mut spared = Vec::new();
         if let Some(selection) = canvas.selection {
-            touched.retain(|&point, _| selection.get(point) > 0.0);
+            spared.extend(touched.extract_if(|&point, _| selection.get(point) == 0.0).map(|(point, _)| point));
             touched
                 .iter_mut()
                 .for_each(|(&point, sides)| sides.iter_mut().for_each(|touch| touch.amount *= selection.get(point)));
         }
         if_empty = if touched.is_empty() { if_empty } else { Obstacle::LockedPart };
-        let mut points: Vec<_> = touched.into_iter().filter(|&(point, _)| canvas.posed.is_editable(point)).collect();
+        if !canvas.posed.joins.is_empty() {
+            let joined = |(&point, &sides): (&PointId, &[Touch; 2])| {
+                canvas.posed.joins.group(point).iter().map(move |&other| (other, sides))
+            };
+            for (point, sides) in touched.iter().flat_map(joined).collect::<Vec<_>>() {
+                let own = touched.entry(point).or_default();
+                *own = [0, 1].map(|side| if sides[side].amount > own[side].amount { sides[side] } else { own[side] });
+            }
+        }
+        spared.extend(touched.extract_if(|&point, _| !canvas.posed.is_editable(point)).map(|(point, _)| point));
+        spared.sort_unstable();
+        let mut points: Vec<_> = touched.into_iter().collect();
         points.sort_unstable_by_key(|&(point, _)| point);
-        Self { points, part, if_empty }
+        Self { points, spared, part, if_empty }
     }
 }

@@ -1,10 +1,10 @@
 //! The bind pose: the mesh as stored, with joints where the inverse bind matrices put them,
 //! stood upright at the rest pose's scale.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3};
 
 use super::{Pose, Skeleton, Transform};
-use crate::base::geometry::{greatest, median};
+use crate::base::geometry::{greatest, median, quarter_turns};
 use crate::base::{Bounds, JointId};
 
 #[derive(Clone, Debug)]
@@ -42,8 +42,15 @@ impl BindPose {
         let mut is_rest_pose = true;
         let mut widest_first: Vec<usize> = (0..skins.len()).collect();
         widest_first.sort_by_key(|&skin| std::cmp::Reverse(skins[skin].joints.len()));
+        // One joint agrees with itself in any pose, so weights that are all on one say nothing of where the mesh stands.
+        let mut loaded = skins
+            .iter()
+            .flat_map(|skin| skin.joints.iter().zip(&skin.load))
+            .filter(|(_, load)| **load > 0.0)
+            .map(|(joint, _)| joint);
+        let has_one_joint = loaded.next().is_some_and(|first| loaded.all(|joint| joint == first));
         for skin in widest_first {
-            let anchors = anchors(skeleton, &skins[skin], &rest);
+            let anchors = anchors(skeleton, &skins[skin], &rest, has_one_joint);
             let Some(main) = greatest(&anchors, |anchor| anchor.load) else { continue };
             let at_rest = agree(&anchors, &main.scene_from_mesh, &rest);
             let standing = if is_rest_pose && at_rest {
@@ -73,7 +80,7 @@ fn is_invertible(matrix: &Affine3A) -> bool {
 }
 
 /// Exporters often leave identity for a joint that deforms nothing; such a slot says nothing.
-fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A]) -> Vec<Anchor> {
+fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A], loads_all: bool) -> Vec<Anchor> {
     let all_unloaded = skin.load.iter().all(|&load| load == 0.0);
     (0..skin.joints.len())
         .filter_map(|slot| {
@@ -82,6 +89,7 @@ fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A]) -> Vec<Anchor> {
             let is_filler = load == 0.0 && joint_from_mesh.abs_diff_eq(Affine3A::IDENTITY, 1e-6);
             let node = skeleton.joint(skin.joints[slot]).node.index();
             let scene_from_mesh = rest[node] * joint_from_mesh;
+            let load = if loads_all { load.max(1.0) } else { load };
             (!is_filler && is_invertible(&joint_from_mesh)).then_some(Anchor {
                 node,
                 joint_from_mesh,
@@ -144,11 +152,6 @@ fn stand_upright(skeleton: &Skeleton, anchors: &[Anchor], rest: &[Affine3A]) -> 
         }
     }
     standing
-}
-
-fn quarter_turns() -> impl Iterator<Item = Mat3A> {
-    let axes = || Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-    axes().flat_map(move |x| axes().filter(move |y| y.dot(x) == 0.0).map(move |y| Mat3A::from_cols(x, y, x.cross(y))))
 }
 
 /// The pose with the `placed` nodes in their places and all others following their parents.

@@ -20,6 +20,17 @@ pub enum Interpolation {
     CubicSpline,
 }
 
+impl Property {
+    /// How many numbers one value has, on a node with this many morph targets.
+    pub fn width(self, morphs: usize) -> usize {
+        match self {
+            Self::Translation | Self::Scale => 3,
+            Self::Rotation => 4,
+            Self::Morphs => morphs,
+        }
+    }
+}
+
 impl Interpolation {
     /// A spline key holds an in-tangent, the value and an out-tangent.
     pub fn values_per_key(self) -> usize {

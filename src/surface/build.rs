@@ -21,6 +21,8 @@ pub struct PoolInput {
     pub binding: usize,
     /// Only pools of one group are welded together.
     pub weld_group: usize,
+    /// Only vertices of one label are welded together. Empty if all have the label 0.
+    pub labels: Vec<u32>,
     /// Zero for float positions.
     pub quantization_step: f32,
 }
@@ -103,6 +105,8 @@ impl Surface {
             bounds,
             binding_of_point,
             adjacency: Default::default(),
+            quads: Default::default(),
+            first_vertices: Default::default(),
         };
         (surface, weights)
     }

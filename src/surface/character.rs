@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec4};
 
 use super::{Stance, Surface};
+use crate::base::PointId;
 use crate::skeleton::{BindPose, Clip, Pose, Skeleton};
 use crate::weights::WeightTable;
 
@@ -21,6 +22,10 @@ pub struct Character {
     pub images: Vec<Option<ImageSource>>,
     /// Vertices that came with a negative or non-finite weight, which is read as zero.
     pub vertices_with_bad_weights: usize,
+    /// The points of those vertices.
+    pub points_with_bad_weights: Vec<PointId>,
+    /// The name of each of the morph weights in a pose. Those of one name go together.
+    pub morph_names: Vec<String>,
     /// What was odd about the file, but no reason to refuse it.
     pub warnings: Vec<String>,
 }
@@ -31,6 +36,8 @@ pub type ImageSource = Arc<[u8]>;
 /// As much of a material as the textured view shows.
 #[derive(Clone, Debug)]
 pub struct Material {
+    /// Unique within the character.
+    pub name: String,
     /// Linear red, green, blue and alpha.
     pub colour: Vec4,
     pub image: Option<usize>,

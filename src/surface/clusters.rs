@@ -3,7 +3,7 @@
 //!
 //! A skinned point lies among the places where its single joints would put it. So a node's
 //! bind-pose box, moved by each slot that weighs on the node, bounds it. Slots are only ever added,
-//! which keeps the tree true for every earlier state of the weights too.
+//! which keeps the tree true for the weights at the start of a stroke too.
 
 use std::ops::Range;
 

@@ -39,12 +39,18 @@ impl Posed<'_> {
             if here.distance.to_bits() != bits {
                 continue;
             }
+            for &joined in self.joins.group(point) {
+                if visits.get(&joined).is_none_or(|known| here.distance < known.distance) {
+                    visits.insert(joined, here);
+                    front.push(Reverse((bits, joined)));
+                }
+            }
             for &triangle in self.surface.triangles_at(point) {
                 let part = self.surface.part_of(triangle);
                 let is_other_instance = part != from.part
                     && self.surface.binding_at(point).is_shared
                     && self.surface.part(part).node != self.surface.part(from.part).node;
-                if is_other_instance || !self.part_states[part.index()].is_solid() {
+                if is_other_instance || !self.part_states[part.index()].is_solid() || self.has_hidden_corner(triangle) {
                     continue;
                 }
                 let [a, b, c] = self.surface.corners(triangle);

@@ -6,9 +6,14 @@ mod build;
 mod character;
 mod clusters;
 mod geodesic;
+mod joins;
 mod part;
 mod posed;
+mod quads;
+mod vertices;
 mod weld;
+
+use std::sync::OnceLock;
 
 use glam::Vec3;
 
@@ -17,8 +22,11 @@ pub use binding::{Binding, Slot, Stance};
 pub use build::{PartInput, PoolInput};
 pub use character::{Character, ImageSource, Material};
 pub use clusters::ClusterTree;
+pub use joins::Joins;
 pub use part::{Part, PartState, Pool};
 pub use posed::{Hit, Posed};
+pub use quads::Quads;
+pub use vertices::{Parted, VertexId};
 
 use crate::base::{Bounds, Error, Groups, JointId, PartId, PointId, Result, TriangleId};
 
@@ -44,7 +52,9 @@ pub struct Surface {
     pub bounds: Bounds,
     binding_of_point: Vec<u32>,
     triangles_of_point: Groups<TriangleId>,
-    adjacency: std::sync::OnceLock<Adjacency>,
+    adjacency: OnceLock<Adjacency>,
+    quads: OnceLock<Quads>,
+    first_vertices: OnceLock<Vec<Option<[u32; 3]>>>,
 }
 
 impl Surface {
@@ -123,6 +133,15 @@ impl Surface {
         let part =
             part.ok_or_else(|| Error::invalid(format!("mesh {mesh}, primitive {primitive} is not a skinned part")))?;
         Ok(&self.pools[part.pool].points)
+    }
+
+    pub fn quads(&self) -> &Quads {
+        self.quads.get_or_init(|| Quads::new(self))
+    }
+
+    /// The triangles that have both points.
+    pub fn triangles_along(&self, a: PointId, b: PointId) -> impl Iterator<Item = TriangleId> + Clone {
+        self.triangles_at(a).iter().copied().filter(move |&triangle| self.corners(triangle).contains(&b))
     }
 
     pub fn adjacency(&self) -> &Adjacency {

@@ -4,10 +4,10 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::clusters::Search;
-use super::{ClusterTree, PartState, Stance, Surface};
+use super::{ClusterTree, Joins, PartState, Stance, Surface};
 use crate::base::geometry::{Ray, blend, nearest_on_triangle};
 use crate::base::{Bounds, PartId, PointId, TriangleId};
-use crate::weights::{Row, WeightTable, row};
+use crate::weights::{Field, Row, WeightTable, row};
 
 #[derive(Clone, Copy)]
 pub struct Posed<'a> {
@@ -16,6 +16,9 @@ pub struct Posed<'a> {
     pub weights: &'a WeightTable,
     pub stance: &'a Stance,
     pub part_states: &'a [PartState],
+    /// A triangle with a hidden corner is neither shown nor met.
+    pub hidden: Option<&'a Field>,
+    pub joins: &'a Joins,
 }
 
 /// A place on the surface.
@@ -59,10 +62,35 @@ impl Posed<'_> {
         row::of(blended.iter().filter_map(|entry| Some((binding.shown_joint(entry.joint)?, entry.weight))))
     }
 
-    /// Whether a tool may change the point: a solid part has it, and no locked one does.
+    pub fn is_hidden(&self, point: PointId) -> bool {
+        self.hidden.is_some_and(|hidden| hidden.get(point) > 0.0)
+    }
+
+    pub fn has_hidden_corner(&self, triangle: TriangleId) -> bool {
+        self.hidden.is_some() && self.surface.corners(triangle).into_iter().any(|corner| self.is_hidden(corner))
+    }
+
+    /// Whether the point is skinned, and a solid part shows it.
+    pub fn is_in_reach(&self, point: PointId) -> bool {
+        let is_met = |&triangle: &TriangleId| {
+            self.part_states[self.surface.part_of(triangle).index()].is_solid() && !self.has_hidden_corner(triangle)
+        };
+        self.surface.is_skinned(point) && self.surface.triangles_at(point).iter().any(is_met)
+    }
+
+    pub fn is_locked(&self, point: PointId) -> bool {
+        self.surface.parts_at(point).any(|part| self.part_states[part.index()].locked)
+    }
+
+    /// Whether a tool may change the point.
     pub fn is_editable(&self, point: PointId) -> bool {
-        let states = || self.surface.parts_at(point).map(|part| self.part_states[part.index()]);
-        self.surface.is_skinned(point) && states().any(PartState::is_solid) && !states().any(|state| state.locked)
+        self.is_in_reach(point) && !self.is_locked(point)
+    }
+
+    /// The points joined to this one, and those one edge away from any of them.
+    pub fn neighbours(&self, point: PointId) -> impl Iterator<Item = PointId> {
+        let links = self.joins.members(point).flat_map(|member| self.surface.adjacency().links(member));
+        self.joins.members(point).skip(1).chain(links.map(|link| link.point))
     }
 
     /// The box around all that is not hidden. This skins every point.
@@ -75,7 +103,11 @@ impl Posed<'_> {
             let points = &self.surface.pools[drawn.pool].points;
             let mut used = vec![false; points.len()];
             drawn.indices.iter().flatten().for_each(|&vertex| used[vertex as usize] = true);
-            points.iter().zip(used).filter(|(_, used)| *used).map(move |(&point, _)| self.position(point, part))
+            points
+                .iter()
+                .zip(used)
+                .filter(|&(&point, used)| used && !self.is_hidden(point))
+                .map(move |(&point, _)| self.position(point, part))
         }))
     }
 
@@ -135,6 +167,9 @@ impl<B: Fn(&Bounds) -> Option<f32>, T: Fn([Vec3; 3]) -> Option<(f32, Vec3)>> Sea
     }
 
     fn visit(&mut self, part: PartId, triangle: TriangleId) {
+        if self.posed.has_hidden_corner(triangle) {
+            return;
+        }
         let corners = self.posed.surface.corners(triangle);
         let places = corners.map(|corner| self.posed.position(corner, part));
         if let Some((distance, shares)) = (self.to_triangle)(places).filter(|found| found.0 < self.distance) {
@@ -158,6 +193,9 @@ impl<R: Fn(&Bounds) -> bool> Search for Gather<'_, R> {
     }
 
     fn visit(&mut self, part: PartId, triangle: TriangleId) {
+        if self.posed.has_hidden_corner(triangle) {
+            return;
+        }
         for corner in self.posed.surface.corners(triangle) {
             if self.seen.insert((part, corner)) {
                 self.found.push((corner, self.posed.position(corner, part)));

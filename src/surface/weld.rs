@@ -39,6 +39,7 @@ pub fn weld(pools: &[PoolInput], morph_keys: &[u32], size: f32) -> Welded {
         let tolerance = tolerance_of(pool_a).max(tolerance_of(pool_b));
         let (morphs_a, morphs_b) = (pool_a.morphs.get(a), pool_b.morphs.get(b));
         pool_a.weld_group == pool_b.weld_group
+            && pool_a.labels.get(a).unwrap_or(&0) == pool_b.labels.get(b).unwrap_or(&0)
             && pool_a.positions[a].abs_diff_eq(pool_b.positions[b], tolerance)
             && row::difference(pool_a.rows.get(a), pool_b.rows.get(b)) <= WEIGHT_TOLERANCE
             && (morphs_a == morphs_b

@@ -89,7 +89,7 @@ fn unsaved(ui: &mut Ui, editor: &Editor, departure: &Departure, actions: &mut Ve
     ui.heading("Keep your work?");
     ui.label(format!("{} has changes that are in no file yet.", editor.name));
     // An export keeps no layers.
-    let is_flat = editor.document.layers().layers().len() == 1 && !editor.document.is_project();
+    let is_flat = !editor.document.needs_project();
     let chosen =
         answer(ui, &["Save the project", "Cancel", "Discard changes", "Export first"][..3 + usize::from(is_flat)]);
     actions.extend(match chosen {
@@ -117,11 +117,7 @@ fn changed_on_disk(ui: &mut Ui, purpose: &Purpose, path: &Path, actions: &mut Ve
 }
 
 fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String, is_new: bool, actions: &mut Vec<Action>) -> bool {
-    let (heading, verb) = match purpose {
-        Purpose::Open => ("Open a character or a project", "Open"),
-        Purpose::Save(_) => ("Save the project as", "Save"),
-        Purpose::Export(_) | Purpose::ExportWithRangeOfMotion => ("Export to", "Export"),
-    };
+    let [heading, verb] = purpose.words();
     ui.heading(heading);
     let label = ui.weak("Choose in the system's dialog, or type a path.");
     let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6).show(ui);
@@ -133,7 +129,7 @@ fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String, is_new: bool, actions
     }
     field.response.response.labelled_by(label.id);
     let path = purpose.complete(typed_path(text));
-    let replaces = *purpose != Purpose::Open && path.exists();
+    let replaces = !purpose.reads() && path.exists();
     if replaces {
         ui.colored_label(theme::ACCENT, "That file exists, and will be replaced.");
     }

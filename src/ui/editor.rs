@@ -9,9 +9,11 @@ use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot};
 use sinew::weights::row;
 
 use super::camera::Rig;
-use super::panels::SidePanel;
+use super::form::Form;
+use super::panels::{SidePanel, Table};
 use super::playback::Playback;
 use super::recovery::Origin;
+use super::selected_points::SelectedPoints;
 use super::settings::Settings;
 use super::viewport::Pointer;
 use super::{Stamp, Texture};
@@ -32,6 +34,11 @@ pub struct Editor {
     pub rig: Rig,
     pub pointer: Pointer,
     pub side: SidePanel,
+    pub table: Table,
+    pub selected_points: SelectedPoints,
+    pub form: Option<Form>,
+    /// Whether a control of a panel is previewing its command.
+    pub is_sliding: bool,
     /// None until they are decoded.
     pub textures: Option<Arc<[Option<Texture>]>>,
     pub texture_warnings: Vec<String>,
@@ -60,6 +67,10 @@ impl Editor {
             rig: Rig::new(&document),
             pointer: Pointer::default(),
             side: SidePanel::default(),
+            table: Table::default(),
+            selected_points: SelectedPoints::default(),
+            form: None,
+            is_sliding: false,
             textures: None,
             texture_warnings: Vec::new(),
             document,
@@ -94,6 +105,10 @@ impl Editor {
         self.active = Some(joint);
         self.selected = BTreeSet::from([joint]);
         self.side.reveal = Some(joint);
+        let name = self.joint_name(joint);
+        if let Some(form) = &mut self.form {
+            form.aim_at(name);
+        }
     }
 
     /// The other joint that a stroke paints.

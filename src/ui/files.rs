@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use sinew::document::{Document, PROJECT_EXTENSION, is_project_name};
+use sinew::document::command::{ImportWeights, LoadClips};
+use sinew::document::{ClipId, Command, Document, PROJECT_EXTENSION, Playhead, is_project_name, is_weights_name};
 
 use super::Workspace;
 use super::dialogs::Dialog;
+use super::form::Form;
 use super::jobs::Kind;
 use super::stamp::Stamp;
 
 /// The endings of the files that sinew opens.
-pub const EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", PROJECT_EXTENSION];
+const EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", PROJECT_EXTENSION];
 
 /// A step that leaves the open character behind.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,15 +31,45 @@ pub enum Purpose {
     Save(Option<Departure>),
     Export(Option<Departure>),
     ExportWithRangeOfMotion,
+    ExportWeights,
+    ImportWeights,
+    LoadClips,
 }
 
 impl Purpose {
-    /// The path as it will be used: a project's name gets its ending.
+    /// The path as it will be used: the name of a project or a weights file gets its ending.
     pub fn complete(&self, path: PathBuf) -> PathBuf {
-        if matches!(self, Self::Save(_)) && !is_project_name(&path) {
-            path.with_added_extension(PROJECT_EXTENSION)
-        } else {
-            path
+        match self {
+            Self::Save(_) if !is_project_name(&path) => path.with_added_extension(PROJECT_EXTENSION),
+            Self::ExportWeights if !is_weights_name(&path) => path.with_added_extension("json"),
+            _ => path,
+        }
+    }
+
+    pub fn reads(&self) -> bool {
+        matches!(self, Self::Open | Self::ImportWeights | Self::LoadClips)
+    }
+
+    /// A dialog's heading, and the word on its button.
+    pub fn words(&self) -> [&'static str; 2] {
+        match self {
+            Self::Open => ["Open a character or a project", "Open"],
+            Self::Save(_) => ["Save the project as", "Save"],
+            Self::Export(_) | Self::ExportWithRangeOfMotion => ["Export to", "Export"],
+            Self::ExportWeights => ["Export the weights alone to", "Export"],
+            Self::ImportWeights => ["Import weights from", "Import"],
+            Self::LoadClips => ["Load clips from", "Load"],
+        }
+    }
+
+    /// The kind of file, and its endings.
+    pub fn filter(&self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Open => ("Characters and projects", &EXTENSIONS),
+            Self::Save(_) => ("sinew project", &[PROJECT_EXTENSION]),
+            Self::Export(_) | Self::ExportWithRangeOfMotion => ("Binary glTF", &["glb", "vrm"]),
+            Self::ExportWeights | Self::ImportWeights => ("sinew weights", &["json"]),
+            Self::LoadClips => ("glTF", &["glb", "gltf", "vrm", "vrma"]),
         }
     }
 }
@@ -101,7 +133,8 @@ impl Workspace {
             source.with_file_name(format!("{}-{suffix}.{extension}", source.file_stem().unwrap_or_default().display()))
         };
         let suggestion = match purpose {
-            Purpose::Open => source.with_file_name(""),
+            Purpose::Open | Purpose::ImportWeights | Purpose::LoadClips => source.with_file_name(""),
+            Purpose::ExportWeights => beside("weights").with_extension("json"),
             Purpose::Save(_) => source.with_extension(PROJECT_EXTENSION),
             Purpose::Export(_) => {
                 editor.and_then(|editor| editor.last_export.clone()).unwrap_or_else(|| beside("painted"))
@@ -116,11 +149,25 @@ impl Workspace {
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.ask_to_depart(Departure::Open(path)),
+            Purpose::ImportWeights => {
+                self.open_form(Form::new(Command::ImportWeights(ImportWeights { file: path, tolerance: None })))
+            }
+            Purpose::LoadClips => self.load_clips(path),
             _ => self.ask_to_write(purpose, path),
         }
     }
 
+    /// Goes to the first of the new clips.
+    fn load_clips(&mut self, file: PathBuf) {
+        let first = self.editor.as_ref().map_or(0, |editor| editor.document.added_clips().len());
+        self.apply(&Command::LoadClips(LoadClips { file }));
+        if let Some(editor) = self.editor.as_mut().filter(|editor| editor.document.added_clips().len() > first) {
+            editor.document.seek(Playhead::At(ClipId::Added(first), 0.0));
+        }
+    }
+
     pub(super) fn ask_to_depart(&mut self, departure: Departure) {
+        self.keep_form();
         match self.editor.as_ref().is_some_and(|editor| editor.document.has_unsaved_work()) {
             true => self.dialog = Some(Dialog::Unsaved(departure)),
             false => self.depart(departure),

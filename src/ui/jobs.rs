@@ -13,6 +13,8 @@ pub type Finish = Box<dyn FnOnce(&mut Workspace, &egui::Context) + Send>;
 pub enum Kind {
     Open,
     Write,
+    /// Tries the open tool.
+    Tool,
     /// Readies something that may be wanted later.
     Prepare,
 }

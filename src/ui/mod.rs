@@ -4,15 +4,18 @@
 mod action;
 mod autosave;
 mod camera;
+mod commands;
 mod dialogs;
 mod editor;
 mod files;
 mod fonts;
+mod form;
 mod jobs;
 mod panels;
 mod picture;
 mod playback;
 mod recovery;
+mod selected_points;
 mod settings;
 mod stamp;
 #[cfg(test)]
@@ -28,7 +31,7 @@ mod writing;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 pub use camera::Orbit;
-pub use files::{EXTENSIONS, FileRequest, Purpose};
+pub use files::FileRequest;
 pub use picture::{Picture, Ring};
 pub use recovery::usual_folder as autosave_folder;
 pub use settings::Shading;
@@ -52,6 +55,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
     let Workspace { editor, settings, notice, jobs, .. } = workspace;
     let area = if let Some(editor) = editor {
         editor.advance_playback(ui.ctx());
+        editor.selected_points.follow(editor.document.selection());
+        editor.table.hovered = None;
         Panel::top("options").frame(bar(6)).show_inside(ui, |ui| panels::options(ui, editor, settings, &mut actions));
         Panel::bottom("status")
             .frame(bar(0).fill(theme::CHROME))
@@ -62,7 +67,15 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
         let most = (ui.available_width() * 0.4).max(200.0);
         let side = Panel::right("side").frame(bar(8)).default_size(256.0).size_range(200.0..=most);
         side.show_inside(ui, |ui| panels::side(ui, editor, settings, &mut actions));
-        Some(ui.available_rect_before_wrap()).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
+        if settings.shows_table {
+            let most = (ui.available_height() * 0.7).max(80.0);
+            let table =
+                Panel::bottom("table").frame(bar(6)).resizable(true).default_size(190.0).size_range(80.0..=most);
+            table.show_inside(ui, |ui| panels::table(ui, editor, &mut actions));
+        }
+        let area = ui.available_rect_before_wrap();
+        panels::form(ui.ctx(), area, editor, &mut actions);
+        Some(area).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
     } else {
         CentralPanel::default().frame(bar(0)).show_inside(ui, |ui| panels::start(ui, &mut actions));
         None
@@ -78,6 +91,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
     }
     actions.into_iter().for_each(|action| workspace.act(action));
     viewport::take_input(ui.ctx(), workspace, area, is_covered, is_typing);
+    workspace.follow_form();
     workspace.keep_work();
     viewport::show(ui, workspace, area?)
 }

@@ -18,6 +18,7 @@ pub struct Picture {
     /// The active one.
     pub layer: Arc<Layer>,
     pub selection: Option<Field>,
+    pub hidden: Option<Field>,
     /// No row is longer than this.
     pub limit: usize,
     pub stance: Arc<Stance>,

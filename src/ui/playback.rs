@@ -31,9 +31,7 @@ impl Editor {
         if let Playhead::At(clip, time) = self.document.playhead() {
             return Some((clip, time));
         }
-        let has_range_of_motion = !self.document.anatomy().range_of_motion.is_empty();
-        let own = (!self.document.character().clips.is_empty()).then_some(ClipId::File(0));
-        has_range_of_motion.then_some(ClipId::RangeOfMotion).or(own).map(|clip| (clip, 0.0))
+        self.document.clip_ids().next().map(|clip| (clip, 0.0))
     }
 
     /// The stretch of a clip that playing keeps to.

@@ -1,5 +1,6 @@
 //! What the user has chosen that is not part of the document.
 
+use sinew::paint::select::Extent;
 use sinew::paint::{Falloff, Footprint, Mode, Reach, Shape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -7,6 +8,7 @@ pub enum Tool {
     #[default]
     Draw,
     Blur,
+    Sharpen,
     Gradient,
     Erase,
     Select,
@@ -40,6 +42,12 @@ pub struct Settings {
     pub falloff: Falloff,
     pub footprint: Footprint,
     pub accumulate: bool,
+    /// Whether Blur crosses to other pieces.
+    pub across: bool,
+    pub select: SelectSettings,
+    /// Whether the Pose tool moves joints, where otherwise it turns them.
+    pub pose_moves: bool,
+    pub shows_table: bool,
     pub gradient: GradientSettings,
     /// Whether tools paint the mask, on a layer that has one.
     pub paints_mask: bool,
@@ -59,12 +67,48 @@ pub struct GradientSettings {
     pub end_weight: f32,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SelectShape {
+    #[default]
+    Box,
+    Lasso,
+    Brush,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SelectSettings {
+    pub shape: SelectShape,
+    /// What a click takes.
+    pub extent: Extent,
+    pub through: bool,
+}
+
 impl Settings {
     pub const RADII: std::ops::RangeInclusive<f32> = 2.0..=500.0;
 
     /// The brush weight, within what the mode takes.
     pub fn usable(&self, weight: f32) -> f32 {
         weight.clamp(0.0, self.mode.most_weight())
+    }
+
+    /// Whether a drag lays dabs.
+    pub fn is_brush(&self) -> bool {
+        match self.tool {
+            Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Erase => true,
+            Tool::Select => self.select.shape == SelectShape::Brush,
+            Tool::Gradient | Tool::Sample | Tool::Pose => false,
+        }
+    }
+
+    /// Choosing Select again goes to its next shape.
+    pub fn use_tool(&mut self, tool: Tool) {
+        if std::mem::replace(&mut self.tool, tool) == Tool::Select && tool == Tool::Select {
+            self.select.shape = match self.select.shape {
+                SelectShape::Box => SelectShape::Lasso,
+                SelectShape::Lasso => SelectShape::Brush,
+                SelectShape::Brush => SelectShape::Box,
+            };
+        }
     }
 
     pub fn set_radius(&mut self, radius: f32) {
@@ -83,6 +127,10 @@ impl Default for Settings {
             falloff: Falloff::Smooth,
             footprint: Footprint::Surface,
             accumulate: false,
+            across: false,
+            select: SelectSettings::default(),
+            pose_moves: false,
+            shows_table: false,
             gradient: GradientSettings {
                 shape: Shape::Linear,
                 falloff: Falloff::Linear,

@@ -1,7 +1,9 @@
 //! Everything that a key or a menu can ask for, with its words and its keys.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
+use sinew::anatomy::Side;
 
+use super::form::FormKind;
 use super::settings::Tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,9 @@ pub enum Verb {
     Export,
     ExportAs,
     ExportWithRangeOfMotion,
+    ExportWeights,
+    ImportWeights,
+    LoadClips,
     Quit,
     Undo,
     Redo,
@@ -29,6 +34,20 @@ pub enum Verb {
     SelectAll,
     SelectNone,
     InvertSelection,
+    GrowSelection,
+    ShrinkSelection,
+    SelectConnected,
+    SelectJoint,
+    Hide,
+    Isolate,
+    HideJoint,
+    IsolateJoint,
+    Flood,
+    Hammer,
+    CopyWeights,
+    PasteWeights,
+    ToggleTable,
+    Start(FormKind),
     AddLayer,
     DuplicateLayer,
     RaiseLayer,
@@ -39,6 +58,9 @@ pub enum Verb {
     Parent,
     Child,
     Rotate,
+    Move,
+    MirrorPose(Option<Side>),
+    AddKey,
     ResetPose,
     Play,
     PlayJoint,
@@ -53,7 +75,7 @@ pub enum Verb {
     ToggleWireframe,
     ToggleBones,
     ToggleZeroIsBlack,
-    ShowAllParts,
+    ShowAll,
     Keys,
 }
 
@@ -75,6 +97,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 pub const KEYS: &[(Verb, Modifiers, Key)] = &[
     (Verb::Use(Tool::Draw), PLAIN, Key::D),
     (Verb::Use(Tool::Blur), PLAIN, Key::B),
+    (Verb::Use(Tool::Sharpen), PLAIN, Key::C),
     (Verb::Use(Tool::Gradient), PLAIN, Key::G),
     (Verb::Use(Tool::Erase), PLAIN, Key::E),
     (Verb::Use(Tool::Select), PLAIN, Key::S),
@@ -94,11 +117,29 @@ pub const KEYS: &[(Verb, Modifiers, Key)] = &[
     (Verb::SelectAll, PLAIN, Key::A),
     (Verb::SelectNone, ALT, Key::A),
     (Verb::InvertSelection, CTRL, Key::I),
+    (Verb::GrowSelection, PLAIN, Key::Plus),
+    (Verb::GrowSelection, SHIFT, Key::Plus),
+    (Verb::GrowSelection, PLAIN, Key::Equals),
+    (Verb::ShrinkSelection, PLAIN, Key::Minus),
+    (Verb::SelectConnected, CTRL, Key::L),
+    (Verb::SelectJoint, SHIFT, Key::A),
+    (Verb::Hide, PLAIN, Key::H),
+    (Verb::Isolate, SHIFT, Key::H),
+    (Verb::IsolateJoint, PLAIN, Key::J),
+    (Verb::Flood, CTRL, Key::X),
+    (Verb::Hammer, SHIFT, Key::D),
+    (Verb::Start(FormKind::Smooth), SHIFT, Key::S),
+    (Verb::Start(FormKind::Mirror), SHIFT, Key::M),
+    (Verb::CopyWeights, CTRL, Key::C),
+    (Verb::PasteWeights, CTRL, Key::V),
+    (Verb::ToggleTable, PLAIN, Key::V),
     (Verb::AddLayer, SHIFT, Key::N),
     (Verb::TogglePaintMask, PLAIN, Key::K),
     (Verb::Parent, PLAIN, Key::ArrowUp),
     (Verb::Child, PLAIN, Key::ArrowDown),
     (Verb::Rotate, PLAIN, Key::R),
+    (Verb::Move, SHIFT, Key::R),
+    (Verb::AddKey, SHIFT, Key::K),
     (Verb::ResetPose, ALT, Key::R),
     (Verb::Play, PLAIN, Key::Space),
     (Verb::PlayJoint, SHIFT, Key::Space),
@@ -112,7 +153,7 @@ pub const KEYS: &[(Verb, Modifiers, Key)] = &[
     (Verb::FrameAll, PLAIN, Key::Home),
     (Verb::ToggleWireframe, PLAIN, Key::W),
     (Verb::ToggleBones, SHIFT, Key::B),
-    (Verb::ShowAllParts, ALT, Key::H),
+    (Verb::ShowAll, ALT, Key::H),
     (Verb::Undo, CTRL, Key::Z),
     (Verb::Redo, CTRL.plus(SHIFT), Key::Z),
     (Verb::Redo, CTRL, Key::Y),
@@ -138,6 +179,8 @@ impl Verb {
                 | Self::Redo
                 | Self::Shrink
                 | Self::Grow
+                | Self::GrowSelection
+                | Self::ShrinkSelection
                 | Self::StepBack
                 | Self::StepForward
                 | Self::Parent
@@ -152,7 +195,7 @@ impl Verb {
     pub fn keys(self) -> Option<String> {
         let &(_, modifiers, key) = KEYS.iter().find(|entry| entry.0 == self)?;
         let text = KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos"));
-        let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Period);
+        let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Period | Key::Plus | Key::Minus);
         Some(if is_sign { key.symbol_or_name().to_owned() } else { text })
     }
 
@@ -165,6 +208,9 @@ impl Verb {
             Self::Export => "Export",
             Self::ExportAs => "Export as…",
             Self::ExportWithRangeOfMotion => "Export with the range of motion…",
+            Self::ExportWeights => "Export the weights alone…",
+            Self::ImportWeights => "Import weights…",
+            Self::LoadClips => "Load clips from a file…",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
@@ -189,6 +235,26 @@ impl Verb {
             Self::SelectAll => "Select all",
             Self::SelectNone => "Select none",
             Self::InvertSelection => "Invert the selection",
+            Self::GrowSelection => "Grow the selection",
+            Self::ShrinkSelection => "Shrink the selection",
+            Self::SelectConnected => "Select whole pieces",
+            Self::SelectJoint => "Select what the bone moves",
+            Self::Hide => "Hide the selection",
+            Self::Isolate => "Isolate the selection",
+            Self::HideJoint => "Hide what the bone moves",
+            Self::IsolateJoint => "Isolate what the bone moves",
+            Self::Flood => "Flood with the brush",
+            Self::Hammer => "Hammer",
+            Self::CopyWeights => "Copy a point's weights",
+            Self::PasteWeights => "Paste the weights",
+            Self::ToggleTable => "Table of weights",
+            Self::Start(kind) => kind.label(),
+            Self::Use(Tool::Sharpen) => "Sharpen",
+            Self::Move => "Move the bone",
+            Self::MirrorPose(Some(Side::Left)) => "Mirror the pose, left to right",
+            Self::MirrorPose(Some(Side::Right)) => "Mirror the pose, right to left",
+            Self::MirrorPose(None) => "Flip the pose",
+            Self::AddKey => "Key the pose",
             Self::AddLayer => "Add a layer",
             Self::DuplicateLayer => "Duplicate the layer",
             Self::RaiseLayer => "Raise the layer",
@@ -213,7 +279,7 @@ impl Verb {
             Self::ToggleWireframe => "Wireframe",
             Self::ToggleBones => "Show bones",
             Self::ToggleZeroIsBlack => "Zero weight in black",
-            Self::ShowAllParts => "Show all parts",
+            Self::ShowAll => "Show all",
             Self::Keys => "Keys",
         }
     }

@@ -6,7 +6,9 @@ use egui::{
     Align2, Button, Color32, ComboBox, DragValue, FontId, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType,
     vec2,
 };
+use sinew::base::JointId;
 
+use super::editor::Editor;
 use super::{Verb, theme};
 
 pub trait Tip {
@@ -64,12 +66,29 @@ pub fn switch(ui: &mut Ui, label: &str, is_on: bool) -> Response {
 
 /// A number to drag or type, on a bar that fills with it.
 pub fn number(ui: &mut Ui, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> Response {
-    const WIDTH: f32 = 108.0;
+    let decimals = if range.end() - range.start() > 10.0 { 0 } else { 2 };
+    sized_number(ui, label, value, range, decimals, 108.0)
+}
+
+/// As wide as there is room for.
+pub fn wide_number(ui: &mut Ui, label: &str, value: &mut f32, range: RangeInclusive<f32>, decimals: usize) -> Response {
+    sized_number(ui, label, value, range, decimals, ui.available_width())
+}
+
+pub fn sized_number(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut f32,
+    range: RangeInclusive<f32>,
+    decimals: usize,
+    width: f32,
+) -> Response {
     let span = range.end() - range.start();
-    let is_count = span > 10.0;
-    let (area, _) = ui.allocate_exact_size(vec2(WIDTH, theme::CONTROL_HEIGHT), Sense::hover());
+    // Over a long range, the small values are the ones that are used.
+    let is_long = decimals == 0 && span > 2.0 * width;
+    let (area, _) = ui.allocate_exact_size(vec2(width, theme::CONTROL_HEIGHT), Sense::hover());
     let share = ((*value - range.start()) / span).clamp(0.0, 1.0);
-    let filled = area.with_max_x(area.left() + WIDTH * if is_count { share.sqrt() } else { share });
+    let filled = area.with_max_x(area.left() + width * if is_long { share.sqrt() } else { share });
     ui.painter().rect_filled(area, theme::RADIUS, theme::CONTROL);
     ui.painter().with_clip_rect(filled).rect_filled(area, theme::RADIUS, theme::FILLED);
     let layout = egui::Layout::centered_and_justified(egui::Direction::TopDown);
@@ -78,9 +97,13 @@ pub fn number(ui: &mut Ui, label: &str, value: &mut f32, range: RangeInclusive<f
     states.inactive.weak_bg_fill = Color32::TRANSPARENT;
     (states.hovered.weak_bg_fill, states.active.weak_bg_fill) =
         (Color32::from_white_alpha(8), Color32::from_white_alpha(8));
-    let drag =
-        DragValue::new(value).range(range).prefix(format!("{label}  ")).fixed_decimals(if is_count { 0 } else { 2 });
-    field.add(drag.speed(if is_count { 1.0 } else { span / WIDTH }))
+    let drag = DragValue::new(value)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .prefix(format!("{label}  "))
+        .fixed_decimals(decimals);
+    field.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    field.add(drag.speed(if is_long { 1.0 } else { span / width }))
 }
 
 /// A drop-down list of values, each with its name and what it does.
@@ -100,6 +123,56 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choic
     });
     list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, name));
     list.response.on_hover_text(name)
+}
+
+/// A row of switches of which one is on.
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for &(option, label, meaning) in choices {
+            if switch(ui, label, *value == option).on_hover_text(meaning).clicked() {
+                *value = option;
+            }
+        }
+    });
+}
+
+/// A control with its name to the left of it.
+pub fn labelled<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let (_, area) = ui.allocate_space(vec2(if label.len() > 8 { 88.0 } else { 48.0 }, theme::CONTROL_HEIGHT));
+        fitted_text(ui, area, label, theme::MUTED);
+        control(ui)
+    });
+    row.inner
+}
+
+/// A list of all joints, and of `none` if that has a name. Gives the new choice, by name, when it changes.
+pub fn joint_choice(
+    ui: &mut Ui,
+    editor: &Editor,
+    label: &str,
+    none: Option<&str>,
+    meaning: &str,
+    current: Option<JointId>,
+) -> Option<Option<String>> {
+    let name =
+        |joint: Option<JointId>| joint.map_or(none.unwrap_or_default().to_owned(), |joint| editor.joint_name(joint));
+    let mut chosen = current;
+    labelled(ui, label, |ui| {
+        let list = ComboBox::from_id_salt(label).width(ui.available_width()).height(360.0).truncate().icon(caret);
+        let list = list.selected_text(name(current)).show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for option in
+                none.map(|_| None).into_iter().chain(editor.document.character().skeleton.joints_in_order().map(Some))
+            {
+                ui.selectable_value(&mut chosen, option, name(option));
+            }
+        });
+        list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
+        list.response.on_hover_text(meaning);
+    });
+    (chosen != current).then(|| chosen.map(|joint| editor.joint_name(joint)))
 }
 
 pub fn caret(ui: &Ui, area: Rect, _: &egui::style::WidgetVisuals, _: bool) {

@@ -1,10 +1,10 @@
 //! All that the window holds.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use sinew::base::JointId;
-use sinew::document::{Command, Document, Report};
+use sinew::document::{Command, Document, Report, Subject};
 
 use super::autosave::Autosave;
 use super::dialogs::Dialog;
@@ -21,6 +21,18 @@ pub struct Notice {
     pub is_warning: bool,
 }
 
+impl Notice {
+    pub fn of_tool(command: &Command, report: &Report) -> Self {
+        let said: Vec<String> = std::iter::once(report.outcome()).chain(report.remark.clone()).collect();
+        let text = if report.changed_points > 0 {
+            format!("{}: {}", command.label(), said.join("; "))
+        } else {
+            sentence(&said.join("; "))
+        };
+        Self { text, is_warning: report.warning().is_some() }
+    }
+}
+
 #[derive(Default)]
 pub struct Workspace {
     pub(super) editor: Option<Editor>,
@@ -34,7 +46,7 @@ pub struct Workspace {
     pub(super) file_request: Option<FileRequest>,
     pub(super) is_quitting: bool,
     pub(super) autosave: Option<Autosave>,
-    is_prepared: bool,
+    prepared: Weak<Subject>,
 }
 
 impl Workspace {
@@ -52,7 +64,7 @@ impl Workspace {
         self.editor = Some(Editor::new(document, file, joint));
         self.autosave.iter_mut().for_each(Autosave::clear);
         self.jobs.cancel(Kind::Prepare);
-        self.is_prepared = false;
+        self.jobs.cancel(Kind::Tool);
     }
 
     pub fn show_error(&mut self, title: &'static str, message: String) {
@@ -95,10 +107,20 @@ impl Workspace {
         self.editor.as_mut().map(|editor| (editor.rig.goal, &mut editor.rig.shown))
     }
 
+    /// An open tool is tried again on the outcome, but Undo takes back the tool itself.
     pub(super) fn apply(&mut self, command: &Command) {
-        if let Some(editor) = &mut self.editor {
-            let outcome = editor.document.apply(command);
-            self.tell(outcome);
+        if matches!(command, Command::Undo {} | Command::Redo {})
+            && self.editor.as_ref().is_some_and(|editor| editor.form.is_some())
+        {
+            return self.cancel_form();
+        }
+        self.suspend_form();
+        let Some(editor) = &mut self.editor else { return };
+        editor.is_sliding = false;
+        let is_tool = matches!(command, Command::Flood(_) | Command::SetWeight(_) | Command::PasteWeights {});
+        match editor.document.apply(command) {
+            Ok(report) if is_tool || report.summary.is_some() => self.notice = Some(Notice::of_tool(command, &report)),
+            outcome => self.tell(outcome),
         }
     }
 
@@ -115,15 +137,16 @@ impl Workspace {
         for finish in self.jobs.take_finished() {
             finish(self, context);
         }
-        if !std::mem::replace(&mut self.is_prepared, true) {
-            self.prepare();
-        }
+        self.prepare();
     }
 
     /// Readies what the first mirrored stroke, the textured view and foreign names will need.
     fn prepare(&mut self) {
         let Some(editor) = &self.editor else { return };
         let subject = editor.document.subject().clone();
+        if std::mem::replace(&mut self.prepared, Arc::downgrade(&subject)).ptr_eq(&self.prepared) {
+            return;
+        }
         if fonts::need_wide_font(&subject.character) {
             self.jobs.start(Kind::Prepare, "Finding a font".to_owned(), || {
                 let font = fonts::find_wide_font();
@@ -134,8 +157,10 @@ impl Workspace {
             subject.mirror_map();
             let (textures, warnings) = textures::decode(&subject.character);
             Box::new(move |workspace, _| {
-                if let Some(editor) =
-                    workspace.editor.as_mut().filter(|editor| Arc::ptr_eq(editor.document.subject(), &subject))
+                if let Some(editor) = workspace
+                    .editor
+                    .as_mut()
+                    .filter(|editor| Arc::ptr_eq(&editor.document.subject().source, &subject.source))
                 {
                     (editor.textures, editor.texture_warnings) = (Some(textures.into()), warnings);
                 }

@@ -45,6 +45,7 @@ impl Workspace {
     }
 
     pub(super) fn write(&mut self, purpose: Purpose, path: PathBuf) {
+        self.keep_form();
         let Some(editor) = &mut self.editor else { return };
         let snapshot = editor.snapshot();
         editor.last_target = Some(path.clone());
@@ -105,7 +106,9 @@ impl Editor {
             self.document.mark_saved(snapshot);
             self.set_file(stamp);
         } else {
-            self.document.mark_exported(snapshot);
+            if *purpose != Purpose::ExportWeights {
+                self.document.mark_exported(snapshot);
+            }
             self.last_export = Some(path).filter(|_| matches!(purpose, Purpose::Export(_))).or(self.last_export.take());
         }
     }

@@ -35,6 +35,26 @@ pub fn limit(weights: &[Influence], most: usize, rules: &JointRules) -> Row {
     fixed
 }
 
+/// Brings a row within the limit so that near rows stay near: a weight fades to nothing as it sinks to
+/// the cut. Cutting at full weight leaves a step wherever two joints change places. The sum is not kept.
+pub fn fade_to_limit(weights: &mut Row, most: usize, rules: &JointRules) {
+    if weights.len() <= most {
+        return;
+    }
+    let (mut kept, mut free): (Row, Row) =
+        row::ranked(weights).into_iter().partition(|entry| rules.is_locked(entry.joint));
+    let room = most.saturating_sub(kept.len()).max(1);
+    let floor = free.get(room).map_or(0.0, |dropped| dropped.weight);
+    if free.first().is_some_and(|largest| largest.weight - floor > ROUNDING) {
+        free.iter_mut().for_each(|entry| entry.weight = entry.weight.min(2.0 * (entry.weight - floor)));
+        free.retain(|entry| entry.weight > ROUNDING);
+    }
+    cut(&mut free, room, rules);
+    kept.extend(free);
+    kept.sort_unstable_by_key(|entry| entry.joint);
+    *weights = kept;
+}
+
 /// Shortens a ranked row to `most` entries. Keeping one of two tied twins would break symmetry.
 fn cut(ranked: &mut Row, most: usize, rules: &JointRules) {
     if ranked.len() <= most {

@@ -5,11 +5,13 @@ mod limit;
 mod normalize;
 pub mod row;
 mod rules;
+mod statistics;
 mod table;
 
 pub use field::Field;
-pub use limit::{MAX_LIMIT, limit};
+pub use limit::{MAX_LIMIT, fade_to_limit, limit};
 pub use normalize::{MINOR_WEIGHT, Target, assign, sharers};
 pub use row::{Influence, Row};
 pub use rules::JointRules;
+pub use statistics::{JointUse, Statistics};
 pub use table::{CHUNK_POINTS, Chunk, WeightTable};

@@ -71,6 +71,27 @@ pub fn scale_to(row: &mut Row, total: f32, chosen: impl Fn(&Influence) -> bool) 
     row.retain(|entry| entry.weight > 0.0);
 }
 
+pub fn normalized(row: &[Influence]) -> Row {
+    let mut normalized = Row::from_slice(row);
+    scale_to(&mut normalized, 1.0, |_| true);
+    normalized
+}
+
+/// The rows, each by its share, as one that adds up to 1; empty if they all are.
+pub fn mean<'a>(rows: impl IntoIterator<Item = (&'a [Influence], f32)>) -> Row {
+    let mut total = Row::new();
+    rows.into_iter().for_each(|(row, share)| add_scaled(&mut total, row, share));
+    normalized(&total)
+}
+
+/// How much weight must change joints to make one row the other.
+pub fn moved(a: &[Influence], b: &[Influence]) -> f32 {
+    let excess = |ours: &[Influence], theirs| {
+        ours.iter().map(|entry| (entry.weight - weight(theirs, entry.joint)).max(0.0)).sum::<f32>()
+    };
+    excess(a, b).max(excess(b, a))
+}
+
 /// The largest difference in any joint's weight.
 pub fn difference(a: &[Influence], b: &[Influence]) -> f32 {
     let gap = |entry: &Influence| (weight(a, entry.joint) - weight(b, entry.joint)).abs();

@@ -2,11 +2,13 @@
 
 mod anatomy;
 mod bad_input;
+mod block_in;
 mod blur;
 mod command_line;
 mod corpus;
 mod docs;
 mod draw;
+mod exact;
 mod export;
 mod gradient;
 mod layers;
@@ -14,7 +16,12 @@ mod posing;
 mod project;
 mod properties;
 mod reading;
+mod repair;
+mod selecting;
 mod support;
 mod symmetry;
+mod test_poses;
+mod weights_file;
+mod welding;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

@@ -70,7 +70,7 @@ fn assert_is_version_1(document: &Document) {
     );
     assert!(
         document.part_states()[0].ghost
-            && document.has_rotations()
+            && document.is_posed_by_hand()
             && document.playhead() == Playhead::At(ClipId::File(0), 0.5)
     );
     assert!(joint_position(document, "arm.L").abs_diff_eq([0.0, 1.0, 1.0].into(), 1e-5));
@@ -142,7 +142,7 @@ fn a_damaged_oversized_or_newer_project_is_refused() {
     for (bytes, cause) in [
         (flipped, "damaged"),
         (oversized, "2 GiB"),
-        (with_manifest("/version", &json!(2)), "of version 2, and this sinew opens up to version 1"),
+        (with_manifest("/version", &json!(3)), "of version 3, and this sinew opens up to version 2"),
         (with_manifest("/rig_edits", &json!([{}])), "newer sinew"),
         (with_manifest("/layers", &json!([])), "no layer"),
         (with_manifest("/layers/1/opacity", &json!(7)), "layer 'wing ✓': opacity"),

@@ -41,6 +41,31 @@ fn tool() -> impl Strategy<Value = Value> {
     ]
 }
 
+/// The tools that need no brush, and the selection that limits them.
+fn whole_tool() -> impl Strategy<Value = Value> {
+    let joint = || select(&JOINTS[..]);
+    let plain = vec![
+        json!({"op": "smooth"}),
+        json!({"op": "hammer"}),
+        json!({"op": "mirror"}),
+        json!({"op": "mirror", "from": "right"}),
+        json!({"op": "clean", "below": 0.1}),
+        json!({"op": "select_none"}),
+        json!({"op": "move_weights", "from": "body", "to": "arm.L", "strength": 0.5}),
+        json!({"op": "move_weights", "from": "tip.L", "to": "arm.L", "swap": true}),
+        json!({"op": "chain_ramp", "from": "arm.L", "to": "tip.L"}),
+    ];
+    prop_oneof![
+     4 => select(plain),
+     2 => (place(), 0.2_f32..0.9).prop_map(|(point, radius)| json!({"op": "select_brush", "points": [point], "radius": radius})),
+     1 => (place(), 0.2_f32..0.9).prop_map(|(point, radius)| json!({"op": "sharpen", "points": [point], "radius": radius})),
+     1 => (joint(), share(), share()).prop_map(|(joint, weight, strength)| json!({"op": "flood", "joint": joint, "weight": weight, "strength": strength})),
+     1 => joint().prop_map(|joint| json!({"op": "rigid", "joint": joint})),
+     1 => (joint(), 0.1_f32..0.6).prop_map(|(joint, outer)| json!({"op": "weight_by_distance", "joint": joint, "outer": outer})),
+     1 => (select(&JOINTS[1..]), 0.1_f32..0.6).prop_map(|(joint, width)| json!({"op": "limb_blend", "joint": joint, "width": width})),
+    ]
+}
+
 fn pose() -> impl Strategy<Value = Value> {
     (select(&JOINTS[..]), -90_f32..90.0)
         .prop_map(|(joint, degrees)| json!({"op": "rotate", "joint": joint, "axis": [0, 1, 1], "degrees": degrees}))
@@ -49,7 +74,7 @@ fn pose() -> impl Strategy<Value = Value> {
 fn any_step() -> impl Strategy<Value = Value> {
     let flagged = || (select(&JOINTS[..]), any::<bool>());
     prop_oneof![
-        8 => tool(),
+        8 => tool(), 5 => whole_tool(),
         1 => pose(),
         2 => flagged().prop_map(|(joint, locked)| json!({"op": "lock", "joints": [joint], "locked": locked})),
         1 => flagged().prop_map(|(joint, deform)| json!({"op": "deform", "joints": [joint], "deform": deform})),
@@ -176,7 +201,7 @@ proptest! {
     }
 
     #[test]
-    fn a_symmetric_character_stays_symmetric(steps in prop::collection::vec(prop_oneof![5 => tool(), 1 => pose()], 1..12)) {
+    fn a_symmetric_character_stays_symmetric(steps in prop::collection::vec(prop_oneof![5 => tool(), 4 => whole_tool(), 1 => pose()], 1..12)) {
         let mut document = winged(24).open();
         run(&mut document, json!([{"op": "options", "symmetry": true}]));
         for step in steps {

@@ -8,6 +8,7 @@ mod chains;
 mod humanoid;
 mod moves;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Role;
@@ -25,6 +26,8 @@ pub struct RangeOfMotion {
     pub clip: Clip,
     pub segments: Vec<Segment>,
     segment_of_joint: Vec<Option<usize>>,
+    moves: Vec<moves::Move>,
+    linkage: bake::Linkage,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +41,9 @@ pub struct Segment {
 pub struct Extreme {
     pub label: &'static str,
     pub time: f32,
+    /// Its place among all the clip's moves.
+    pub number: usize,
+    pub degrees: f32,
 }
 
 impl RangeOfMotion {
@@ -62,7 +68,12 @@ impl RangeOfMotion {
             }
             let current = segments.len() - 1;
             segments[current].seconds.end = start + MOVE_SECONDS;
-            segments[current].extremes.push(Extreme { label: planned.label, time: start + MOVE_SECONDS / 2.0 });
+            segments[current].extremes.push(Extreme {
+                label: planned.label,
+                time: start + MOVE_SECONDS / 2.0,
+                number,
+                degrees: planned.degrees,
+            });
             for turn in &planned.turns {
                 let own = &mut segment_of_joint[turn.joint.index()];
                 *own = own.filter(|_| !planned.is_preferred).or(Some(current));
@@ -79,7 +90,27 @@ impl RangeOfMotion {
             let own = &mut segment_of_joint[joint.index()];
             *own = own.or(inherited);
         }
-        Self { clip: bake::bake(character, figure, &plan.moves), segments, segment_of_joint }
+        let linkage = bake::Linkage::of(figure);
+        Self {
+            clip: bake::bake(character, &linkage, &plan.moves),
+            segments,
+            segment_of_joint,
+            moves: plan.moves,
+            linkage,
+        }
+    }
+
+    /// The clip with other angles, in degrees, for the moves of these numbers.
+    pub fn with_angles(&self, character: &Character, angles: &BTreeMap<usize, f32>) -> Clip {
+        let tuned = |(number, planned): (usize, &moves::Move)| {
+            angles.get(&number).map_or(planned.clone(), |&degrees| planned.as_far_as(degrees))
+        };
+        bake::bake(character, &self.linkage, &self.moves.iter().enumerate().map(tuned).collect::<Vec<_>>())
+    }
+
+    /// Every move, in order, with its segment.
+    pub fn extremes(&self) -> impl Iterator<Item = (&Segment, &Extreme)> + Clone {
+        self.segments.iter().flat_map(|segment| segment.extremes.iter().map(move |extreme| (segment, extreme)))
     }
 
     /// Whether the skeleton has no joint that bends its skin.

@@ -13,11 +13,13 @@ pub struct Turn {
     pub is_inherited: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Move {
     pub segment: &'static str,
     pub label: &'static str,
     pub turns: Vec<Turn>,
+    /// The largest turn, with one that several joints share counted whole.
+    pub degrees: f32,
     /// Joints that stay where they are, on average, while the body moves around them.
     pub planted: Vec<JointId>,
     /// Whether it shows its joints' weights better than earlier moves that also turn them.
@@ -32,7 +34,8 @@ pub struct Plan {
 impl Plan {
     /// Adds a move, unless the skeleton has no joint for it.
     pub fn add(&mut self, segment: &'static str, label: &'static str, write: impl FnOnce(&mut Move)) {
-        let mut planned = Move { segment, label, turns: Vec::new(), planted: Vec::new(), is_preferred: false };
+        let mut planned =
+            Move { segment, label, turns: Vec::new(), degrees: 0.0, planted: Vec::new(), is_preferred: false };
         write(&mut planned);
         if !planned.turns.is_empty() {
             self.moves.push(planned);
@@ -41,6 +44,12 @@ impl Plan {
 }
 
 impl Move {
+    /// The same move, with all its turns scaled so that it goes this far.
+    pub fn as_far_as(&self, degrees: f32) -> Self {
+        let scaled = |turn: &Turn| Turn { rotation: turn.rotation * degrees / self.degrees, ..*turn };
+        Self { turns: self.turns.iter().map(scaled).collect(), degrees, ..self.clone() }
+    }
+
     pub fn turn(&mut self, joint: JointId, axis: Vec3, degrees: f32) {
         self.push(joint, axis, degrees, true);
     }
@@ -62,6 +71,7 @@ impl Move {
 
     /// Shares one turn evenly among joints, giving none more than `most_each`.
     pub fn share(&mut self, joints: &[JointId], axis: Vec3, degrees: f32, most_each: f32) {
+        self.degrees = self.degrees.max(degrees.abs().min(most_each * joints.len() as f32));
         for &joint in joints {
             self.turn(joint, axis, (degrees / joints.len() as f32).clamp(-most_each, most_each));
         }
@@ -69,6 +79,7 @@ impl Move {
 
     fn push(&mut self, joint: JointId, axis: Vec3, degrees: f32, is_inherited: bool) {
         if let Some(axis) = axis.try_normalize().filter(|_| degrees.abs() > 1e-3) {
+            self.degrees = self.degrees.max(degrees.abs());
             self.turns.push(Turn { joint, rotation: axis * degrees.to_radians(), is_inherited });
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use sinew::document::Subject;
 use sinew::surface::Surface;
+use sinew::weights::Field;
 use wgpu::BufferUsages as Usage;
 
 use super::marks::{self, MarkBuffer};
@@ -29,6 +30,8 @@ pub struct Mesh {
     triangles: Indices,
     /// Made when the wireframe is first shown.
     edges: Option<Indices>,
+    /// What the indices leave out.
+    hidden: Option<Field>,
     /// How many bytes of weights the last frame sent.
     pub weight_bytes_sent: usize,
 }
@@ -111,8 +114,9 @@ impl Mesh {
             morph_weights,
             marks: MarkBuffer::new(marks),
             vertices: gpu.filled(&vertices(surface), Usage::VERTEX)?,
-            triangles: Indices::new(gpu, surface, |triangles| triangles.as_flattened().to_vec())?,
+            triangles: Indices::new(gpu, picture, corners)?,
             edges: None,
+            hidden: picture.hidden.clone(),
             weight_bytes_sent: 0,
         })
     }
@@ -131,8 +135,13 @@ impl Mesh {
         gpu.write(&self.morph_weights, &picture.stance.morphs);
         gpu.write(&self.scene, &[layout::Scene::new(picture)]);
         self.weight_bytes_sent = self.weights.update(&gpu.queue, &picture.weights);
+        if self.hidden != picture.hidden
+            && let Ok(triangles) = Indices::new(gpu, picture, corners)
+        {
+            (self.triangles, self.edges, self.hidden) = (triangles, None, picture.hidden.clone());
+        }
         if picture.wireframe && self.edges.is_none() {
-            self.edges = Indices::new(gpu, surface, edges).ok();
+            self.edges = Indices::new(gpu, picture, edges).ok();
         }
         self.marks.update(&gpu.queue, picture);
     }
@@ -172,20 +181,32 @@ fn vertices(surface: &Surface) -> Vec<layout::Vertex> {
 }
 
 impl Indices {
-    fn new(gpu: &Gpu, surface: &Surface, indices_of: impl Fn(&[[u32; 3]]) -> Vec<u32>) -> Result<Self, String> {
+    fn new(gpu: &Gpu, picture: &Picture, indices_of: fn(Vec<[u32; 3]>) -> Vec<u32>) -> Result<Self, String> {
+        let surface = &picture.subject.character.surface;
         let sizes = surface.pools.iter().map(|pool| pool.points.len() as u32);
         let pool_starts: Vec<u32> = sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
         let (mut all, mut of_part) = (Vec::new(), Vec::new());
         for part in &surface.parts {
             let start = all.len() as u32;
-            all.extend(indices_of(&part.indices).into_iter().map(|vertex| pool_starts[part.pool] + vertex));
+            let is_hidden = |&vertex: &u32| {
+                picture
+                    .hidden
+                    .as_ref()
+                    .is_some_and(|hidden| hidden.get(surface.pools[part.pool].points[vertex as usize]) > 0.0)
+            };
+            let shown = part.indices.iter().copied().filter(|corners| !corners.iter().any(is_hidden));
+            all.extend(indices_of(shown.collect()).into_iter().map(|vertex| pool_starts[part.pool] + vertex));
             of_part.push(start..all.len() as u32);
         }
         Ok(Self { buffer: gpu.filled(&all, Usage::INDEX)?, of_part })
     }
 }
 
-fn edges(triangles: &[[u32; 3]]) -> Vec<u32> {
+fn corners(triangles: Vec<[u32; 3]>) -> Vec<u32> {
+    triangles.into_flattened()
+}
+
+fn edges(triangles: Vec<[u32; 3]>) -> Vec<u32> {
     let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let mut edges: Vec<[u32; 2]> = sides.map(|[from, to]| [from.min(to), from.max(to)]).collect();
     edges.sort_unstable();

@@ -51,6 +51,7 @@ fn picture(document: &Document) -> Picture {
         weights: document.weights().clone(),
         layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
+        hidden: document.hidden().cloned(),
         limit: document.options().max_influences,
         stance: document.stance().clone(),
         parts: document.part_states().to_vec(),
@@ -209,4 +210,34 @@ fn the_layer_views_and_the_selection_show_what_they_say() {
     assert!(shown(&document, Shading::Heat)[0] > unveiled[0] + 30);
     run(&mut document, json!([{"op": "invert_selection"}]));
     assert_eq!(shown(&document, Shading::Heat), unveiled);
+}
+
+#[test]
+fn hidden_points_are_not_drawn_until_undo_shows_them() {
+    let (mut document, mut renderer) = (Document::sample().unwrap(), renderer());
+    let mut skin = |document: &Document| {
+        render(&mut renderer, &picture(document)).into_iter().filter(|&pixel| shown_weight(pixel).is_some()).count()
+    };
+    let whole = skin(&document);
+    run(
+        &mut document,
+        json!([{"op": "select_box", "from": [0, -1, 0], "to": [9, 9, 0], "through": true}, {"op": "hide"}]),
+    );
+    assert!((0.45..0.52).contains(&(skin(&document) as f32 / whole as f32)));
+    run(&mut document, json!([{"op": "undo"}, {"op": "undo"}]));
+    assert_eq!(skin(&document), whole);
+}
+
+#[test]
+fn the_heat_map_follows_a_change_of_joint_at_once() {
+    let (document, mut renderer) = (Document::sample().unwrap(), renderer());
+    let mut hot = |joint: &str| {
+        let picture = Picture { active: document.character().skeleton.find_joint(joint).ok(), ..picture(&document) };
+        render(&mut renderer, &picture)
+            .into_iter()
+            .map(|pixel| shown_weight(pixel).is_some_and(|weight| weight > 0.9))
+            .collect::<Vec<_>>()
+    };
+    let [left, right] = ["thigh.L", "thigh.R"].map(&mut hot);
+    assert!(left.contains(&true) && right.contains(&true) && !left.iter().zip(&right).any(|(a, b)| *a && *b));
 }

@@ -5,13 +5,13 @@ use serde::Deserialize;
 use super::{present, yes};
 use crate::anatomy::Side;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NamedLayer {
     pub name: Option<String>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MoveLayer {
     pub name: Option<String>,
@@ -20,7 +20,7 @@ pub struct MoveLayer {
 }
 
 /// What is left out stays as it is.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SetLayer {
     pub name: Option<String>,
@@ -35,7 +35,7 @@ pub struct SetLayer {
     pub restrict: Option<bool>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LayerJoints {
     pub name: Option<String>,
@@ -45,7 +45,7 @@ pub struct LayerJoints {
 }
 
 /// With one value, with a joint's weights beneath the layer, or with the selection.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FillMask {
     pub name: Option<String>,

@@ -1,37 +1,77 @@
 //! Every edit, in the form that scripts write it. `docs/scripts.md` describes each field.
 
 mod layers;
+mod posing;
+mod selection;
 mod tools;
+mod whole;
 
-use glam::Vec3;
 use serde::{Deserialize, Deserializer};
 
 pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
-pub use tools::{
-    Blur, Draw, Erase, Gradient, Path, SampleWeight, Select, SelectBrush, SelectMode, Target, Vertices, Weight,
-};
+pub use posing::*;
+pub use selection::*;
+pub use tools::{Blur, Draw, Erase, Gradient, Path, SampleWeight, SelectBrush, Sharpen, Target, Weight};
+pub use whole::*;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
     Options(SetOptions),
     Pose(SetPose),
     Rotate(Rotate),
+    Translate(Translate),
+    MirrorPose(MirrorPose),
+    Morph(Morph),
     ResetPose {},
+    SetMotion(SetMotion),
+    KeyPose(KeyPose),
+    DeleteKey(DeleteKey),
+    DeleteClip(DeleteClip),
+    LoadClips(LoadClips),
     Lock(Lock),
     Deform(Deform),
     Pair(Pair),
     SetParts(SetParts),
     Draw(Draw),
     Blur(Blur),
+    Sharpen(Sharpen),
     Gradient(Gradient),
     SampleWeight(SampleWeight),
     Erase(Erase),
+    Flood(Flood),
+    SetWeight(SetWeight),
+    CopyWeights(CopyWeights),
+    PasteWeights {},
+    Smooth(Smooth),
+    Hammer {},
+    Clean(Clean),
+    MergePoints(MergePoints),
+    PartPoints(PartPoints),
+    Mirror(Mirror),
+    MoveWeights(MoveWeights),
+    Rigid(Rigid),
+    WeightByDistance(WeightByDistance),
+    LimbBlend(LimbBlend),
+    ChainRamp(ChainRamp),
+    ImportWeights(ImportWeights),
     Select(Select),
     SelectBrush(SelectBrush),
     SelectAll {},
     SelectNone {},
+    SelectAt(SelectAt),
+    SelectBox(SelectBox),
+    SelectLasso(SelectLasso),
+    SelectWeight(SelectWeight),
+    SelectInfluences(SelectInfluences),
+    SelectParts(SelectParts),
+    SelectConnected {},
     InvertSelection {},
+    GrowSelection(Steps),
+    ShrinkSelection(Steps),
+    SoftenSelection(SoftenSelection),
+    Hide(Hide),
+    Reveal {},
     AddLayer(NamedLayer),
     SelectLayer(NamedLayer),
     DuplicateLayer(NamedLayer),
@@ -47,12 +87,28 @@ pub enum Command {
 }
 
 impl Command {
+    /// The file that it reads, if any.
+    pub fn file_mut(&mut self) -> Option<&mut std::path::PathBuf> {
+        match self {
+            Self::ImportWeights(ImportWeights { file, .. }) | Self::LoadClips(LoadClips { file }) => Some(file),
+            _ => None,
+        }
+    }
+
     /// What the Edit menu calls it.
     pub fn label(&self) -> &'static str {
         match self {
             Self::Options(_) => "Options",
             Self::Pose(_) => "Pose",
             Self::Rotate(_) => "Rotate",
+            Self::Translate(_) => "Move",
+            Self::MirrorPose(_) => "Mirror the pose",
+            Self::Morph(_) => "Morph",
+            Self::SetMotion(_) => "Range of motion",
+            Self::KeyPose(_) => "Key the pose",
+            Self::DeleteKey(_) => "Delete key",
+            Self::DeleteClip(_) => "Delete clip",
+            Self::LoadClips(_) => "Load clips",
             Self::ResetPose {} => "Reset pose",
             Self::Lock(_) => "Lock",
             Self::Deform(_) => "Deform flag",
@@ -63,8 +119,37 @@ impl Command {
             Self::Gradient(_) => "Gradient",
             Self::SampleWeight(_) => "Sample weight",
             Self::Erase(_) => "Erase",
+            Self::Sharpen(_) => "Sharpen",
+            Self::Flood(_) => "Flood",
+            Self::SetWeight(_) => "Set weight",
+            Self::CopyWeights(_) => "Copy weights",
+            Self::PasteWeights {} => "Paste weights",
+            Self::Smooth(_) => "Smooth",
+            Self::Hammer {} => "Hammer",
+            Self::Clean(_) => "Clean",
+            Self::MergePoints(_) => "Merge by distance",
+            Self::PartPoints(_) => "Part touching pieces",
+            Self::Mirror(_) => "Mirror",
+            Self::MoveWeights(_) => "Move weights",
+            Self::Rigid(_) => "Rigid",
+            Self::WeightByDistance(_) => "Weight by distance",
+            Self::LimbBlend(_) => "Limb blend",
+            Self::ChainRamp(_) => "Chain ramp",
+            Self::ImportWeights(_) => "Import weights",
+            Self::Hide(_) => "Hide",
+            Self::Reveal {} => "Show all",
             Self::Select(_)
             | Self::SelectBrush(_)
+            | Self::SelectAt(_)
+            | Self::SelectBox(_)
+            | Self::SelectLasso(_)
+            | Self::SelectWeight(_)
+            | Self::SelectInfluences(_)
+            | Self::SelectParts(_)
+            | Self::SelectConnected {}
+            | Self::GrowSelection(_)
+            | Self::ShrinkSelection(_)
+            | Self::SoftenSelection(_)
             | Self::SelectAll {}
             | Self::SelectNone {}
             | Self::InvertSelection {} => "Select",
@@ -84,7 +169,7 @@ impl Command {
 }
 
 /// What is left out stays as it is.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SetOptions {
     pub normalize: Option<bool>,
@@ -95,25 +180,7 @@ pub struct SetOptions {
     pub receiver: Option<Option<String>>,
 }
 
-/// With neither a clip nor `bind`, the rest pose.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SetPose {
-    pub clip: Option<String>,
-    pub time: f32,
-    pub bind: bool,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rotate {
-    pub joint: String,
-    /// In the scene.
-    pub axis: Vec3,
-    pub degrees: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lock {
     pub joints: Vec<String>,
@@ -124,7 +191,7 @@ pub struct Lock {
     pub only: bool,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Deform {
     pub joints: Vec<String>,
@@ -132,7 +199,7 @@ pub struct Deform {
     pub deform: bool,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pair {
     pub joint: String,
@@ -140,7 +207,7 @@ pub struct Pair {
     pub mirror: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SetParts {
     pub parts: Vec<String>,
@@ -156,4 +223,8 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> R
 
 fn yes() -> bool {
     true
+}
+
+fn one() -> f32 {
+    1.0
 }

@@ -1,9 +1,9 @@
-//! The commands that paint and select.
+//! The brushes and the gradient.
 
 use glam::Vec3;
 use serde::{Deserialize, Deserializer};
 
-use super::Command;
+use super::{Command, one};
 use crate::paint::{Falloff, Footprint, Mode, Reach, Shape};
 
 /// What of the active layer a tool paints.
@@ -32,7 +32,7 @@ pub struct Path<'a> {
 /// key would go unnoticed.
 macro_rules! brush {
     ($name:ident { $($key:ident: $kind:ty),* }) => {
-        #[derive(Clone, Debug, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub struct $name {
             $(#[serde(default)] pub $key: $kind,)*
@@ -67,7 +67,8 @@ macro_rules! brush {
 }
 
 brush!(Draw { joint: Option<String>, target: Target, mode: Mode, weight: Weight, accumulate: bool, invert: bool });
-brush!(Blur { target: Target });
+brush!(Blur { target: Target, across: bool });
+brush!(Sharpen { target: Target });
 brush!(Erase {});
 brush!(SelectBrush { invert: bool });
 
@@ -77,6 +78,7 @@ impl Command {
         match self {
             Self::Draw(brush) => Some(brush.path()),
             Self::Blur(brush) => Some(brush.path()),
+            Self::Sharpen(brush) => Some(brush.path()),
             Self::Erase(brush) => Some(brush.path()),
             Self::SelectBrush(brush) => Some(brush.path()),
             _ => None,
@@ -84,33 +86,7 @@ impl Command {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Select {
-    pub vertices: Vec<Vertices>,
-    #[serde(default)]
-    pub mode: SelectMode,
-}
-
-/// By the file's own numbers.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Vertices {
-    pub mesh: usize,
-    pub primitive: usize,
-    pub indices: Vec<usize>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum SelectMode {
-    #[default]
-    Replace,
-    Add,
-    Subtract,
-}
-
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Gradient {
     pub joint: Option<String>,
@@ -137,7 +113,7 @@ pub struct Gradient {
     pub eye: Option<Vec3>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SampleWeight {
     pub joint: String,
@@ -166,10 +142,6 @@ impl<'de> Deserialize<'de> for Weight {
             None => Err(serde::de::Error::custom(format!("{value} is neither a number nor \"sampled\""))),
         }
     }
-}
-
-fn one() -> f32 {
-    1.0
 }
 
 fn linear() -> Falloff {

@@ -1,7 +1,9 @@
-//! Version 1 of a project's manifest.
+//! A project's manifest.
 //!
-//! Users' files hold these shapes, so they never change: a new version gets its own, and a migration.
+//! Users' files hold these shapes, so keys are only ever added, each with a default that an older file means.
 //! Unknown keys are refused, because saving again would drop them.
+
+use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -12,7 +14,7 @@ use crate::base::{Error, JointId, Result};
 
 pub const ENTRY: &str = "manifest.json";
 pub const FORMAT: &str = "sinew project";
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -33,6 +35,43 @@ pub struct Manifest {
     pub pose: Pose,
     pub active_joint: Option<u32>,
     pub camera: Option<SavedCamera>,
+    #[serde(default)]
+    pub hidden: Option<String>,
+    #[serde(default)]
+    pub joins: Option<String>,
+    #[serde(default)]
+    pub parted: Option<String>,
+    #[serde(default)]
+    pub rewrites_bad_weights: bool,
+    #[serde(default)]
+    pub motion: Vec<Motion>,
+    #[serde(default)]
+    pub clips: Vec<Clip>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Motion {
+    pub segment: String,
+    #[serde(rename = "move")]
+    pub label: String,
+    pub degrees: f32,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Clip {
+    pub name: String,
+    pub seconds: f32,
+    pub keys: Option<Vec<f32>>,
+    pub channels: String,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Translation {
+    pub joint: u32,
+    pub offset: Vec3,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -102,6 +141,10 @@ pub struct Pose {
     pub base: PoseBase,
     pub time: f32,
     pub rotations: Vec<Rotation>,
+    #[serde(default)]
+    pub translations: Vec<Translation>,
+    #[serde(default)]
+    pub morphs: BTreeMap<String, f32>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -111,6 +154,7 @@ pub enum PoseBase {
     Bind,
     RangeOfMotion,
     Clip(usize),
+    AddedClip(usize),
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -143,7 +187,7 @@ impl Manifest {
         let tree: Value =
             serde_json::from_slice(text).map_err(|cause| Error::invalid(format!("its JSON is broken: {cause}")))?;
         match tree["version"].as_u64().filter(|_| tree["format"] == FORMAT) {
-            Some(VERSION) => serde_path_to_error::deserialize(tree)
+            Some(1..=VERSION) => serde_path_to_error::deserialize(tree)
                 .map_err(|cause| Error::invalid(format!("{}: {}", cause.path(), cause.inner()))),
             Some(newer) if newer > VERSION => Err(Error::unsupported(format!(
                 "the project is of version {newer}, and this sinew opens up to version {VERSION}; open it with a newer sinew"

@@ -2,6 +2,7 @@
 //! `docs/project.md` describes the format.
 
 mod archive;
+mod channels;
 mod manifest;
 mod read;
 mod records;

@@ -6,13 +6,16 @@ use std::sync::Arc;
 use super::SavedView;
 use super::archive::Reader;
 use super::manifest::{self, Manifest, PoseBase};
-use super::records::{decode_field, decode_rows};
+use super::records::{decode_field, decode_joins, decode_parted, decode_rows};
 use crate::base::{Context, Error, JointId, NodeId, Result};
-use crate::document::arguments::within;
-use crate::document::{ClipId, Document, Options, Playhead};
+use crate::document::arguments::{finite, not_negative, within};
+use crate::document::command::SetMotion;
+use crate::document::hand_pose::{HandPose, MORPH_WEIGHTS};
+use crate::document::{AddedClip, ClipId, Document, Options, Playhead, Subject};
 use crate::gltf::{Outside, Source};
 use crate::layers::{Layer, LayerStack};
-use crate::surface::{Character, PartState};
+use crate::skeleton::Clip;
+use crate::surface::{Character, PartState, Parted};
 use crate::weights::{JointRules, MAX_LIMIT, WeightTable};
 
 /// A layer's cover may pass 1 by rounding.
@@ -61,31 +64,41 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     let files = manifest.source.files.iter().map(|file| Ok((file.uri.clone(), zip.entry(&file.entry)?.into())));
     let files = files.collect::<Result<_>>()?;
     let source = Source::parse(zip.entry(&manifest.source.entry)?, Outside::Bundled(&files));
-    let mut document =
-        source.and_then(|source| Document::new(source, manifest.source.name.clone())).at(|| &manifest.source.name)?;
-
-    let subject = document.subject.clone();
+    let parted =
+        manifest.parted.as_ref().map_or(Ok(Parted::new()), |entry| decode_parted(&zip.entry(entry)?).at(|| entry))?;
+    let subject = source.and_then(|source| Subject::new(Arc::new(source), manifest.source.name.clone(), parted));
+    let mut document = Document::new(subject.at(|| &manifest.source.name)?);
+    let subject = document.state.subject.clone();
     let character = &subject.character;
     let joints = Joints::new(&manifest.joints, character)?;
     let state = &mut document.state;
     read_rules(&manifest.joints, &joints, Arc::make_mut(&mut state.rules))?;
     state.options = read_options(&manifest.options, &joints, character)?;
     read_parts(&manifest.parts, character, Arc::make_mut(&mut state.parts).as_mut_slice())?;
-    for turn in &manifest.pose.rotations {
-        let rotation = Some(turn.rotation).filter(|rotation| rotation.is_normalized());
-        let rotation = rotation.ok_or_else(|| Error::invalid(format!("{} is not a rotation", turn.rotation)))?;
-        Arc::make_mut(&mut state.rotations).insert(joints.get(turn.joint)?, rotation);
+    state.hand_pose = Arc::new(read_hand_pose(&manifest.pose, &joints)?);
+    state.rewrites_bad_weights = manifest.rewrites_bad_weights;
+    for clip in &manifest.clips {
+        state.added_clips.push(read_clip(&mut zip, clip, character).at(|| format!("clip '{}'", clip.name))?);
+    }
+    if let Some(entry) = &manifest.joins {
+        state.joins = Arc::new(decode_joins(&zip.entry(entry)?, &character.surface).at(|| entry)?);
+    }
+    if let Some(entry) = &manifest.hidden {
+        state.hidden = Some(decode_field(&zip.entry(entry)?, &character.surface).at(|| entry)?);
     }
     state.stack = read_stack(&mut zip, &manifest, &joints, character)?;
     if let Some(entry) = &manifest.selection {
         document.set_selection(decode_field(&zip.entry(entry)?, &character.surface).at(|| entry)?);
+    }
+    for manifest::Motion { segment, label, degrees } in &manifest.motion {
+        document.set_motion(&SetMotion { segment: segment.clone(), label: label.clone(), degrees: Some(*degrees) })?;
     }
     let is_sound = |camera: &manifest::SavedCamera| {
         camera.distance > 0.0 && (camera.focus * camera.yaw * camera.pitch * camera.distance).is_finite()
     };
     document.view =
         SavedView { active_joint: joints.get_any(manifest.active_joint)?, camera: manifest.camera.filter(is_sound) };
-    document.playhead = read_playhead(&manifest.pose, character)?;
+    document.playhead = read_playhead(&manifest.pose, character, manifest.clips.len())?;
     document.refinish(&character.surface.point_ids().collect::<Vec<_>>());
     document.restance();
     document.mark_saved(&document.snapshot());
@@ -119,14 +132,48 @@ fn read_parts(saved: &[manifest::Part], character: &Character, states: &mut [Par
     Ok(())
 }
 
-fn read_playhead(pose: &manifest::Pose, character: &Character) -> Result<Playhead> {
+fn read_hand_pose(pose: &manifest::Pose, joints: &Joints) -> Result<HandPose> {
+    let mut by_hand = HandPose::default();
+    for turn in &pose.rotations {
+        let rotation = Some(turn.rotation).filter(|rotation| rotation.is_normalized());
+        by_hand.rotations.insert(
+            joints.get(turn.joint)?,
+            rotation.ok_or_else(|| Error::invalid(format!("{} is not a rotation", turn.rotation)))?,
+        );
+    }
+    for shift in &pose.translations {
+        by_hand.translations.insert(joints.get(shift.joint)?, finite("a translation", shift.offset)?);
+    }
+    for (name, &weight) in &pose.morphs {
+        by_hand.morphs.insert(name.clone(), within("a morph's weight", weight, MORPH_WEIGHTS)?);
+    }
+    Ok(by_hand)
+}
+
+fn read_clip(zip: &mut Reader, saved: &manifest::Clip, character: &Character) -> Result<AddedClip> {
+    let channels = super::channels::decode(&zip.entry(&saved.channels)?, &character.skeleton)?;
+    let clip = Clip { name: saved.name.clone(), seconds: not_negative("its length", saved.seconds)?, channels };
+    if saved
+        .keys
+        .as_ref()
+        .is_some_and(|keys| !keys.is_sorted() || keys.iter().any(|key| !(0.0..=clip.seconds).contains(key)))
+    {
+        return Err(Error::invalid("its keys are out of order, or outside it"));
+    }
+    Ok(AddedClip { clip: Arc::new(clip), keys: saved.keys.clone() })
+}
+
+fn read_playhead(pose: &manifest::Pose, character: &Character, added_clips: usize) -> Result<Playhead> {
     let time = within("the pose's time", pose.time, 0.0..=f32::MAX)?;
     match pose.base {
         PoseBase::Rest => Ok(Playhead::Rest),
         PoseBase::Bind => Ok(Playhead::Bind),
         PoseBase::RangeOfMotion => Ok(Playhead::At(ClipId::RangeOfMotion, time)),
         PoseBase::Clip(clip) if clip < character.clips.len() => Ok(Playhead::At(ClipId::File(clip), time)),
-        PoseBase::Clip(clip) => Err(Error::invalid(format!("the character has no clip {clip}"))),
+        PoseBase::AddedClip(clip) if clip < added_clips => Ok(Playhead::At(ClipId::Added(clip), time)),
+        PoseBase::Clip(clip) | PoseBase::AddedClip(clip) => {
+            Err(Error::invalid(format!("the character has no clip {clip}")))
+        }
     }
 }
 

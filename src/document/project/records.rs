@@ -4,10 +4,10 @@
 //! All numbers are 32 bits, little-endian. A block is `mesh, primitive, count`, then `count` records
 //! that each start with a vertex number.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use crate::base::{Context, Error, JointId, PointId, Result};
-use crate::surface::Surface;
+use crate::surface::{Joins, Parted, Surface, VertexId};
 use crate::weights::{Field, Row, WeightTable, row};
 
 /// The rows that differ from `bare`: after the vertex, a count and that many `joint, weight`.
@@ -23,6 +23,22 @@ pub fn encode_field(surface: &Surface, field: &Field) -> Vec<u8> {
     encode(surface, field.table().filled_points(), |point, words| words.push(field.get(point).to_bits()))
 }
 
+/// After the vertex, the number of its group.
+pub fn encode_joins(surface: &Surface, joins: &Joins) -> Vec<u8> {
+    encode(surface, joins.groups().iter().flatten().copied(), |point, words| words.push(joins.group(point)[0].0))
+}
+
+/// After the vertex, its label.
+pub fn encode_parted(parted: &Parted) -> Vec<u8> {
+    let vertices: Vec<(&VertexId, &u32)> = parted.iter().collect();
+    let mut words = Vec::new();
+    for block in vertices.chunk_by(|a, b| (a.0.mesh, a.0.primitive) == (b.0.mesh, b.0.primitive)) {
+        words.extend([block[0].0.mesh, block[0].0.primitive, block.len()].map(|number| number as u32));
+        words.extend(block.iter().flat_map(|(vertex, label)| [vertex.index as u32, **label]));
+    }
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
 fn encode(
     surface: &Surface,
     points: impl Iterator<Item = PointId>,
@@ -30,8 +46,8 @@ fn encode(
 ) -> Vec<u8> {
     let mut is_stored = vec![false; surface.point_count()];
     points.for_each(|point| is_stored[point.index()] = true);
-    let (mut words, mut pools) = (Vec::new(), HashSet::new());
-    for part in surface.parts.iter().filter(|part| part.is_skinned && pools.insert(part.pool)) {
+    let mut words = Vec::new();
+    for part in surface.pool_owners() {
         let stored = surface.pools[part.pool].points.iter().zip(0..).filter(|(point, _)| is_stored[point.index()]);
         words.extend([part.mesh as u32, part.primitive as u32, stored.clone().count() as u32]);
         for (&point, vertex) in stored {
@@ -42,10 +58,10 @@ fn encode(
     words.into_iter().flat_map(u32::to_le_bytes).collect()
 }
 
-struct Words<'a>(&'a [u8]);
+pub struct Words<'a>(pub &'a [u8]);
 
 impl Words<'_> {
-    fn next(&mut self) -> Result<u32> {
+    pub fn next(&mut self) -> Result<u32> {
         let (word, rest) =
             self.0.split_first_chunk().ok_or_else(|| Error::invalid("it ends in the middle of a record"))?;
         self.0 = rest;
@@ -88,6 +104,26 @@ pub fn decode_field(bytes: &[u8], surface: &Surface) -> Result<Field> {
     let mut field = Field::zeros(surface.point_count());
     field.set(&decode(bytes, surface, |_, words| words.share(1.0))?);
     Ok(field)
+}
+
+pub fn decode_joins(bytes: &[u8], surface: &Surface) -> Result<Joins> {
+    let mut groups = BTreeMap::<u32, Vec<PointId>>::new();
+    decode(bytes, surface, |_, words| words.next())?
+        .into_iter()
+        .for_each(|(point, group)| groups.entry(group).or_default().push(point));
+    Ok(Joins::new(groups.into_values()))
+}
+
+/// It decides the points, so it is read before there is a surface.
+pub fn decode_parted(bytes: &[u8]) -> Result<Parted> {
+    let (mut words, mut parted) = (Words(bytes), Parted::new());
+    while !words.0.is_empty() {
+        let (mesh, primitive) = (words.next()? as usize, words.next()? as usize);
+        for _ in 0..words.next()? {
+            parted.insert(VertexId { mesh, primitive, index: words.next()? as usize }, words.next()?);
+        }
+    }
+    Ok(parted)
 }
 
 fn decode<T>(

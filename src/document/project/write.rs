@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::archive::Writer;
 use super::manifest::{self, Manifest, PoseBase};
-use super::records::{encode_field, encode_rows};
+use super::records::{encode_field, encode_joins, encode_parted, encode_rows};
 use crate::base::{Error, JointId, Result};
-use crate::document::{ClipId, Playhead, Snapshot};
+use crate::document::{AddedClip, ClipId, Playhead, Snapshot};
 use crate::weights::WeightTable;
 
 pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
-    let (state, character) = (&snapshot.state, &snapshot.subject.character);
+    let (state, character) = (&snapshot.state, &snapshot.state.subject.character);
     let (surface, options) = (&character.surface, &state.options);
     let mut zip = Writer::new();
     let joint = |joint: JointId| manifest::Joint {
@@ -29,10 +29,13 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
         locked: state.locked,
         ghost: state.ghost,
     };
-    let selection = state
-        .selection
-        .as_ref()
-        .map(|selection| zip.add("selection.bin".to_owned(), &encode_field(surface, selection), true));
+    let mut add = |name: &str, bytes: Option<Vec<u8>>| {
+        bytes.map(|bytes| zip.add(format!("{name}.bin"), &bytes, true)).transpose()
+    };
+    let selection = add("selection", state.selection.as_ref().map(|selection| encode_field(surface, selection)))?;
+    let hidden = add("hidden", state.hidden.as_ref().map(|hidden| encode_field(surface, hidden)))?;
+    let joins = add("joins", (!state.joins.is_empty()).then(|| encode_joins(surface, &state.joins)))?;
+    let parted = add("parted", (!state.subject.parted.is_empty()).then(|| encode_parted(&state.subject.parted)))?;
     let manifest = Manifest {
         format: manifest::FORMAT.to_owned(),
         version: manifest::VERSION,
@@ -44,7 +47,18 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
             .collect::<Result<_>>()?,
         active_layer: state.stack.active(),
         solo_layer: state.stack.solo(),
-        selection: selection.transpose()?,
+        selection,
+        hidden,
+        joins,
+        parted,
+        rewrites_bad_weights: state.rewrites_bad_weights,
+        motion: motion(snapshot),
+        clips: state
+            .added_clips
+            .iter()
+            .enumerate()
+            .map(|(place, added)| add_clip(&mut zip, place, added))
+            .collect::<Result<_>>()?,
         parts: changed_parts.map(part).collect(),
         options: manifest::Options {
             normalize: options.normalize,
@@ -62,18 +76,18 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
 }
 
 fn add_source(zip: &mut Writer, snapshot: &Snapshot) -> Result<manifest::Source> {
-    let source = &snapshot.subject.source;
+    let source = &snapshot.state.subject.source;
     let extension = if source.is_glb() { "glb" } else { "gltf" };
     let entry = zip.add(format!("source/character.{extension}"), source.bytes(), false)?;
     let file = |(number, (uri, bytes)): (usize, (&String, &std::sync::Arc<[u8]>))| {
         Ok(manifest::OutsideFile { uri: uri.clone(), entry: zip.add(format!("source/files/{number}"), bytes, false)? })
     };
     let files = source.outside_files().iter().enumerate().map(file).collect::<Result<_>>()?;
-    Ok(manifest::Source { name: snapshot.subject.name.clone(), entry, files })
+    Ok(manifest::Source { name: snapshot.state.subject.name.clone(), entry, files })
 }
 
 fn add_layer(zip: &mut Writer, snapshot: &Snapshot, place: usize) -> Result<manifest::Layer> {
-    let (layer, character) = (&snapshot.state.stack.layers()[place], &snapshot.subject.character);
+    let (layer, character) = (&snapshot.state.stack.layers()[place], &snapshot.state.subject.character);
     let bare = if place == 0 { character.weights.clone() } else { WeightTable::empty(character.surface.point_count()) };
     let weights =
         zip.add(format!("layers/{place}/weights.bin"), &encode_rows(&character.surface, &layer.rows, &bare), true)?;
@@ -92,14 +106,36 @@ fn add_layer(zip: &mut Writer, snapshot: &Snapshot, place: usize) -> Result<mani
     })
 }
 
+fn add_clip(zip: &mut Writer, place: usize, AddedClip { clip, keys }: &AddedClip) -> Result<manifest::Clip> {
+    let channels = zip.add(format!("clips/{place}.bin"), &super::channels::encode(&clip.channels), true)?;
+    Ok(manifest::Clip { name: clip.name.clone(), seconds: clip.seconds, keys: keys.clone(), channels })
+}
+
+fn motion(snapshot: &Snapshot) -> Vec<manifest::Motion> {
+    let changed = snapshot.state.subject.anatomy.range_of_motion.extremes().filter_map(|(segment, extreme)| {
+        let degrees = *snapshot.state.tuned_motion.as_ref()?.angles.get(&extreme.number)?;
+        Some(manifest::Motion { segment: segment.label.to_owned(), label: extreme.label.to_owned(), degrees })
+    });
+    changed.collect()
+}
+
 fn pose(snapshot: &Snapshot) -> manifest::Pose {
     let (base, time) = match snapshot.playhead {
         Playhead::Rest => (PoseBase::Rest, 0.0),
         Playhead::Bind => (PoseBase::Bind, 0.0),
         Playhead::At(ClipId::RangeOfMotion, time) => (PoseBase::RangeOfMotion, time),
         Playhead::At(ClipId::File(clip), time) => (PoseBase::Clip(clip), time),
+        Playhead::At(ClipId::Added(clip), time) => (PoseBase::AddedClip(clip), time),
     };
-    let rotations =
-        snapshot.state.rotations.iter().map(|(joint, &rotation)| manifest::Rotation { joint: joint.0, rotation });
-    manifest::Pose { base, time, rotations: rotations.collect() }
+    let by_hand = &snapshot.state.hand_pose;
+    let rotations = by_hand.rotations.iter().map(|(joint, &rotation)| manifest::Rotation { joint: joint.0, rotation });
+    let translations =
+        by_hand.translations.iter().map(|(joint, &offset)| manifest::Translation { joint: joint.0, offset });
+    manifest::Pose {
+        base,
+        time,
+        rotations: rotations.collect(),
+        translations: translations.collect(),
+        morphs: by_hand.morphs.clone(),
+    }
 }

@@ -2,19 +2,22 @@
 
 use egui::{Align, Button, Layout, MenuBar, Ui};
 use egui_phosphor::regular::CHECK;
+use sinew::anatomy::Side;
 
 use crate::ui::action::Action;
+use crate::ui::form::FormKind;
 use crate::ui::settings::Tool;
 use crate::ui::{Verb, Workspace, theme};
 
 /// Each menu's items, in groups.
-const MENUS: [(&str, &[&[Verb]]); 6] = [
+const MENUS: [(&str, &[&[Verb]]); 8] = [
     (
         "File",
         &[
             &[Verb::Open, Verb::OpenSample],
             &[Verb::Save, Verb::SaveAs],
             &[Verb::Export, Verb::ExportAs, Verb::ExportWithRangeOfMotion],
+            &[Verb::ExportWeights, Verb::ImportWeights, Verb::LoadClips],
             &[Verb::Quit],
         ],
     ),
@@ -22,31 +25,62 @@ const MENUS: [(&str, &[&[Verb]]); 6] = [
         "Edit",
         &[
             &[Verb::Undo, Verb::Redo],
-            &[Verb::Use(Tool::Select), Verb::SelectAll, Verb::SelectNone, Verb::InvertSelection],
+            &[Verb::CopyWeights, Verb::PasteWeights, Verb::ToggleTable],
+            &[Verb::ToggleNormalize, Verb::ToggleMirror],
+            &[Verb::ToggleLock, Verb::LockOthers, Verb::UnlockAll],
+        ],
+    ),
+    (
+        "Select",
+        &[
+            &[Verb::SelectAll, Verb::SelectNone, Verb::InvertSelection],
+            &[Verb::GrowSelection, Verb::ShrinkSelection, Verb::Start(FormKind::Soften), Verb::SelectConnected],
+            &[Verb::SelectJoint, Verb::Start(FormKind::SelectWeight)],
+            &[Verb::Hide, Verb::Isolate, Verb::HideJoint, Verb::IsolateJoint, Verb::ShowAll],
         ],
     ),
     (
         "Weights",
         &[
+            &[Verb::Flood, Verb::Start(FormKind::Flood)],
             &[
-                Verb::Use(Tool::Draw),
-                Verb::Use(Tool::Blur),
-                Verb::Use(Tool::Gradient),
-                Verb::Use(Tool::Erase),
-                Verb::Use(Tool::Sample),
+                Verb::Start(FormKind::Smooth),
+                Verb::Hammer,
+                Verb::Start(FormKind::Clean),
+                Verb::Start(FormKind::Mirror),
+                Verb::Start(FormKind::MoveWeights),
             ],
-            &[Verb::AddLayer, Verb::DuplicateLayer, Verb::MergeDown, Verb::DeleteLayer, Verb::TogglePaintMask],
-            &[Verb::ToggleNormalize, Verb::ToggleMirror],
-            &[Verb::ToggleLock, Verb::LockOthers, Verb::UnlockAll],
+            &[Verb::Start(FormKind::Merge), Verb::Start(FormKind::Part)],
+            &[
+                Verb::Start(FormKind::Rigid),
+                Verb::Start(FormKind::RigidPieces),
+                Verb::Start(FormKind::Distance),
+                Verb::Start(FormKind::LimbBlend),
+                Verb::Start(FormKind::ChainRamp),
+            ],
         ],
     ),
-    ("Rig", &[&[Verb::Use(Tool::Pose), Verb::ResetPose], &[Verb::Parent, Verb::Child], &[Verb::Play, Verb::PlayJoint]]),
+    ("Layer", &[&[Verb::AddLayer, Verb::DuplicateLayer, Verb::MergeDown, Verb::DeleteLayer], &[Verb::TogglePaintMask]]),
+    (
+        "Rig",
+        &[
+            &[Verb::Use(Tool::Pose), Verb::ResetPose],
+            &[
+                Verb::MirrorPose(Some(Side::Left)),
+                Verb::MirrorPose(Some(Side::Right)),
+                Verb::MirrorPose(None),
+                Verb::AddKey,
+            ],
+            &[Verb::Parent, Verb::Child],
+            &[Verb::Play, Verb::PlayJoint],
+        ],
+    ),
     (
         "View",
         &[
             &[Verb::FrameAll, Verb::FrameJoint],
             &[Verb::Front, Verb::Side, Verb::Top, Verb::ToggleOrthographic],
-            &[Verb::ToggleWireframe, Verb::ToggleBones, Verb::ToggleZeroIsBlack, Verb::ShowAllParts],
+            &[Verb::ToggleWireframe, Verb::ToggleBones, Verb::ToggleZeroIsBlack],
         ],
     ),
     ("Help", &[&[Verb::Keys]]),
@@ -61,12 +95,15 @@ pub fn menu(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.spacing_mut().button_padding.x = 6.0;
                 ui.set_min_width(230.0);
-                for (place, group) in groups.iter().enumerate() {
-                    if place > 0 {
-                        ui.separator();
+                let room = ui.ctx().content_rect().height() - 50.0;
+                egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    for (place, group) in groups.iter().enumerate() {
+                        if place > 0 {
+                            ui.separator();
+                        }
+                        group.iter().for_each(|&verb| item(ui, workspace, verb, actions));
                     }
-                    group.iter().for_each(|&verb| item(ui, workspace, verb, actions));
-                }
+                });
             });
         }
         if let Some(editor) = &workspace.editor {

@@ -1,24 +1,26 @@
 //! The bar of the current tool's options, and of the rules that all tools obey.
 
 use egui::Ui;
+use sinew::anatomy::Side;
 use sinew::document::Command;
 use sinew::document::command::SetOptions;
+use sinew::paint::select::Extent;
 use sinew::paint::{Falloff, Footprint, Mode, Reach, Shape};
 use sinew::weights::MAX_LIMIT;
 
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
-use crate::ui::settings::{Settings, Tool};
+use crate::ui::settings::{SelectShape, Settings, Tool};
 use crate::ui::verbs::{Setting, Verb};
-use crate::ui::widgets::{Tip, choice, divider, number, switch};
+use crate::ui::widgets::{Tip, choice, divider, number, segments, switch};
 
-const MODES: [(Mode, &str, &str); 4] = [
+pub const MODES: [(Mode, &str, &str); 4] = [
     (Mode::Mix, "Mix", "Move toward the brush weight"),
     (Mode::Add, "Add", "Add the brush weight"),
     (Mode::Subtract, "Subtract", "Take the brush weight off"),
     (Mode::Scale, "Scale", "Multiply by the brush weight, up to 2"),
 ];
-const FALLOFFS: [(Falloff, &str, &str); 4] = [
+pub const FALLOFFS: [(Falloff, &str, &str); 4] = [
     (Falloff::Smooth, "Smooth", "Eases out toward the rim"),
     (Falloff::Linear, "Linear", "Falls evenly toward the rim"),
     (Falloff::Sharp, "Sharp", "Strong only near the centre"),
@@ -36,6 +38,19 @@ const REACHES: [(Reach, &str, &str); 2] = [
     (Reach::All, "All", "Everything that is shown"),
 ];
 
+const SELECT_SHAPES: [(SelectShape, &str, &str); 3] = [
+    (SelectShape::Box, "Box", "Drag a box, or click. S goes to the next shape"),
+    (SelectShape::Lasso, "Lasso", "Draw around the points, or click. S goes to the next shape"),
+    (SelectShape::Brush, "Brush", "Paint the selection. S goes to the next shape"),
+];
+const EXTENTS: [(Extent, &str, &str); 5] = [
+    (Extent::Point, "Point", "A click takes the nearest point"),
+    (Extent::Loop, "Edge loop", "A click takes the loop along the nearest edge"),
+    (Extent::Piece, "Piece", "A click takes all that hangs together"),
+    (Extent::Part, "Part", "A click takes the whole part"),
+    (Extent::Material, "Material", "A click takes every part of that material"),
+];
+
 pub fn options(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         match settings.tool {
@@ -45,23 +60,70 @@ pub fn options(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &
                 let meaning = "Build up where a stroke crosses itself";
                 settings.accumulate ^= switch(ui, "Accumulate", settings.accumulate).tip(meaning, None).clicked();
             }
-            Tool::Blur | Tool::Erase => brush(ui, settings),
-            Tool::Select => tip(ui, settings),
+            Tool::Blur => {
+                brush(ui, settings);
+                let meaning = "Also blur across the gap to nearby separate pieces, such as a sleeve and a glove";
+                settings.across ^= switch(ui, "Across pieces", settings.across).tip(meaning, None).clicked();
+            }
+            Tool::Sharpen | Tool::Erase => brush(ui, settings),
+            Tool::Select => select(ui, settings, actions),
             Tool::Gradient => gradient(ui, settings),
             Tool::Sample => weight(ui, settings),
-            Tool::Pose => {
-                if ui
-                    .button(Verb::ResetPose.label())
-                    .tip("Undo every rotation made by hand", Some(Verb::ResetPose))
-                    .clicked()
-                {
-                    actions.push(Action::Do(Verb::ResetPose));
-                }
-            }
+            Tool::Pose => pose(ui, settings, actions),
         }
         divider(ui);
         rules(ui, editor, actions);
     });
+}
+
+fn verb_buttons(ui: &mut Ui, buttons: &[(Verb, &str)], actions: &mut Vec<Action>) {
+    actions.extend(
+        buttons
+            .iter()
+            .filter(|&&(verb, label)| ui.button(label).tip(verb.label(), Some(verb)).clicked())
+            .map(|&(verb, _)| Action::Do(verb)),
+    );
+}
+
+fn select(ui: &mut Ui, settings: &mut Settings, actions: &mut Vec<Action>) {
+    segments(ui, &mut settings.select.shape, &SELECT_SHAPES);
+    if settings.is_brush() {
+        tip(ui, settings);
+    } else {
+        choice(ui, "What a click takes", &mut settings.select.extent, &EXTENTS);
+        settings.select.through ^= switch(ui, "Through", settings.select.through)
+            .tip("Also take the points that are out of sight behind", None)
+            .clicked();
+    }
+    verb_buttons(
+        ui,
+        &[
+            (Verb::GrowSelection, "Grow"),
+            (Verb::ShrinkSelection, "Shrink"),
+            (Verb::Isolate, "Isolate"),
+            (Verb::ToggleTable, "Table"),
+        ],
+        actions,
+    );
+}
+
+fn pose(ui: &mut Ui, settings: &mut Settings, actions: &mut Vec<Action>) {
+    segments(
+        ui,
+        &mut settings.pose_moves,
+        &[
+            (false, "Rotate", "The rings turn the bone. R does so from any tool"),
+            (true, "Move", "The arrows move the bone. Shift+R does so from any tool"),
+        ],
+    );
+    let buttons = [
+        (Verb::MirrorPose(Some(Side::Left)), "Left to right"),
+        (Verb::MirrorPose(Some(Side::Right)), "Right to left"),
+        (Verb::MirrorPose(None), "Flip"),
+        (Verb::AddKey, "Key"),
+        (Verb::ResetPose, Verb::ResetPose.label()),
+    ];
+    verb_buttons(ui, &buttons, actions);
 }
 
 fn blend(ui: &mut Ui, settings: &mut Settings) {

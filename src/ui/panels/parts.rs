@@ -3,7 +3,7 @@
 use egui::{Rect, ScrollArea, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
 use sinew::document::Command;
-use sinew::document::command::SetParts;
+use sinew::document::command::{Hide, SelectParts, SetParts};
 use sinew::surface::{Part, PartState};
 
 use super::side::ROW_HEIGHT;
@@ -15,18 +15,24 @@ use crate::ui::widgets::{fitted_text, row_switch};
 pub fn parts(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     let (parts, states) = (&editor.document.character().surface.parts, editor.document.part_states());
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, parts.len(), |ui, range| {
-        range.for_each(|place| row(ui, &parts[place], states[place], actions));
+    ScrollArea::vertical().id_salt("parts").auto_shrink(false).show_rows(ui, ROW_HEIGHT, parts.len(), |ui, range| {
+        range.for_each(|place| row(ui, editor, &parts[place], states[place], actions));
     });
 }
 
-fn row(ui: &mut Ui, part: &Part, state: PartState, actions: &mut Vec<Action>) {
-    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+fn row(ui: &mut Ui, editor: &Editor, part: &Part, state: PartState, actions: &mut Vec<Action>) {
+    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     if response.contains_pointer() {
         ui.painter().rect_filled(area, theme::RADIUS, theme::CONTROL);
     }
     let kind = if part.is_skinned { "" } else { "\nA prop: it follows a node, and has no weights" };
-    response.on_hover_text(format!("{}\n{} triangles{kind}", part.name, part.indices.len()));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Part {}", part.name)));
+    let response = response.on_hover_text(format!(
+        "{}\n{} triangles{kind}\nClick to select or isolate it",
+        part.name,
+        part.indices.len()
+    ));
+    egui::Popup::menu(&response).show(|ui| menu(ui, editor, part, actions));
     let cell = |from_right: f32| {
         Rect::from_min_size([area.right() - 8.0 - 22.0 * from_right, area.top()].into(), vec2(22.0, ROW_HEIGHT))
     };
@@ -59,4 +65,26 @@ fn row(ui: &mut Ui, part: &Part, state: PartState, actions: &mut Vec<Action>) {
             ghost,
         })));
     }
+}
+
+fn menu(ui: &mut Ui, editor: &Editor, part: &Part, actions: &mut Vec<Action>) {
+    let (parts, material) = (
+        vec![part.name.clone()],
+        part.material.map(|material| editor.document.character().materials[material].name.clone()),
+    );
+    let select = |parts, materials| Command::SelectParts(SelectParts { parts, materials, ..Default::default() });
+    let items = [
+        part.is_skinned.then(|| ("Select it".to_owned(), select(parts.clone(), Vec::new()))),
+        material.map(|name| (format!("Select its material, {name}"), select(Vec::new(), vec![name]))),
+        Some(("Isolate it".to_owned(), Command::Hide(Hide { parts, isolate: true, ..Default::default() }))),
+        Some(("Show all".to_owned(), Command::Reveal {})),
+    ];
+    ui.spacing_mut().item_spacing.y = 0.0;
+    actions.extend(
+        items
+            .into_iter()
+            .flatten()
+            .filter(|(label, _)| ui.button(label).clicked())
+            .map(|(_, command)| Action::Apply(command)),
+    );
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use egui::{Button, Frame, Margin, Panel, Ui};
 use sinew::base::JointId;
 
-use super::{joint_details, joint_tree, layers, parts};
+use super::{joint_details, joint_tree, layers, parts, poses, statistics};
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
 use crate::ui::settings::Settings;
@@ -17,6 +17,8 @@ enum Tab {
     #[default]
     Bones,
     Parts,
+    Statistics,
+    Poses,
     /// Only where the panel is too short to keep the layers in view.
     Layers,
 }
@@ -25,6 +27,7 @@ enum Tab {
 pub struct SidePanel {
     tab: Tab,
     pub search: String,
+    pub statistics: statistics::StatisticsTab,
     /// Whether the tree lists only the joints that the active layer holds.
     pub only_layer_joints: bool,
     /// A layer whose name is being typed.
@@ -38,9 +41,11 @@ pub struct SidePanel {
     pub in_view: Option<egui::Rangef>,
 }
 
-const TABS: [(Tab, &str, &str); 3] = [
+const TABS: [(Tab, &str, &str); 5] = [
     (Tab::Bones, "Bones", "Choose, lock and pair bones"),
     (Tab::Parts, "Parts", "Hide, ghost and lock parts"),
+    (Tab::Statistics, "Stats", "What each bone moves, and how many bones the points follow"),
+    (Tab::Poses, "Poses", "Your own keys, clips from other files, morphs, and the angles of the range of motion"),
     (Tab::Layers, "Layers", "The layer stack"),
 ];
 
@@ -61,7 +66,9 @@ fn footer(name: &'static str) -> Panel {
 }
 
 fn tabs(ui: &mut Ui, editor: &mut Editor, settings: &Settings, is_tall: bool, actions: &mut Vec<Action>) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(0.0, 2.0);
+        ui.spacing_mut().button_padding.x = if is_tall { 8.0 } else { 5.0 };
         for &(tab, name, meaning) in &TABS[..TABS.len() - usize::from(is_tall)] {
             if ui.add(Button::selectable(editor.side.tab == tab, name)).on_hover_text(meaning).clicked() {
                 editor.side.tab = tab;
@@ -71,6 +78,8 @@ fn tabs(ui: &mut Ui, editor: &mut Editor, settings: &Settings, is_tall: bool, ac
     match editor.side.tab {
         Tab::Layers => layers::layers(ui, editor, settings, actions),
         Tab::Parts => parts::parts(ui, editor, actions),
+        Tab::Statistics => statistics::statistics(ui, editor, actions),
+        Tab::Poses => poses::poses(ui, editor, actions),
         Tab::Bones => {
             if let Some(joint) = editor.active.filter(|_| ui.available_height() > 260.0) {
                 footer("joint details").show_inside(ui, |ui| joint_details::details(ui, editor, joint, actions));

@@ -17,7 +17,8 @@ pub fn status(ui: &mut Ui, editor: &Editor, settings: &Settings, notice: &Option
         (_, Some(notice)) if editor.pointer.is_idle() => {
             (notice.text.as_str(), if notice.is_warning { theme::ACCENT } else { theme::TEXT })
         }
-        _ => (editor.pointer.hint(settings.tool), theme::MUTED),
+        _ if editor.form.is_some() => ("Enter applies · Esc cancels · Space plays", theme::MUTED),
+        _ => (editor.pointer.hint(settings), theme::MUTED),
     };
     ui.allocate_ui_with_layout(
         [ui.available_width(), theme::CONTROL_HEIGHT].into(),

@@ -52,8 +52,7 @@ fn clip_choice(ui: &mut Ui, document: &Document, actions: &mut Vec<Action>) {
         Playhead::At(clip, _) => Playhead::At(clip, 0.0),
         still => still,
     };
-    let range_of_motion = (!document.anatomy().range_of_motion.is_empty()).then_some(ClipId::RangeOfMotion);
-    let clips = range_of_motion.into_iter().chain((0..document.character().clips.len()).map(ClipId::File));
+    let clips = document.clip_ids();
     let bind = (!document.character().bind.is_rest_pose).then_some(Playhead::Bind);
     let choices = std::iter::once(Playhead::Rest).chain(bind).chain(clips.map(|clip| Playhead::At(clip, 0.0)));
     ui.allocate_ui([140.0, theme::CONTROL_HEIGHT].into(), |ui| {

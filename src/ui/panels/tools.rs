@@ -8,14 +8,15 @@ use crate::ui::action::Action;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::widgets::{Tip, icon_button};
 
-const TOOLS: [(Tool, &str, &str); 7] = [
+const TOOLS: [(Tool, &str, &str); 8] = [
     (Tool::Draw, icon::PAINT_BRUSH, "Draw: paint the active bone's weight"),
     (Tool::Blur, icon::DROP, "Blur: soften the weights of all unlocked bones"),
+    (Tool::Sharpen, icon::TRIANGLE, "Sharpen: narrow a blend toward its middle"),
     (Tool::Gradient, icon::GRADIENT, "Gradient: drag a fade of the active bone's weight"),
     (Tool::Erase, icon::ERASER, "Erase: reveal what lies below the layer"),
-    (Tool::Select, icon::SELECTION, "Select: limit every tool to the points that you brush"),
+    (Tool::Select, icon::SELECTION, "Select: limit every tool to some points"),
     (Tool::Sample, icon::EYEDROPPER, "Sample weight: take the brush weight from the skin"),
-    (Tool::Pose, icon::BONE, "Pose: pick a bone and rotate it"),
+    (Tool::Pose, icon::BONE, "Pose: pick a bone, and rotate or move it"),
 ];
 
 pub fn tools(ui: &mut Ui, settings: &Settings, actions: &mut Vec<Action>) {

@@ -9,6 +9,9 @@ use crate::ui::action::Action;
 use crate::ui::editor::Editor;
 use crate::ui::theme;
 
+/// The playhead snaps to a key from this far.
+const KEY_GRIP: f32 = 6.0;
+
 struct Stretch {
     label: &'static str,
     seconds: Range<f32>,
@@ -65,10 +68,15 @@ pub fn track(ui: &mut Ui, editor: &Editor, height: f32, actions: &mut Vec<Action
         }
         if clip != ClipId::RangeOfMotion {
             let end = format!("{:.2} s", stretch.seconds.end);
-            painter.text(block.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, end, label_font(), theme::MUTED);
+            painter.text(block.right_center() - vec2(10.0, 0.0), Align2::RIGHT_CENTER, end, label_font(), theme::MUTED);
         }
     }
     let Some(last) = stretches.last() else { return };
+    for &key in keys(editor, clip) {
+        let centre = pos2(last.x_of(key), area.center().y);
+        let corners = [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|offset| centre + offset);
+        painter.add(egui::Shape::convex_polygon(corners.to_vec(), theme::ACCENT, egui::Stroke::NONE));
+    }
     let x = stretches.iter().find(|stretch| time < stretch.seconds.end).unwrap_or(last).x_of(time);
     painter.rect(
         Rect::from_x_y_ranges(x - 1.0..=x + 1.0, area.y_range().expand(2.0)),
@@ -83,12 +91,19 @@ pub fn track(ui: &mut Ui, editor: &Editor, height: f32, actions: &mut Vec<Action
         lerp(stretch.seconds.start..=stretch.seconds.end, remap_clamp(x, stretch.area.x_range(), 0.0..=1.0))
     };
     if let Some(pointer) = response.interact_pointer_pos() {
-        actions.push(Action::Seek(Playhead::At(clip, time_at(pointer.x))));
+        let key = keys(editor, clip).iter().copied().find(|&key| (last.x_of(key) - pointer.x).abs() < KEY_GRIP);
+        actions.push(Action::Seek(Playhead::At(clip, key.unwrap_or_else(|| time_at(pointer.x)))));
     }
     let under = response.hover_pos().filter(|_| clip == ClipId::RangeOfMotion);
     let under = under.and_then(|pointer| editor.document.anatomy().range_of_motion.at(time_at(pointer.x)));
     let what = under.map_or(String::new(), |(segment, extreme)| format!("{}: {}\n", segment.label, extreme.label));
     response.on_hover_text_at_pointer(format!("{what}Drag to scrub. Left and Right step."));
+}
+
+/// The times of the user's own keys.
+fn keys(editor: &Editor, clip: ClipId) -> &[f32] {
+    let ClipId::Added(place) = clip else { return &[] };
+    editor.document.added_clips()[place].keys.as_deref().unwrap_or_default()
 }
 
 fn label_font() -> FontId {
@@ -103,7 +118,11 @@ fn stretches(ui: &Ui, editor: &Editor, clip: ClipId, area: Rect) -> Vec<Stretch>
             label: "",
             seconds: 0.0..seconds,
             area,
-            extremes: (1..seconds.min(200.0).ceil() as u32).map(|second| second as f32).collect(),
+            extremes: if keys(editor, clip).is_empty() {
+                (1..seconds.min(200.0).ceil() as u32).map(|second| second as f32).collect()
+            } else {
+                Vec::new()
+            },
         };
         return (seconds > 0.0).then_some(whole).into_iter().collect();
     }

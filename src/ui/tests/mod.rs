@@ -5,6 +5,7 @@ mod layers;
 mod panels;
 mod pointer;
 mod projects;
+mod toolbox;
 
 use std::sync::OnceLock;
 
@@ -79,6 +80,8 @@ impl Window {
     }
 
     fn finish_jobs(&mut self) {
+        // A tool's job starts only with the next frame.
+        self.settle();
         while self.workspace().jobs.busy_with().is_some() {
             std::thread::yield_now();
             self.0.step();

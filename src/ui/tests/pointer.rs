@@ -140,7 +140,7 @@ fn r_turns_the_joint_with_the_pointer_and_t_peeks_at_the_bind_pose() {
     assert!(window.on_bone("forearm.L", 1.0).distance(wrist) < 0.1);
     window.0.key_up(Key::T);
     window.press(Modifiers::ALT, Key::R);
-    assert!(window.on_bone("forearm.L", 1.0).distance(wrist) < 0.1 && !window.document().has_rotations());
+    assert!(window.on_bone("forearm.L", 1.0).distance(wrist) < 0.1 && !window.document().is_posed_by_hand());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use egui::{Modifiers, Pos2};
 use glam::Vec3;
 use sinew::base::Result;
 use sinew::document::Command;
-use sinew::document::command::{Blur, Draw, Erase, Path, SelectBrush, Target, Weight};
+use sinew::document::command::{Blur, Draw, Erase, Path, SelectBrush, Sharpen, Target, Weight};
 use sinew::paint::{Dab, Footprint};
 
 use super::drag::Drag;
@@ -43,7 +43,10 @@ impl Stroke {
             Tool::Select => {
                 Command::SelectBrush(SelectBrush { invert, ..SelectBrush::along(Path { strength: 1.0, ..path }) })
             }
-            tool if tool == Tool::Blur || modifiers.shift => Command::Blur(Blur { target, ..Blur::along(path) }),
+            tool if tool == Tool::Blur || modifiers.shift => {
+                Command::Blur(Blur { target, across: settings.across, ..Blur::along(path) })
+            }
+            Tool::Sharpen => Command::Sharpen(Sharpen { target, ..Sharpen::along(path) }),
             // On a mask, erasing takes back what was hidden.
             Tool::Erase if target == Target::Mask => Command::Draw(Draw { target, ..Draw::along(path) }),
             Tool::Erase => Command::Erase(Erase::along(path)),
@@ -52,7 +55,7 @@ impl Stroke {
                 Command::Draw(Draw { joint, target, mode, weight, accumulate, invert, ..Draw::along(path) })
             }
         };
-        let blurs = matches!(command, Command::Blur(_));
+        let blurs = matches!(command, Command::Blur(_) | Command::Sharpen(_));
         editor.document.begin_stroke(&command)?;
         let spacing = (radius * if blurs { BLUR_SPACING } else { DRAW_SPACING }).max(1.0);
         let last_pressure = editor.pointer.pressure.unwrap_or(1.0);
@@ -107,7 +110,7 @@ pub fn is_shown(editor: &Editor, settings: &Settings) -> bool {
     match editor.pointer.drag {
         Some(Drag::Stroke(_)) => true,
         Some(_) => false,
-        None => editor.pointer.is_over && matches!(settings.tool, Tool::Draw | Tool::Blur | Tool::Erase | Tool::Select),
+        None => editor.pointer.is_over && settings.is_brush(),
     }
 }
 

@@ -2,12 +2,14 @@
 
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use sinew::base::JointId;
-use sinew::document::Report;
+
 use sinew::weights::row;
 
 use super::brush::{Adjustment, Stroke};
 use super::gradient::GradientDrag;
 use super::rotate::Rotation;
+use super::select::Outline;
+use super::translate::Translation;
 use super::{bones, brush, gizmo};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
@@ -15,7 +17,7 @@ use crate::ui::settings::{Settings, Tool};
 use crate::ui::{Verb, Workspace};
 
 /// A press that moves less than this is a click.
-const CLICK_SLACK: f32 = 4.0;
+pub const CLICK_SLACK: f32 = 4.0;
 
 pub enum Drag {
     /// A click would pick the joint; a drag does what it would have done anyway.
@@ -27,10 +29,12 @@ pub enum Drag {
     Navigate(Navigation, PointerButton),
     Stroke(Stroke),
     Gradient(GradientDrag),
+    Outline(Outline),
     Gizmo,
     Sample,
-    /// These two follow the pointer with no button down, until a click.
+    /// These three follow the pointer with no button down, until a click.
     Rotate(Rotation),
+    Translate(Translation),
     Adjust(Adjustment),
 }
 
@@ -62,6 +66,8 @@ pub fn offered_joint(editor: &Editor, settings: &Settings, camera: &Camera) -> O
     };
     match settings.tool {
         _ if pointer.modifiers.alt => strongest(),
+        // Ctrl-click deselects, and bones lie in front of most points.
+        Tool::Select if !settings.is_brush() => None,
         _ if pointer.modifiers.command && !pointer.modifiers.shift => bone(),
         Tool::Pose if !pointer.gizmo.is_hovered() => bone(),
         _ => None,
@@ -72,13 +78,14 @@ pub fn pressed(workspace: &mut Workspace, button: PointerButton, modifiers: Modi
     let Some((editor, settings, camera)) = parts(workspace) else { return };
     editor.pointer.modifiers = modifiers;
     match (&editor.pointer.drag, button) {
-        (Some(Drag::Rotate(_) | Drag::Adjust(_)), PointerButton::Primary) => finish(workspace),
+        (Some(Drag::Rotate(_) | Drag::Translate(_) | Drag::Adjust(_)), PointerButton::Primary) => finish(workspace),
         (Some(Drag::Navigate(..)), _) => {}
         (Some(_), PointerButton::Secondary) => cancel(workspace),
         (None, PointerButton::Primary) if editor.pointer.is_over => {
             let start = editor.pointer.spot;
             if settings.tool == Tool::Pose && modifiers.is_none() && gizmo::grab(editor, &camera) {
-                return editor.pointer.drag = Some(Drag::Gizmo);
+                editor.pointer.drag = Some(Drag::Gizmo);
+                return workspace.suspend_form();
             }
             match offered_joint(editor, settings, &camera) {
                 Some(joint) => editor.pointer.drag = Some(Drag::Undecided { start, joint, modifiers }),
@@ -100,6 +107,13 @@ pub fn pressed(workspace: &mut Workspace, button: PointerButton, modifiers: Modi
 
 /// Starts what the left button does, from where it went down.
 fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
+    // Painting goes on from what a tool previews; a new selection has the tool tried again.
+    match workspace.settings.tool {
+        _ if modifiers.alt => {}
+        Tool::Select if workspace.settings.is_brush() => workspace.suspend_form(),
+        Tool::Select | Tool::Pose | Tool::Sample => {}
+        Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase => workspace.keep_form(),
+    }
     let Some((editor, settings, camera)) = parts(workspace) else { return };
     let drag = match settings.tool {
         _ if modifiers.alt => Ok(Some(Drag::Navigate(Navigation::Orbit, PointerButton::Primary))),
@@ -108,7 +122,10 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
         Tool::Gradient if !modifiers.shift => {
             Ok(Some(Drag::Gradient(GradientDrag::new(editor, &camera, start, modifiers.command))))
         }
-        Tool::Draw | Tool::Blur | Tool::Gradient | Tool::Erase | Tool::Select => {
+        Tool::Select if !settings.is_brush() => {
+            Ok(Some(Drag::Outline(Outline::new(start, &settings.select, modifiers))))
+        }
+        Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase | Tool::Select => {
             Stroke::begin(editor, settings, &camera, start, modifiers).map(|stroke| Some(Drag::Stroke(stroke)))
         }
     };
@@ -139,6 +156,8 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
         Some(Drag::Navigate(Navigation::Zoom, _)) => editor.rig.zoom((-(step.x + step.y) * 0.005).exp(), None),
         Some(Drag::Stroke(stroke)) => stroke.extend(editor, settings, &camera, spot),
         Some(Drag::Gradient(gradient)) => gradient.end = spot,
+        Some(Drag::Outline(outline)) => outline.extend(spot),
+        Some(Drag::Translate(translation)) => translation.follow(editor, &camera, spot),
         Some(Drag::Gizmo) => gizmo::drag(editor, &camera),
         Some(Drag::Rotate(rotation)) => rotation.follow(editor, &camera, spot),
         Some(Drag::Adjust(adjustment)) => adjustment.follow(settings, spot),
@@ -166,7 +185,7 @@ pub fn released(workspace: &mut Workspace, button: PointerButton) {
     let Some(editor) = &mut workspace.editor else { return };
     match editor.pointer.drag {
         Some(Drag::Navigate(_, held)) if held == button => editor.pointer.drag = None,
-        Some(Drag::Navigate(..) | Drag::Rotate(_) | Drag::Adjust(_)) | None => {}
+        Some(Drag::Navigate(..) | Drag::Rotate(_) | Drag::Translate(_) | Drag::Adjust(_)) | None => {}
         Some(_) if button != PointerButton::Primary => {}
         Some(Drag::Undecided { joint, .. }) => {
             editor.pointer.drag = None;
@@ -180,10 +199,10 @@ pub fn released(workspace: &mut Workspace, button: PointerButton) {
 pub fn key_pressed(workspace: &mut Workspace, key: Key) {
     let Some((editor, _, camera)) = parts(workspace) else { return };
     let mut drag = editor.pointer.drag.take();
-    if let (Some(Drag::Rotate(rotation)), Some(axis)) =
-        (&mut drag, [Key::X, Key::Y, Key::Z].iter().position(|&axis| axis == key))
-    {
-        rotation.toggle_axis(editor, &camera, axis);
+    match (&mut drag, [Key::X, Key::Y, Key::Z].iter().position(|&axis| axis == key)) {
+        (Some(Drag::Rotate(rotation)), Some(axis)) => rotation.toggle_axis(editor, &camera, axis),
+        (Some(Drag::Translate(translation)), Some(axis)) => translation.toggle_axis(editor, &camera, axis),
+        _ => {}
     }
     editor.pointer.drag = drag;
     match key {
@@ -195,30 +214,42 @@ pub fn key_pressed(workspace: &mut Workspace, key: Key) {
 
 pub fn finish(workspace: &mut Workspace) {
     preview(workspace);
-    let Some(editor) = &mut workspace.editor else { return };
-    let ended = editor.pointer.drag.take();
-    let report: Report = editor.document.finish_gesture();
-    if matches!(ended, Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo | Drag::Rotate(_))) {
-        workspace.tell(Ok(report));
+    let Some((editor, settings, camera)) = parts(workspace) else { return };
+    match (editor.pointer.is_editing(), editor.pointer.drag.take()) {
+        (true, _) => {
+            let report = editor.document.finish_gesture();
+            workspace.tell(Ok(report));
+        }
+        (_, Some(Drag::Outline(outline))) => {
+            outline.command(editor, &settings.select, &camera).iter().for_each(|command| workspace.apply(command))
+        }
+        _ => {}
     }
 }
 
 fn cancel(workspace: &mut Workspace) {
     let Some(editor) = &mut workspace.editor else { return };
-    if let Some(Drag::Adjust(adjustment)) = editor.pointer.drag.take() {
-        adjustment.cancel(&mut workspace.settings);
+    match (editor.pointer.is_editing(), editor.pointer.drag.take()) {
+        (true, _) => editor.document.cancel_gesture(),
+        (_, Some(Drag::Adjust(adjustment))) => adjustment.cancel(&mut workspace.settings),
+        _ => {}
     }
-    editor.document.cancel_gesture();
 }
 
 /// The verbs that act where the pointer is.
 pub fn perform(workspace: &mut Workspace, verb: Verb) {
+    if matches!(verb, Verb::Rotate | Verb::Move) {
+        workspace.suspend_form();
+    }
     let Some((editor, settings, _)) = parts(workspace) else { return };
     let spot = editor.pointer.spot;
     match verb {
         Verb::Adjust(setting) => editor.pointer.drag = Some(Drag::Adjust(Adjustment::new(setting, settings, spot))),
         Verb::Rotate => {
             editor.pointer.drag = editor.active.map(|joint| Drag::Rotate(Rotation::new(editor, joint, spot)))
+        }
+        Verb::Move => {
+            editor.pointer.drag = editor.active.map(|joint| Drag::Translate(Translation::new(editor, joint, spot)))
         }
         _ => sample(workspace),
     }

@@ -1,14 +1,14 @@
-//! The Pose tool's rings.
+//! The Pose tool's rings and arrows.
 
 use egui::epaint::{Mesh, Vertex, WHITE_UV};
 use egui::{Painter, Rgba};
-use glam::{DQuat, Quat};
+use glam::{DQuat, DVec3, Quat, Vec3};
 use sinew::skeleton::Transform as JointTransform;
 use transform_gizmo_egui::math::Transform;
 use transform_gizmo_egui::{Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals};
 
 use super::drag::Drag;
-use super::rotate;
+use super::{rotate, translate};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
 
@@ -17,6 +17,10 @@ pub struct Rings {
     gizmo: Gizmo,
     /// The joint's rotation in the scene when the drag began, and now.
     turned: [Quat; 2],
+    /// Likewise, its position.
+    moved: [Vec3; 2],
+    /// Whether it shows arrows, and not rings.
+    pub moves: bool,
 }
 
 impl Rings {
@@ -36,11 +40,16 @@ pub fn drag(editor: &mut Editor, camera: &Camera) {
     update(editor, camera, false, true);
     let [start, now] = editor.pointer.gizmo.turned;
     let (axis, angle) = (now * start.inverse()).normalize().to_axis_angle();
-    editor.active.into_iter().for_each(|joint| rotate::preview(editor, joint, axis, angle.to_degrees()));
+    let [from, to] = editor.pointer.gizmo.moved;
+    match editor.active {
+        Some(joint) if editor.pointer.gizmo.moves => translate::preview(editor, joint, to - from),
+        Some(joint) => rotate::preview(editor, joint, axis, angle.to_degrees()),
+        None => {}
+    }
 }
 
 pub fn draw(painter: &Painter, editor: &mut Editor, camera: &Camera) {
-    if editor.active.is_none() || matches!(editor.pointer.drag, Some(Drag::Rotate(_))) {
+    if editor.active.is_none() || matches!(editor.pointer.drag, Some(Drag::Rotate(_) | Drag::Translate(_))) {
         return;
     }
     update(editor, camera, false, matches!(editor.pointer.drag, Some(Drag::Gizmo)));
@@ -61,25 +70,26 @@ fn update(editor: &mut Editor, camera: &Camera, drag_started: bool, dragging: bo
     let (pointer, (near, far)) = (&mut editor.pointer, camera.depth_range());
     let rings = &mut pointer.gizmo;
     if !dragging {
-        rings.turned = [place.rotation; 2];
+        (rings.turned, rings.moved) = ([place.rotation; 2], [place.translation; 2]);
     }
     rings.gizmo.update_config(GizmoConfig {
         view_matrix: camera.view_from_scene().as_dmat4().into(),
         projection_matrix: camera.projection(near, far).as_dmat4().into(),
         viewport: camera.area,
-        modes: GizmoMode::all_rotate(),
+        modes: if rings.moves { GizmoMode::all_translate() } else { GizmoMode::all_rotate() },
         orientation: GizmoOrientation::Local,
         visuals: GizmoVisuals { stroke_width: 3.0, gizmo_size: 64.0, ..GizmoVisuals::default() },
         ..GizmoConfig::default()
     });
     let target = Transform::from_scale_rotation_translation(
-        glam::DVec3::ONE,
+        DVec3::ONE,
         rings.turned[1].as_dquat(),
-        place.translation.as_dvec3(),
+        if rings.moves { rings.moved[1] } else { place.translation }.as_dvec3(),
     );
     let interaction =
         GizmoInteraction { cursor_pos: pointer.spot.into(), hovered: pointer.is_over, drag_started, dragging };
     if let Some(moved) = rings.gizmo.update(interaction, &[target]).and_then(|(_, moved)| moved.first().copied()) {
         rings.turned[1] = DQuat::from(moved.rotation).as_quat().normalize();
+        rings.moved[1] = DVec3::from(moved.translation).as_vec3();
     }
 }

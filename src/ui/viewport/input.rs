@@ -9,14 +9,15 @@ use crate::ui::{Verb, Workspace};
 
 const ZOOM_PER_NOTCH: f32 = 1.15;
 const POINTS_PER_NOTCH: f32 = 40.0;
-/// The side panel's edge can be dragged from this far inside the viewport.
+/// A panel's edge can be dragged from this far inside the viewport.
 const PANEL_GRIP: f32 = 6.0;
 
 pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rect>, is_covered: bool, is_typing: bool) {
+    let grip = egui::vec2(PANEL_GRIP, if workspace.settings.shows_table { PANEL_GRIP } else { 0.0 });
     let is_free = |spot: Pos2| {
         let is_bare =
             context.layer_id_at(spot).is_none_or(|layer| matches!(layer.order, Order::Background | Order::Tooltip));
-        !is_covered && is_bare && area.is_some_and(|area| area.with_max_x(area.right() - PANEL_GRIP).contains(spot))
+        !is_covered && is_bare && area.is_some_and(|area| Rect::from_min_max(area.min, area.max - grip).contains(spot))
     };
     if let Some(editor) = &mut workspace.editor {
         editor.pointer.area = area;
@@ -70,6 +71,11 @@ fn take_key(
             return if pressed && !repeat {
                 drag::key_pressed(workspace, key)
             };
+        }
+        match (&mut editor.form, key) {
+            (Some(form), Key::Enter) if pressed => return form.is_accepted = true,
+            (Some(_), Key::Escape) if pressed => return workspace.cancel_form(),
+            _ => {}
         }
     }
     // On layouts where digits need Shift, the key's place still says what it is.

@@ -9,6 +9,8 @@ mod input;
 mod legend;
 mod overlay;
 mod rotate;
+mod select;
+mod translate;
 
 use egui::{Modifiers, Pos2, Rect, Ui};
 use glam::{Mat4, Vec3};
@@ -19,7 +21,7 @@ pub use input::take_input;
 
 use super::camera::Camera;
 use super::editor::Editor;
-use super::settings::Tool;
+use super::settings::{Settings, Tool};
 use super::{Picture, Workspace};
 use drag::Drag;
 
@@ -44,18 +46,30 @@ impl Pointer {
         self.drag.is_none()
     }
 
-    pub fn hint(&self, tool: Tool) -> &'static str {
-        match (&self.drag, tool) {
-            (Some(Drag::Rotate(_)), _) => "X, Y or Z keeps to the bone's axis · Click confirms · Esc cancels",
+    /// Whether the drag changes the document, and not only the view.
+    pub fn is_editing(&self) -> bool {
+        matches!(
+            self.drag,
+            Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo | Drag::Rotate(_) | Drag::Translate(_))
+        )
+    }
+
+    pub fn hint(&self, settings: &Settings) -> &'static str {
+        match (&self.drag, settings.tool) {
+            (Some(Drag::Rotate(_) | Drag::Translate(_)), _) => {
+                "X, Y or Z keeps to the bone's axis · Click confirms · Esc cancels"
+            }
             (Some(Drag::Adjust(_)), _) => "Move sideways · Click confirms · Esc cancels",
-            (Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo), _) => "Esc cancels",
+            (Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo | Drag::Outline(_)), _) => "Esc cancels",
             (_, Tool::Draw) => "Ctrl inverts · Shift blurs · Ctrl-click picks a bone · Space plays",
             (_, Tool::Blur) => "Drag to soften · Ctrl-click picks a bone · Space plays",
             (_, Tool::Gradient) => "Drag from full to none · Ctrl inverts · Ctrl-click picks a bone",
             (_, Tool::Erase) => "Drag to reveal what lies below the layer",
-            (_, Tool::Select) => "Drag to select · Ctrl deselects · Alt+A selects none",
+            (_, Tool::Sharpen) => "Drag to narrow a blend · Shift blurs · Ctrl-click picks a bone",
+            (_, Tool::Select) if settings.is_brush() => "Drag to select · Ctrl deselects · Alt+A selects none",
+            (_, Tool::Select) => "Click or drag · Shift adds · Ctrl deselects · Alt+A selects none",
             (_, Tool::Sample) => "Click the skin to take its weight",
-            (_, Tool::Pose) => "Click a bone · Drag a ring or press R to rotate · Alt+R resets",
+            (_, Tool::Pose) => "Click a bone · R rotates · Shift+R moves · Alt+R resets",
         }
     }
 }
@@ -79,7 +93,10 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
     if settings.bones || settings.tool == Tool::Pose || editor.pointer.modifiers.command && editor.pointer.is_over {
         bones::draw(&painter, editor, &camera, offered);
     }
+    editor.selected_points.follow(editor.document.selection());
+    select::dots(&painter, editor, &camera);
     if settings.tool == Tool::Pose {
+        editor.pointer.gizmo.moves = settings.pose_moves;
         gizmo::draw(&painter, editor, &camera);
     }
     let rings = if offered.is_none() { brush::rings(editor, settings, &camera) } else { [None; 2] };
@@ -94,6 +111,7 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
         weights: document.weights().clone(),
         layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
+        hidden: document.hidden().cloned(),
         limit: document.options().max_influences,
         stance: document.stance().clone(),
         parts: document.part_states().to_vec(),

@@ -9,7 +9,7 @@ use super::brush::{self, Adjustment};
 use super::drag::Drag;
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
-use crate::ui::settings::{Settings, Shading};
+use crate::ui::settings::{Settings, Shading, Tool};
 use crate::ui::theme;
 use crate::ui::verbs::{Setting, Verb};
 use crate::ui::widgets::{Tip, choice, switch};
@@ -65,6 +65,16 @@ pub fn cursor(
                 ),
             );
         }
+        Some(Drag::Translate(translation)) => tag(
+            painter,
+            spot,
+            &format!(
+                "{:.3}{}",
+                translation.offset.length(),
+                translation.axis.map_or("", |axis| [" along X", " along Y", " along Z"][axis])
+            ),
+        ),
+        Some(Drag::Outline(outline)) => outline.draw(painter),
         Some(Drag::Adjust(adjustment)) => {
             let value = Adjustment::value_of(adjustment.setting, settings);
             painter.circle_stroke(adjustment.start, settings.radius, line);
@@ -85,6 +95,7 @@ pub fn cursor(
                     (1.0, Color32::from_white_alpha(if has_ring { 130 } else { 220 })),
                 );
             }
+            None if settings.tool == Tool::Select => {}
             None => return,
         },
     }
@@ -131,10 +142,15 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
         let what = if editor.paints_mask(settings) { "the mask of " } else { "" };
         line(format!("painting {what}{}", document.layers().active_layer().name), 13.0, soft);
     }
-    if document.selection().is_some() {
-        line("within the selection".to_owned(), 13.0, soft);
+    match editor.selected_points.points().len() {
+        0 => {}
+        1 => line("1 point selected".to_owned(), 13.0, soft),
+        count => line(format!("{count} points selected"), 13.0, soft),
     }
-    if document.has_rotations() {
+    if document.hidden().is_some() {
+        line(format!("partly hidden: {} shows all", Verb::ShowAll.keys().unwrap_or_default()), 13.0, soft);
+    }
+    if document.is_posed_by_hand() {
         line("posed by hand".to_owned(), 13.0, soft);
     }
     if settings.shading == Shading::Textured {

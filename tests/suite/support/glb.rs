@@ -116,6 +116,62 @@ impl Glb {
         vertices
     }
 
+    /// The file with other weights. `change` gets each skinned vertex's number, position and weights.
+    pub fn with_weights(&self, mut change: impl FnMut(usize, [f64; 3], &mut Weights)) -> Vec<u8> {
+        let mut binary = self.binary.clone();
+        for (mesh, entry) in items(&self.json["meshes"]).enumerate() {
+            let Some(node) = items(&self.json["nodes"]).find(|node| node["mesh"] == mesh && node.get("skin").is_some())
+            else {
+                continue;
+            };
+            let joints: Vec<usize> = items(&self.json["skins"][index(&node["skin"])]["joints"]).map(index).collect();
+            for attributes in items(&entry["primitives"]).map(|primitive| &primitive["attributes"]) {
+                for (vertex, (place, old)) in
+                    self.stored(&attributes["POSITION"]).into_iter().zip(self.weights_of(mesh, attributes)).enumerate()
+                {
+                    let mut new = old.clone();
+                    change(vertex, [place[0], place[1], place[2]], &mut new);
+                    let entries = new
+                        .iter()
+                        .map(|(node, &weight)| (joints.iter().position(|joint| joint == node).unwrap(), weight));
+                    for (column, (slot, weight)) in
+                        entries.chain([(0, 0.0); 4]).take(if new == old { 0 } else { 4 }).enumerate()
+                    {
+                        self.put(&mut binary, &attributes["JOINTS_0"], vertex, column, slot as f64);
+                        self.put(&mut binary, &attributes["WEIGHTS_0"], vertex, column, weight);
+                    }
+                }
+            }
+        }
+        sinew::gltf::container::assemble(self.json.to_string().as_bytes(), &binary)
+    }
+
+    fn put(&self, binary: &mut [u8], accessor: &Value, element: usize, column: usize, number: f64) {
+        let accessor = &self.json["accessors"][index(accessor)];
+        let view = &self.json["bufferViews"][index(&accessor["bufferView"])];
+        let size = [1, 1, 2, 2, 0, 4, 4][index(&accessor["componentType"]) - 5120];
+        let unit = if accessor["normalized"] == true { 256_f64.powi(size as i32) - 1.0 } else { 1.0 };
+        let bytes =
+            if size == 4 { (number as f32).to_le_bytes() } else { ((number * unit).round() as u32).to_le_bytes() };
+        let stride = view["byteStride"].as_u64().map_or(4 * size, |stride| stride as usize);
+        binary[index(&view["byteOffset"]) + index(&accessor["byteOffset"]) + element * stride + column * size..]
+            [..size]
+            .copy_from_slice(&bytes[..size]);
+    }
+
+    pub fn node(&self, name: &str) -> usize {
+        items(&self.json["nodes"]).position(|node| node["name"] == name).unwrap()
+    }
+
+    /// The mean over vertices of the summed differences of their weights, from 0 to 2.
+    pub fn distance(&self, other: &Self) -> f64 {
+        let (ours, theirs) = (self.skinned_vertices(), other.skinned_vertices());
+        let gap = |a: &Weights, b: &Weights| {
+            a.iter().map(|(node, weight)| (weight - b.get(node).unwrap_or(&0.0)).max(0.0)).sum::<f64>()
+        };
+        ours.iter().zip(&theirs).map(|((_, a), (_, b))| gap(a, b) + gap(b, a)).sum::<f64>() / ours.len() as f64
+    }
+
     /// How many vertices were alike in `before` and have different weights here.
     pub fn opened_seams(&self, before: &Self) -> usize {
         let mut first_of_kind = HashMap::new();

@@ -5,6 +5,7 @@ pub mod desktop;
 mod glb;
 pub mod judges;
 mod model;
+mod patient;
 
 use std::path::{Path, PathBuf};
 use std::process::Output;
@@ -19,6 +20,7 @@ use sinew::weights::row;
 
 pub use glb::Glb;
 pub use model::{F32, Joint, Model, U8, U16, abc, grid};
+pub use patient::{MALE, Patient, selected, vertices_where};
 
 pub fn sample_glb() -> Vec<u8> {
     static GLB: OnceLock<Vec<u8>> = OnceLock::new();

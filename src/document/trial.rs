@@ -1,0 +1,57 @@
+//! Runs a command on a copy of the document, on any thread, and shows the outcome as a preview.
+
+use std::sync::Arc;
+
+use super::history::History;
+use super::snapshot::Kept;
+use super::state::State;
+use super::{Command, Document, Report};
+use crate::base::Result;
+
+/// A copy of a document as it is without its preview.
+pub struct Trial {
+    document: Document,
+    before: State,
+}
+
+pub struct Tried {
+    trial: Trial,
+    label: &'static str,
+    pub report: Report,
+}
+
+impl Document {
+    pub fn trial(&self) -> Trial {
+        let document = Self {
+            identity: Arc::default(),
+            state: self.state.clone(),
+            history: History::default(),
+            gesture: None,
+            stance: self.stance.clone(),
+            tree: self.tree.clone(),
+            kept: Kept::Nothing,
+            ..*self
+        };
+        Trial { document, before: self.settled_state().clone() }
+    }
+
+    /// Shows an outcome in place of the last preview, unless the document has been edited since the trial began.
+    pub fn show(&mut self, Tried { trial, label, report }: Tried) -> bool {
+        let fits = (self.gesture.is_none() || self.is_previewing()) && *self.settled_state() == trial.before;
+        if fits {
+            (self.state, self.tree) = (trial.document.state, trial.document.tree);
+            self.restance();
+            self.hold_as_preview(label, trial.before, report);
+        }
+        fits
+    }
+}
+
+impl Trial {
+    pub fn run(mut self, command: &Command) -> Result<Tried> {
+        self.document.restore(self.before.clone());
+        self.document.restance();
+        let report = self.document.execute(command)?;
+        Ok(Tried { trial: self, label: command.label(), report })
+    }
+}

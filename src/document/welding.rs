@@ -1,0 +1,118 @@
+//! Changes which vertices go together: joins near points, and parts welded ones.
+
+use std::sync::Arc;
+
+use super::arguments::positive;
+use super::command::MergePoints;
+use super::state::State;
+use super::{Document, Report, Subject};
+use crate::base::{Groups, PointId, Result};
+use crate::layers::Flat;
+use crate::paint::repair::{self, Parting};
+use crate::paint::{Obstacle, Touches};
+use crate::surface::{Joins, Surface, VertexId};
+use crate::weights::{Field, WeightTable};
+
+impl Document {
+    pub(super) fn merge_points(&mut self, distance: Option<f32>) -> Result<Report> {
+        let usual = MergePoints::USUAL_DISTANCE * self.character().surface.size();
+        let distance = distance.map_or(Ok(usual), |distance| positive("distance", distance))?;
+        let known = self.state.joins.clone();
+        if self.layer_obstacle(&[]).is_none() {
+            let canvas = self.canvas(self.rules());
+            let found = repair::near_groups(&canvas, &Touches::whole(&canvas, 1.0, 1.0), distance);
+            self.state.joins = Arc::new(known.with(found.groups().iter().cloned()));
+        }
+        let report = self
+            .retouch(&[], |canvas, seen| Ok(repair::share_weights(canvas, &Touches::whole(canvas, 1.0, 1.0), seen)))?;
+        let joined = self.state.joins.point_count() - known.point_count();
+        Ok(if joined == 0 {
+            report
+        } else {
+            Report { obstacle: None, summary: Some(format!("{joined} points joined")), ..report }
+        })
+    }
+
+    pub(super) fn part_points(&mut self, parting: Parting) -> Result<Report> {
+        self.need_skin()?;
+        let canvas = self.canvas(self.rules());
+        let amounts = Touches::whole(&canvas, 1.0, 1.0).amounts(&canvas);
+        let is_chosen = |point: PointId| amounts[point.index()] > 0.0;
+        let sheets = repair::sheets(&self.character().surface, parting, is_chosen);
+        let (undone, kept): (Vec<_>, Vec<_>) =
+            self.state.joins.groups().iter().cloned().partition(|group| group.iter().any(|&point| is_chosen(point)));
+        let places = sheets.len() + undone.len();
+        if places == 0 {
+            return Ok(Report {
+                obstacle: Some(Obstacle::NothingToDo("no pieces are welded or joined there")),
+                ..Report::default()
+            });
+        }
+        self.state.joins = Arc::new(Joins::new(kept));
+        self.part(sheets.into_iter().flatten())?;
+        Ok(Report { summary: Some(format!("parted in {places} places")), ..Report::default() })
+    }
+
+    /// Welds the character anew, with each of these sets of vertices kept from all others.
+    pub(super) fn part(&mut self, sheets: impl Iterator<Item = Vec<VertexId>>) -> Result<()> {
+        let old = self.state.clone();
+        let mut parted = old.subject.parted.clone();
+        let labels = parted.values().max().map_or(1, |last| last.saturating_add(1))..;
+        parted
+            .extend(sheets.zip(labels).flat_map(|(sheet, label)| sheet.into_iter().map(move |vertex| (vertex, label))));
+        if parted == old.subject.parted {
+            return Ok(());
+        }
+        let subject = Arc::new(Subject::new(old.subject.source.clone(), old.subject.name.clone(), parted)?);
+        let origins = origins(&subject.character.surface, &old.subject.character.surface);
+        let table = |old: &WeightTable| WeightTable::from_fn(origins.len(), |point| old.row(origins[point.index()]));
+        let mut stack = old.stack.clone();
+        for place in 0..stack.layers().len() {
+            let layer = stack.layer_mut(place);
+            (layer.rows, layer.masked) = (table(&layer.rows), carry(&layer.masked, &origins));
+        }
+        let offspring = Groups::collect(
+            old.flat.result.point_count(),
+            origins.iter().enumerate().map(|(point, origin)| (origin.index(), PointId::new(point))),
+        );
+        let groups = old
+            .joins
+            .groups()
+            .iter()
+            .map(|group| group.iter().flat_map(|point| offspring.get(point.index())).copied().collect());
+        let [selection, hidden] =
+            [&old.selection, &old.hidden].map(|field| field.as_ref().map(|field| carry(field, &origins)));
+        let flat = Flat { seen: table(&old.flat.seen), result: table(&old.flat.result) };
+        self.restore(State { subject, stack, flat, selection, hidden, joins: Arc::new(Joins::new(groups)), ..old });
+        Ok(())
+    }
+
+    /// A field over the points of an earlier subject, over the present ones.
+    pub(super) fn carried(&self, earlier: &Subject, field: &Option<Field>) -> Option<Field> {
+        let field = field.as_ref()?;
+        Some(if *earlier == **self.subject() {
+            field.clone()
+        } else {
+            carry(field, &origins(&self.character().surface, &earlier.character.surface))
+        })
+    }
+
+    pub(super) fn parted_points(&self) -> impl Iterator<Item = PointId> {
+        let point = |vertex: &VertexId| {
+            self.character().surface.points_of(vertex.mesh, vertex.primitive).ok()?.get(vertex.index).copied()
+        };
+        self.subject().parted.keys().filter_map(point)
+    }
+}
+
+/// For each point of one welding of a file, the point that had its first vertex in another.
+fn origins(new: &Surface, old: &Surface) -> Vec<PointId> {
+    let mut origins = vec![PointId::default(); new.point_count()];
+    let pairs = new.pools.iter().zip(&old.pools).flat_map(|(new, old)| new.points.iter().zip(&old.points));
+    pairs.rev().for_each(|(new, &old)| origins[new.index()] = old);
+    origins
+}
+
+fn carry(field: &Field, origins: &[PointId]) -> Field {
+    Field::from_fn(origins.len(), |point| field.get(origins[point.index()]))
+}

@@ -1,0 +1,19 @@
+//! The tools that mend weights.
+
+mod clean;
+mod cracks;
+mod fill;
+mod merge;
+mod mirror;
+mod part;
+mod reassign;
+mod smooth;
+mod strays;
+
+pub use clean::{Cleaned, Cleaning, clean};
+pub use fill::hammer;
+pub use merge::{near_groups, share_weights};
+pub use mirror::mirror;
+pub use part::{Parting, sheets};
+pub use reassign::Reassignment;
+pub use smooth::smooth;

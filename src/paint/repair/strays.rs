@@ -1,0 +1,104 @@
+//! Strays: islands of a joint's weight that lie far from the joint, on skin that belongs to another limb.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::base::geometry::{distance_to_segment, greatest, least};
+use crate::base::{Groups, JointId, PointId};
+use crate::paint::Canvas;
+use crate::surface::Character;
+use crate::weights::{WeightTable, row};
+
+/// Fainter weights would link an island to the joint's home.
+const ISLAND_WEIGHT: f32 = 0.02;
+/// As a share of the character's size, from the joint's bone and from its home.
+const FAR: f32 = 0.05;
+/// Steps through the skeleton, from the joint to the one that the skin there follows.
+const FOREIGN_HOPS: usize = 3;
+/// A whole piece with this much on one joint was put there on purpose.
+const RIGID: f32 = 0.9;
+
+struct Search<'a> {
+    canvas: &'a Canvas<'a>,
+    character: &'a Character,
+    weights: &'a WeightTable,
+    joint: JointId,
+}
+
+/// Each weight that belongs to a stray island.
+pub(super) fn find(canvas: &Canvas, character: &Character, weights: &WeightTable) -> Vec<(PointId, JointId)> {
+    let entries = character
+        .surface
+        .point_ids()
+        .flat_map(|point| weights.row(point).iter().map(move |entry| (entry.joint.index(), point)));
+    let points = Groups::collect(character.skeleton.joints.len(), entries);
+    let of_joint = |joint: usize| {
+        let search = Search { canvas, character, weights, joint: JointId::new(joint) };
+        search.strays(points.get(joint)).into_iter().map(move |point| (point, JointId::new(joint)))
+    };
+    (0..points.len()).into_par_iter().flat_map_iter(of_joint).collect()
+}
+
+impl Search<'_> {
+    fn weight(&self, point: PointId) -> f32 {
+        let weights = self.weights.row(point);
+        row::weight(weights, self.joint) / row::sum(weights).max(f32::MIN_POSITIVE)
+    }
+
+    /// In character sizes.
+    fn distance(&self, point: PointId, joint: JointId) -> f32 {
+        let ([head, tail], surface) = (self.canvas.anatomy.bone(self.character, joint), &self.character.surface);
+        distance_to_segment(surface.position(point), head, tail) / surface.size()
+    }
+
+    /// Adds to `island` all that hangs together with it, is not `seen`, and that `belongs` takes.
+    fn spread(&self, island: &mut Vec<PointId>, seen: &mut FxHashSet<PointId>, belongs: impl Fn(PointId) -> bool) {
+        let mut done = 0;
+        while let Some(&point) = island.get(done) {
+            island.extend(self.canvas.posed.neighbours(point).filter(|&next| belongs(next) && seen.insert(next)));
+            done += 1;
+        }
+    }
+
+    fn strays(&self, points: &[PointId]) -> Vec<PointId> {
+        let (mut islands, mut seen) = (Vec::new(), FxHashSet::default());
+        for &seed in points {
+            if self.weight(seed) > ISLAND_WEIGHT && seen.insert(seed) {
+                let mut island = vec![seed];
+                self.spread(&mut island, &mut seen, |point| self.weight(point) > ISLAND_WEIGHT);
+                islands.push(island);
+            }
+        }
+        let remoteness = |&point: &PointId| (self.distance(point, self.joint) + 0.01) / self.weight(point);
+        let Some(home) = least(&islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min)) else {
+            return Vec::new();
+        };
+        let mut strays: Vec<PointId> =
+            islands.iter().filter(|island| self.is_stray(island, home)).flatten().copied().collect();
+        // The faint fringe of an island goes with it.
+        self.spread(&mut strays, &mut seen, |point| self.weight(point) > 0.0 && self.distance(point, self.joint) > FAR);
+        strays
+    }
+
+    fn is_stray(&self, island: &[PointId], home: &[PointId]) -> bool {
+        let Some(peak) = greatest(island.iter().copied(), |&point| self.weight(point)) else { return false };
+        if island.iter().any(|&point| self.distance(point, self.joint) < FAR) {
+            return false;
+        }
+        let rim = island.iter().flat_map(|&point| self.canvas.posed.neighbours(point));
+        let rim: Vec<PointId> = rim.filter(|&point| self.weight(point) <= ISLAND_WEIGHT).collect();
+        if rim.is_empty() && island.iter().map(|&point| self.weight(point)).sum::<f32>() >= RIGID * island.len() as f32
+        {
+            return false;
+        }
+        let mut around =
+            row::mean(if rim.is_empty() { island } else { &rim }.iter().map(|&point| (self.weights.row(point), 1.0)));
+        row::set(&mut around, self.joint, 0.0);
+        let Some(host) = row::strongest(&around) else { return false };
+        let hops = self.canvas.anatomy.hops(self.joint, host, |joint| self.canvas.anatomy.areas[joint.index()] > 0.0);
+        let surface = &self.character.surface;
+        let is_away =
+            |&point: &PointId| surface.position(point).distance(surface.position(peak)) > FAR * surface.size();
+        hops >= FOREIGN_HOPS && self.distance(peak, host) < self.distance(peak, self.joint) && home.iter().all(is_away)
+    }
+}

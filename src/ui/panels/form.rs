@@ -1,0 +1,85 @@
+//! The open tool's card over the viewport: its settings, what it would change, Apply and Cancel.
+
+use egui::{Align, Align2, Area, Button, Context, Frame, Id, Layout, Rect, RichText, ScrollArea, Ui, vec2};
+use sinew::document::Command;
+
+use super::form_settings::settings;
+use crate::ui::action::Action;
+use crate::ui::editor::Editor;
+use crate::ui::form::Form;
+use crate::ui::theme;
+use crate::ui::workspace::sentence;
+
+const WIDTH: f32 = 224.0;
+/// Leaves room for the view's controls above it.
+const INSET: egui::Vec2 = vec2(-10.0, 50.0);
+
+pub fn form(context: &Context, area: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
+    let Some(mut form) = editor.form.take_if(|form| !form.is_accepted) else { return };
+    let card = Area::new(Id::new(("tool", form.command.label())))
+        .pivot(Align2::RIGHT_TOP)
+        .fixed_pos(area.right_top() + INSET)
+        .fade_in(false);
+    card.show(context, |ui| {
+        Frame::new().fill(theme::PANEL).stroke((1.0, theme::HOVERED)).corner_radius(7).inner_margin(10).show(
+            ui,
+            |ui| {
+                ui.set_width(WIDTH);
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new(form.command.label()).size(15.0).color(egui::Color32::WHITE));
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.small(scope(editor, &form.command)));
+                });
+                let room = (area.height() - 170.0).max(50.0);
+                ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    settings(ui, editor, &mut form.command);
+                    outcome(ui, editor, &form);
+                });
+                ui.allocate_ui_with_layout(
+                    vec2(WIDTH, theme::CONTROL_HEIGHT),
+                    Layout::right_to_left(Align::Center),
+                    |ui| {
+                        form.is_accepted |=
+                            ui.add(Button::new("Apply").selected(true)).on_hover_text("Keep it\nEnter").clicked();
+                        actions.extend(
+                            ui.button("Cancel")
+                                .on_hover_text("Leave all as it was\nEsc")
+                                .clicked()
+                                .then_some(Action::CancelForm),
+                        );
+                    },
+                );
+            },
+        );
+    });
+    editor.form = Some(form);
+}
+
+fn selects(command: &Command) -> bool {
+    matches!(command, Command::SelectWeight(_) | Command::SoftenSelection(_))
+}
+
+fn scope(editor: &Editor, command: &Command) -> RichText {
+    let words = match editor.document.selection() {
+        _ if selects(command) => "",
+        Some(_) => "the selection",
+        None => "all that is shown",
+    };
+    RichText::new(words).color(theme::MUTED)
+}
+
+fn outcome(ui: &mut Ui, editor: &Editor, form: &Form) {
+    match form.tried.as_ref().map(|(_, outcome)| outcome) {
+        None => drop(ui.weak("Working…")),
+        Some(Err(error)) => drop(ui.colored_label(theme::ACCENT, error)),
+        Some(Ok(_)) if selects(&form.command) => {
+            drop(ui.label(format!("{} points selected", editor.selected_points.points().len())))
+        }
+        Some(Ok(report)) => {
+            ui.colored_label(
+                if report.obstacle.is_some() { theme::ACCENT } else { theme::TEXT },
+                sentence(&report.outcome()),
+            );
+            report.remark.iter().for_each(|remark| drop(ui.colored_label(theme::ACCENT, sentence(remark))));
+        }
+    }
+}
