@@ -30,7 +30,7 @@ struct Scene {
     pixels_per_point: f32,
     // The joint that a mirrored stroke paints too.
     twin_joint: u32,
-    has_selection: u32,
+    has_marks: u32,
 }
 
 struct Influence {
@@ -68,7 +68,7 @@ struct MorphOffset {
 @group(0) @binding(4) var<storage> parts: array<Part>;
 @group(0) @binding(5) var<storage> morph_offsets: array<MorphOffset>;
 @group(0) @binding(6) var<storage> morph_weights: array<f32>;
-// For each point, what the view shows where weights do not tell, and how far it is selected.
+// For each point, what the view shows where weights do not tell, and how far it is selected, plus 2 if it is unsure.
 @group(0) @binding(7) var<storage> marks: array<vec2<f32>>;
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var image_sampler: sampler;
@@ -93,6 +93,7 @@ struct Skinned {
     // Whether the part is skinned, and its alpha cutoff.
     @location(4) @interpolate(flat) part: vec2<f32>,
     @location(5) selected: f32,
+    @location(6) unsure: f32,
 }
 
 fn skin(vertex: Vertex, part: Part) -> Skinned {
@@ -133,7 +134,9 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
     out.uv = vec2(dot(part.image_from_uv[0], uv), dot(part.image_from_uv[1], uv));
     out.part = vec2(f32(part.is_skinned), part.alpha_cutoff);
     let mark = marks[vertex.point];
-    out.selected = select(1.0, mark.y, scene.has_selection == 1u);
+    let standing = select(1.0, mark.y, scene.has_marks == 1u);
+    out.unsure = f32(standing >= 2.0);
+    out.selected = standing - 2.0 * out.unsure;
     switch scene.shading {
         case ALL_JOINTS: { out.paint = vec4(mixed / total, 1.0); }
         case INFLUENCES: { out.paint = scene.colours[min(count, 5u)]; }
@@ -177,7 +180,10 @@ fn weight_colour(in: Skinned) -> vec3<f32> {
 // read even where that colour is dark blue or black.
 fn lit(own_colour: vec3<f32>, in: Skinned) -> vec3<f32> {
     // What is not selected lies under a grey veil.
-    let colour = mix(0.2 * own_colour + 0.12, own_colour, saturate(in.selected));
+    let veiled = mix(0.2 * own_colour + 0.12, own_colour, saturate(in.selected));
+    // Unsure skin is hatched, so that its weights still show.
+    let stripe = step(fract((in.clip.x + in.clip.y) / (7.0 * scene.pixels_per_point)), 0.3);
+    let colour = mix(veiled, vec3(1.0, 0.25, 0.8), stripe * smoothstep(0.3, 0.6, in.unsure));
     let to_eye = normalize(scene.eye.xyz - in.position * scene.eye.w);
     let normal = faceForward(normalize(in.normal), -to_eye, in.normal);
     let facing = saturate(dot(normal, to_eye));

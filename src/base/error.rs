@@ -18,6 +18,8 @@ pub enum Error {
     Io { action: &'static str, cause: std::io::Error },
     #[error("{place}: {cause}")]
     At { place: String, cause: Box<Error> },
+    #[error("cancelled")]
+    Cancelled,
 }
 
 impl Error {

@@ -26,6 +26,18 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The way to a canonical path from the folder of another file, with forward slashes, so that the two can move together.
+pub fn way_from(file: &Path, target: &Path) -> Option<String> {
+    let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
+    let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
+    // On Windows, they may be on different drives.
+    if shared == 0 {
+        return target.to_str().map(str::to_owned);
+    }
+    let down = target.components().skip(shared).map(|step| step.as_os_str().to_str());
+    Some(folder.components().skip(shared).map(|_| Some("..")).chain(down).collect::<Option<Vec<_>>>()?.join("/"))
+}
+
 /// Writes beside `path`, flushes, has `verify` judge what reads back, and only then renames.
 pub fn replace(path: &Path, bytes: &[u8], verify: impl FnOnce(Vec<u8>) -> Result<()>) -> Result<()> {
     let failed = Error::io("write it");

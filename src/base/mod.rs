@@ -8,8 +8,10 @@ mod groups;
 mod ids;
 pub mod names;
 pub mod places;
+mod progress;
 
 pub use bounds::Bounds;
 pub use error::{Context, Error, Result};
 pub use groups::Groups;
 pub use ids::{JointId, NodeId, PartId, PointId, TriangleId};
+pub use progress::Progress;

@@ -1,15 +1,18 @@
 //! The command line: one file for each subcommand.
 
 mod apply;
+mod bind;
 mod clean;
 mod export;
 mod info;
 mod mirror;
 mod output;
+mod relink;
 mod rom;
 mod sample;
 mod smooth;
 mod tool;
+mod transfer;
 mod weights;
 mod window;
 
@@ -46,6 +49,12 @@ enum Task {
     Smooth(smooth::Arguments),
     /// Copy one side's weights to the other
     Mirror(mirror::Arguments),
+    /// Work out weights from the skeleton
+    Bind(bind::Arguments),
+    /// Take the weights, and the skeleton if there is none, from another character
+    Transfer(transfer::Arguments),
+    /// Move a project, layer by layer, onto a changed mesh or skeleton
+    Relink(relink::Arguments),
     /// Weights alone, in and out, and the Blender add-on
     #[command(subcommand, arg_required_else_help = false)]
     Weights(weights::Arguments),
@@ -68,6 +77,9 @@ pub fn run() -> Result<()> {
         Some(Task::Smooth(arguments)) => smooth::run(&arguments),
         Some(Task::Mirror(arguments)) => mirror::run(&arguments),
         Some(Task::Weights(arguments)) => weights::run(arguments),
+        Some(Task::Bind(arguments)) => bind::run(arguments),
+        Some(Task::Transfer(arguments)) => transfer::run(arguments),
+        Some(Task::Relink(arguments)) => relink::run(arguments),
         None => window::run(arguments.window),
     }
 }

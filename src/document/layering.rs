@@ -15,6 +15,7 @@ impl Document {
     pub(super) fn edit_stack<T>(&mut self, change: impl FnOnce(&mut LayerStack) -> T) -> T {
         let before = self.state.stack.clone();
         let outcome = change(&mut self.state.stack);
+        self.state.stack.refollow(&before, &self.state.subject.character.surface);
         self.reflatten(|flat, stack, finish| flat.follow(stack, &before, finish));
         outcome
     }

@@ -5,9 +5,11 @@
 //! changes nothing.
 
 mod arguments;
+mod binding;
 mod clips;
 pub mod command;
 mod execute;
+mod following;
 mod gesture;
 mod hand_pose;
 mod hiding;
@@ -15,6 +17,7 @@ mod history;
 mod layering;
 mod posing;
 mod project;
+mod relink;
 mod script;
 mod selection;
 mod snapshot;
@@ -41,7 +44,7 @@ pub use trial::{Trial, Tried};
 pub use weights_file::is_weights_name;
 
 use crate::anatomy::Anatomy;
-use crate::base::{Result, files};
+use crate::base::{Progress, Result, files};
 use crate::gltf::{Outside, Source};
 use crate::layers::LayerStack;
 use crate::paint::Obstacle;
@@ -63,6 +66,7 @@ pub struct Document {
     stance: Arc<Stance>,
     tree: Arc<ClusterTree>,
     kept: Kept,
+    progress: Progress,
     pub view: SavedView,
 }
 
@@ -100,24 +104,29 @@ impl Document {
     /// Opens a character or a project, whichever the content says that it is.
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Self::read(files::read(path)?, &name, path.parent().map_or(Outside::Nowhere, Outside::Folder))
+        Self::read(files::read(path)?, &name, Some(path))
     }
 
     /// From a file that refers to no others.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::read(bytes, "character.glb", Outside::Nowhere)
+        Self::read(bytes, "character.glb", None)
     }
 
     pub fn sample() -> Result<Self> {
-        Self::read(crate::sample::glb(), "sample.glb", Outside::Nowhere)
+        Self::read(crate::sample::glb(), "sample.glb", None)
     }
 
-    fn read(bytes: Vec<u8>, name: &str, outside: Outside) -> Result<Self> {
+    fn read(bytes: Vec<u8>, name: &str, path: Option<&Path>) -> Result<Self> {
         if project::is_archive(&bytes) {
-            project::read(&bytes)
-        } else {
-            Ok(Self::new(Subject::new(Arc::new(Source::parse(bytes, outside)?), name.to_owned(), Parted::new())?))
+            return project::read(&bytes, path);
         }
+        let source = Source::parse(bytes, path.and_then(Path::parent).map_or(Outside::Nowhere, Outside::Folder))?;
+        Ok(Self::new(Subject::new(
+            Arc::new(source),
+            name.to_owned(),
+            path.and_then(|path| path.canonicalize().ok()),
+            Parted::new(),
+        )?))
     }
 
     fn new(subject: Subject) -> Self {
@@ -133,6 +142,7 @@ impl Document {
             tree: Arc::new(ClusterTree::new(&character.surface, &character.weights)),
             kept: Kept::Character(character.weights.clone()),
             view: SavedView::default(),
+            progress: Progress::default(),
             state,
         }
     }
@@ -171,9 +181,12 @@ impl Document {
         let added = layer.map_or(Ok(()), |name| self.add_top_layer(name));
         let outcome = added.and_then(|()| self.execute(command));
         if outcome.is_ok() {
-            self.state.selection = self.carried(&before.subject, &before.selection);
-            self.state.hidden = self.carried(&before.subject, &before.hidden);
-            (self.state.parts, self.state.options.symmetry) = (before.parts.clone(), before.options.symmetry);
+            // A bare mesh that has taken a skeleton starts afresh.
+            if Arc::ptr_eq(&before.subject.source, &self.subject().source) {
+                self.state.selection = self.carried(&before.subject, &before.selection);
+                self.state.hidden = self.carried(&before.subject, &before.hidden);
+                (self.state.parts, self.state.options.symmetry) = (before.parts.clone(), before.options.symmetry);
+            }
             self.history.record(command.label(), before, &self.state, None);
         } else {
             self.restore(before);
@@ -217,6 +230,11 @@ impl Document {
         }
         let rules = &self.state.rules;
         self.state.options.symmetry = self.character().skeleton.joint_ids().any(|joint| rules.partner(joint).is_some());
+    }
+
+    /// How far a long command has come. Another thread can watch or cancel it through a clone.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     pub fn subject(&self) -> &Arc<Subject> {

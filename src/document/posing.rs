@@ -61,7 +61,8 @@ impl Document {
 
     pub(super) fn restance(&mut self) {
         // Undo can take away the clip that is on show.
-        if matches!(self.playhead, Playhead::At(ClipId::Added(index), _) if index >= self.added_clips().len()) {
+        if matches!(self.playhead, Playhead::At(clip, _) if clip != ClipId::RangeOfMotion && !self.clip_ids().any(|known| known == clip))
+        {
             self.playhead = Playhead::Rest;
         }
         let pose = if self.peeks_at_bind_pose { self.character().bind.pose.clone() } else { self.pose() };

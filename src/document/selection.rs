@@ -146,6 +146,23 @@ impl Document {
         Ok(())
     }
 
+    pub fn unsure(&self) -> Option<&Field> {
+        self.state.unsure.as_ref()
+    }
+
+    pub(super) fn mark_unsure(&mut self, is_unsure: impl Fn(PointId) -> bool + Sync) -> usize {
+        let unsure = Field::from_fn(self.weights().point_count(), |point| f32::from(is_unsure(point)));
+        let count = unsure.table().filled_points().count();
+        self.state.unsure = (count > 0).then_some(unsure);
+        count
+    }
+
+    pub(super) fn select_unsure(&mut self) {
+        self.select_where(SelectMode::Replace, |document, point| {
+            document.unsure().is_some_and(|unsure| unsure.get(point) > 0.0)
+        });
+    }
+
     pub(super) fn select_connected(&mut self) {
         let seeds = self.selection().into_iter().flat_map(|selection| selection.table().filled_points());
         self.combine(&select::connected(&self.posed(), seeds), SelectMode::Replace);

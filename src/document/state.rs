@@ -35,6 +35,8 @@ pub(super) struct State {
     pub selection: Option<Field>,
     /// None when no point is hidden.
     pub hidden: Option<Field>,
+    /// The points at which the last transfer or relink had to guess.
+    pub unsure: Option<Field>,
     pub joins: Arc<Joins>,
     pub rules: Arc<JointRules>,
     pub options: Options,
@@ -70,6 +72,7 @@ impl State {
             },
             parts: Arc::new(vec![PartState::default(); character.surface.parts.len()]),
             hidden: None,
+            unsure: None,
             joins: Arc::default(),
             hand_pose: Arc::default(),
             added_clips: Vec::new(),
@@ -130,6 +133,7 @@ impl State {
             + if self.stack.active() == 0 { 0 } else { self.flat.seen.bytes_apart_from(&other.flat.seen) }
             + field_bytes(&self.selection, &other.selection)
             + field_bytes(&self.hidden, &other.hidden)
+            + field_bytes(&self.unsure, &other.unsure)
             + channels.map(|channel| (channel.times.len() + channel.values.len()) * size_of::<f32>()).sum::<usize>()
             + unless_shared(&self.joins, &other.joins, self.joins.point_count() * 32)
             + unless_shared(&self.rules, &other.rules, self.rules.twins.len() * (2 + size_of::<JointId>()))

@@ -1,10 +1,12 @@
 //! What is known of a character as soon as it is open. It never changes: an edit that needs other points
 //! puts a new subject in its place.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use crate::anatomy::{Anatomy, MirrorMap};
 use crate::base::Result;
+use crate::bind::Rigged;
 use crate::gltf::{self, Source};
 use crate::surface::{Character, Parted};
 
@@ -12,6 +14,8 @@ use crate::surface::{Character, Parted};
 pub struct Subject {
     /// The name of the character's file.
     pub name: String,
+    /// Where that file was read from, if it was.
+    pub path: Option<PathBuf>,
     pub source: Arc<Source>,
     /// The vertices that are kept from welding.
     pub parted: Parted,
@@ -28,9 +32,57 @@ impl PartialEq for Subject {
 }
 
 impl Subject {
-    pub(super) fn new(source: Arc<Source>, name: String, parted: Parted) -> Result<Self> {
+    pub(super) fn new(source: Arc<Source>, name: String, path: Option<PathBuf>, parted: Parted) -> Result<Self> {
         let character = gltf::import_parted(&source, &parted)?;
-        Ok(Self { anatomy: Anatomy::of(&character), name, source, parted, character, mirror_map: OnceLock::new() })
+        Ok(Self {
+            anatomy: Anatomy::of(&character),
+            name,
+            path,
+            source,
+            parted,
+            character,
+            mirror_map: OnceLock::new(),
+        })
+    }
+
+    /// The same file, with other vertices kept from welding.
+    pub(super) fn with_parted(&self, parted: Parted) -> Result<Self> {
+        Self::new(self.source.clone(), self.name.clone(), self.path.clone(), parted)
+    }
+
+    pub(super) fn rigged(&self) -> Rigged<'_> {
+        Rigged { character: &self.character, anatomy: &self.anatomy }
+    }
+
+    /// Whether the two have one mesh and one skeleton, whatever their weights.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|subject| &subject.character);
+        let vertices = |character: &'_ Character| {
+            character
+                .surface
+                .pools
+                .iter()
+                .flat_map(|pool| &pool.points)
+                .map(|&point| character.surface.position(point))
+                .collect::<Vec<_>>()
+        };
+        let joints = |character: &'_ Character| {
+            character
+                .skeleton
+                .joints
+                .iter()
+                .map(|joint| (joint.name.clone(), joint.parent, character.skeleton.nodes[joint.node.index()].rest))
+                .collect::<Vec<_>>()
+        };
+        let (places, others) = (vertices(ours), vertices(theirs));
+        joints(ours) == joints(theirs)
+            && ours.surface.parts.iter().map(|part| &part.indices).eq(theirs
+                .surface
+                .parts
+                .iter()
+                .map(|part| &part.indices))
+            && places.len() == others.len()
+            && places.iter().zip(others).all(|(place, other)| place.distance(other) <= 1e-5 * ours.surface.size())
     }
 
     /// Made on first use, which takes a while on a dense mesh.

@@ -6,7 +6,7 @@ use super::history::History;
 use super::snapshot::Kept;
 use super::state::State;
 use super::{Command, Document, Report};
-use crate::base::Result;
+use crate::base::{Progress, Result};
 
 /// A copy of a document as it is without its preview.
 pub struct Trial {
@@ -30,6 +30,7 @@ impl Document {
             stance: self.stance.clone(),
             tree: self.tree.clone(),
             kept: Kept::Nothing,
+            progress: Progress::default(),
             ..*self
         };
         Trial { document, before: self.settled_state().clone() }
@@ -48,6 +49,10 @@ impl Document {
 }
 
 impl Trial {
+    pub fn progress(&self) -> &Progress {
+        self.document.progress()
+    }
+
     pub fn run(mut self, command: &Command) -> Result<Tried> {
         self.document.restore(self.before.clone());
         self.document.restance();

@@ -7,7 +7,7 @@ use super::command::MergePoints;
 use super::state::State;
 use super::{Document, Report, Subject};
 use crate::base::{Groups, PointId, Result};
-use crate::layers::Flat;
+use crate::layers::{Flat, FollowPlan};
 use crate::paint::repair::{self, Parting};
 use crate::paint::{Obstacle, Touches};
 use crate::surface::{Joins, Surface, VertexId};
@@ -63,12 +63,23 @@ impl Document {
         if parted == old.subject.parted {
             return Ok(());
         }
-        let subject = Arc::new(Subject::new(old.subject.source.clone(), old.subject.name.clone(), parted)?);
+        let subject = Arc::new(old.subject.with_parted(parted)?);
         let origins = origins(&subject.character.surface, &old.subject.character.surface);
         let table = |old: &WeightTable| WeightTable::from_fn(origins.len(), |point| old.row(origins[point.index()]));
         let mut stack = old.stack.clone();
+        let mut plans = Vec::new();
         for place in 0..stack.layers().len() {
             let layer = stack.layer_mut(place);
+            plans.extend(layer.follows.take().map(|follow| {
+                (
+                    place,
+                    FollowPlan {
+                        clothes: carry(&follow.plan.clothes, &origins),
+                        body: carry(&follow.plan.body, &origins),
+                        ..follow.plan.clone()
+                    },
+                )
+            }));
             (layer.rows, layer.masked) = (table(&layer.rows), carry(&layer.masked, &origins));
         }
         let offspring = Groups::collect(
@@ -80,11 +91,20 @@ impl Document {
             .groups()
             .iter()
             .map(|group| group.iter().flat_map(|point| offspring.get(point.index())).copied().collect());
-        let [selection, hidden] =
-            [&old.selection, &old.hidden].map(|field| field.as_ref().map(|field| carry(field, &origins)));
+        let [selection, hidden, unsure] =
+            [&old.selection, &old.hidden, &old.unsure].map(|field| field.as_ref().map(|field| carry(field, &origins)));
         let flat = Flat { seen: table(&old.flat.seen), result: table(&old.flat.result) };
-        self.restore(State { subject, stack, flat, selection, hidden, joins: Arc::new(Joins::new(groups)), ..old });
-        Ok(())
+        self.restore(State {
+            subject,
+            stack,
+            flat,
+            selection,
+            hidden,
+            unsure,
+            joins: Arc::new(Joins::new(groups)),
+            ..old
+        });
+        plans.into_iter().try_for_each(|(place, plan)| self.make_follow(place, plan).map(drop))
     }
 
     /// A field over the points of an earlier subject, over the present ones.

@@ -6,6 +6,8 @@ mod clips;
 pub mod container;
 mod export;
 mod extend_skin;
+mod graft;
+mod graft_rig;
 mod import;
 mod materials;
 mod morphs;
@@ -21,6 +23,7 @@ mod write_weights;
 
 pub use clips::animation;
 pub use export::{Export, Written};
+pub use graft::graft;
 pub use import::{import, import_parted};
 pub use source::Source;
 pub use uri::Outside;

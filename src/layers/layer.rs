@@ -1,7 +1,9 @@
 //! One layer.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::Follow;
 use crate::anatomy::Side;
 use crate::base::{JointId, PointId};
 use crate::weights::{Field, Row, WeightTable, row};
@@ -23,6 +25,8 @@ pub struct Layer {
     pub joints: BTreeSet<JointId>,
     /// Whether tools give weight only to `joints`.
     pub restricted: bool,
+    /// With it, the rows of some points are derived from the weights of others.
+    pub follows: Option<Arc<Follow>>,
 }
 
 impl Layer {
@@ -37,6 +41,7 @@ impl Layer {
             mirror: None,
             joints: BTreeSet::new(),
             restricted: false,
+            follows: None,
         };
         layer.joints = layer.weighted_joints();
         layer

@@ -2,11 +2,13 @@
 
 mod blend;
 mod flat;
+mod follow;
 mod layer;
 mod live_mirror;
 mod stack;
 
 pub use flat::{Finish, Flat};
+pub use follow::{Follow, FollowPlan};
 pub use layer::Layer;
 pub use live_mirror::LiveMirror;
 pub use stack::{Change, LayerStack};

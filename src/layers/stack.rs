@@ -80,7 +80,7 @@ impl LayerStack {
         place == 0 || self.solo.map_or(self.layers[place].visible, |solo| solo == place)
     }
 
-    fn strength(&self, place: usize) -> f32 {
+    pub(super) fn strength(&self, place: usize) -> f32 {
         if self.is_shown(place) { self.layers[place].opacity } else { 0.0 }
     }
 
@@ -169,7 +169,7 @@ impl LayerStack {
         result.joints.extend(&upper.joints);
         (result.masked, result.opacity) = (Field::zeros(upper.rows.point_count()), 1.0);
         // What was baked need not be symmetric, and deriving half of it would change the result.
-        result.mirror = None;
+        (result.mirror, result.follows) = (None, None);
         self.remove(place)
     }
 

@@ -28,7 +28,7 @@ pub use draw::DrawStroke;
 pub use field::{Strongest, blur_field};
 pub use footprint::{Dab, Tip};
 pub use gradient::{Gradient, Reach, Shape};
-pub use settle::{replace, tie};
+pub use settle::{cover, replace, tie};
 pub use sharpen::{sharpen, sharpen_field};
 pub use touch::Touches;
 
@@ -83,6 +83,7 @@ pub enum Obstacle {
     OthersLocked,
     LockedJoint,
     NotInLayer,
+    Following,
     HiddenLayer,
     LockedLayer,
 }
@@ -105,6 +106,9 @@ impl fmt::Display for Obstacle {
             Self::Unselected => "it lies outside the selection",
             Self::NothingToErase => "the layer has nothing there to erase",
             Self::NotInLayer => "the layer is restricted to other joints",
+            Self::Following => {
+                "on this layer the clothes follow the body; paint the body, the layer's mask, or a layer above"
+            }
             Self::HiddenLayer => "the layer is hidden",
             Self::LockedLayer => "the layer is locked",
             Self::LockedJoint => "the joint is locked",

@@ -82,6 +82,25 @@ pub fn replace(
     gather(touches.obstacle(), outcomes)
 }
 
+/// Like [`replace`], with a table that has both sides. It also covers the points that have its weights already,
+/// so that a layer holds the whole of it, whatever changes beneath.
+pub fn cover(canvas: &Canvas, touches: &Touches, weights: &WeightTable, wanted: &WeightTable) -> Edit {
+    let covered: Vec<_> = touches.merged().filter(|&(point, _)| !wanted.row(point).is_empty()).collect();
+    let outcome = |&(point, touch): &(PointId, super::touch::Touch)| match settle(
+        canvas,
+        point,
+        weights.row(point),
+        wanted.row(point),
+        touch.amount,
+    ) {
+        Err(Obstacle::AlreadyThere) => Ok(Row::from_slice(weights.row(point))),
+        outcome => outcome,
+    };
+    let (mut edit, outcomes) = (Edit::blocked(touches.obstacle()), covered.par_iter().map(outcome).collect::<Vec<_>>());
+    covered.iter().zip(outcomes).for_each(|(&(point, touch), outcome)| edit.take(point, outcome, touch.amount));
+    edit
+}
+
 /// The outcomes come in rising point order.
 pub(super) fn gather(
     obstacle: Obstacle,

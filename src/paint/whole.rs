@@ -43,7 +43,7 @@ impl Touches {
     }
 
     /// Scales each touch by a factor, given the point and whether the touch is the mirrored one.
-    pub(super) fn scaled(mut self, factor: impl Fn(PointId, bool) -> f32 + Sync) -> Self {
+    pub fn scaled(mut self, factor: impl Fn(PointId, bool) -> f32 + Sync) -> Self {
         self.points.par_iter_mut().for_each(|(point, sides)| {
             (0..2).for_each(|side| sides[side].amount *= factor(*point, side == 1));
         });

@@ -108,6 +108,8 @@ impl Workspace {
             Verb::Export => self.export(None),
             Verb::ExportAs => self.ask_for_path(Purpose::Export(None)),
             Verb::ExportWithRangeOfMotion => self.ask_for_path(Purpose::ExportWithRangeOfMotion),
+            Verb::TransferFromFile => self.ask_for_path(Purpose::Transfer),
+            Verb::Relink => self.ask_for_path(Purpose::Relink),
             Verb::ExportWeights => self.ask_for_path(Purpose::ExportWeights),
             Verb::ImportWeights => self.ask_for_path(Purpose::ImportWeights),
             Verb::LoadClips => self.ask_for_path(Purpose::LoadClips),

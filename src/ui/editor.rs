@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use sinew::base::{Bounds, JointId};
-use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot};
+use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot, Subject};
 use sinew::weights::row;
 
 use super::camera::Rig;
@@ -15,6 +15,7 @@ use super::playback::Playback;
 use super::recovery::Origin;
 use super::selected_points::SelectedPoints;
 use super::settings::Settings;
+use super::source_watch::SourceWatch;
 use super::viewport::Pointer;
 use super::{Stamp, Texture};
 
@@ -37,6 +38,9 @@ pub struct Editor {
     pub table: Table,
     pub selected_points: SelectedPoints,
     pub form: Option<Form>,
+    pub source_watch: SourceWatch,
+    /// The subject that the joints and points here belong to.
+    known: Arc<Subject>,
     /// Whether a control of a panel is previewing its command.
     pub is_sliding: bool,
     /// None until they are decoded.
@@ -70,6 +74,8 @@ impl Editor {
             table: Table::default(),
             selected_points: SelectedPoints::default(),
             form: None,
+            source_watch: SourceWatch::new(file.clone()),
+            known: document.subject().clone(),
             is_sliding: false,
             textures: None,
             texture_warnings: Vec::new(),
@@ -78,6 +84,30 @@ impl Editor {
         editor.set_file(file);
         first.into_iter().for_each(|joint| editor.activate(joint));
         editor
+    }
+
+    /// Catches up with an edit, or an undo, that has put another character in the document.
+    pub fn follow_subject(&mut self) {
+        let old = std::mem::replace(&mut self.known, self.document.subject().clone());
+        if old == self.known {
+            return;
+        }
+        self.pointer.hit = None;
+        if Arc::ptr_eq(&old.source, &self.known.source) {
+            return;
+        }
+        let namesake = self
+            .active
+            .take()
+            .and_then(|joint| self.known.character.skeleton.find_joint(&old.character.skeleton.joint(joint).name).ok());
+        (self.selected, self.side.folded, self.side.reveal, self.textures, self.source_watch.changed) =
+            Default::default();
+        namesake.or(self.known.anatomy.first_joint()).into_iter().for_each(|joint| self.activate(joint));
+        let [before, after] = [&old, &self.known].map(|subject| subject.character.surface.bounds);
+        if before.min.distance(after.min).max(before.max.distance(after.max)) > 0.2 * after.diagonal() {
+            self.document.view.camera = None;
+            self.rig = Rig::new(&self.document);
+        }
     }
 
     pub fn set_file(&mut self, file: Option<Stamp>) {

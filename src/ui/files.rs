@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sinew::document::command::{ImportWeights, LoadClips};
+use sinew::document::command::{ImportWeights, LoadClips, Relink, Transfer};
 use sinew::document::{ClipId, Command, Document, PROJECT_EXTENSION, Playhead, is_project_name, is_weights_name};
 
 use super::Workspace;
@@ -34,6 +34,8 @@ pub enum Purpose {
     ExportWeights,
     ImportWeights,
     LoadClips,
+    Transfer,
+    Relink,
 }
 
 impl Purpose {
@@ -47,7 +49,7 @@ impl Purpose {
     }
 
     pub fn reads(&self) -> bool {
-        matches!(self, Self::Open | Self::ImportWeights | Self::LoadClips)
+        matches!(self, Self::Open | Self::ImportWeights | Self::LoadClips | Self::Transfer | Self::Relink)
     }
 
     /// A dialog's heading, and the word on its button.
@@ -58,6 +60,8 @@ impl Purpose {
             Self::Export(_) | Self::ExportWithRangeOfMotion => ["Export to", "Export"],
             Self::ExportWeights => ["Export the weights alone to", "Export"],
             Self::ImportWeights => ["Import weights from", "Import"],
+            Self::Transfer => ["Transfer weights from", "Transfer"],
+            Self::Relink => ["Relink to the changed character", "Relink"],
             Self::LoadClips => ["Load clips from", "Load"],
         }
     }
@@ -65,7 +69,8 @@ impl Purpose {
     /// The kind of file, and its endings.
     pub fn filter(&self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Open => ("Characters and projects", &EXTENSIONS),
+            Self::Relink => ("glTF", &EXTENSIONS[..3]),
+            Self::Open | Self::Transfer => ("Characters and projects", &EXTENSIONS),
             Self::Save(_) => ("sinew project", &[PROJECT_EXTENSION]),
             Self::Export(_) | Self::ExportWithRangeOfMotion => ("Binary glTF", &["glb", "vrm"]),
             Self::ExportWeights | Self::ImportWeights => ("sinew weights", &["json"]),
@@ -133,7 +138,9 @@ impl Workspace {
             source.with_file_name(format!("{}-{suffix}.{extension}", source.file_stem().unwrap_or_default().display()))
         };
         let suggestion = match purpose {
-            Purpose::Open | Purpose::ImportWeights | Purpose::LoadClips => source.with_file_name(""),
+            Purpose::Open | Purpose::ImportWeights | Purpose::LoadClips | Purpose::Transfer | Purpose::Relink => {
+                source.with_file_name("")
+            }
             Purpose::ExportWeights => beside("weights").with_extension("json"),
             Purpose::Save(_) => source.with_extension(PROJECT_EXTENSION),
             Purpose::Export(_) => {
@@ -153,6 +160,10 @@ impl Workspace {
                 self.open_form(Form::new(Command::ImportWeights(ImportWeights { file: path, tolerance: None })))
             }
             Purpose::LoadClips => self.load_clips(path),
+            Purpose::Transfer => {
+                self.open_form(Form::new(Command::Transfer(Transfer { file: Some(path), ..Default::default() })))
+            }
+            Purpose::Relink => self.open_form(Form::new(Command::Relink(Relink { file: path }))),
             _ => self.ask_to_write(purpose, path),
         }
     }

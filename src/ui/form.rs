@@ -16,6 +16,9 @@ use super::workspace::{Notice, sentence};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FormKind {
+    Bind,
+    Transfer,
+    Follow,
     Flood,
     Smooth,
     Clean,
@@ -43,6 +46,9 @@ pub struct Form {
 impl FormKind {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Bind => "Bind…",
+            Self::Transfer => "Transfer from another part…",
+            Self::Follow => "Make clothes follow the body…",
             Self::Flood => "Flood…",
             Self::Smooth => "Smooth…",
             Self::Clean => "Clean…",
@@ -69,6 +75,21 @@ impl FormKind {
             .clamp(0.01 * size, 0.15 * size);
         let partner = || editor.selected.iter().copied().find(|&other| Some(other) != editor.active);
         Some(match self {
+            Self::Bind => Command::Bind(Default::default()),
+            Self::Transfer => {
+                let largest = document
+                    .character()
+                    .surface
+                    .parts
+                    .iter()
+                    .filter(|part| part.is_skinned)
+                    .max_by_key(|part| part.indices.len());
+                Command::Transfer(command::Transfer {
+                    from_parts: largest.map(|part| part.name.clone()).into_iter().collect(),
+                    ..Default::default()
+                })
+            }
+            Self::Follow => Command::Follow(Default::default()),
             Self::Flood => flood(editor, settings),
             Self::Smooth => Command::Smooth(Default::default()),
             Self::Clean => Command::Clean(Default::default()),
@@ -188,6 +209,7 @@ impl Workspace {
         self.jobs.cancel(Kind::Tool);
         if editor.form.as_mut().and_then(|form| form.tried.take()).is_some() {
             editor.document.cancel_gesture();
+            editor.follow_subject();
         }
     }
 
@@ -226,7 +248,7 @@ impl Workspace {
             };
         }
         let (trial, command) = (editor.document.trial(), form.command.clone());
-        self.jobs.start(Kind::Tool, command.label().to_owned(), move || {
+        self.jobs.start_with_progress(Kind::Tool, command.label().to_owned(), trial.progress().clone(), move || {
             let tried = trial.run(&command);
             Box::new(move |workspace, context| {
                 let Some(Editor { form: Some(form), document, .. }) = &mut workspace.editor else { return };
@@ -237,6 +259,7 @@ impl Workspace {
                         Some((command, Err(sentence(&error.to_string()))))
                     }
                 };
+                workspace.editor.iter_mut().for_each(Editor::follow_subject);
                 context.request_repaint();
             })
         });

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, TryRecvError, bounded};
+use sinew::base::Progress;
 
 use super::Workspace;
 
@@ -22,6 +23,7 @@ pub enum Kind {
 struct Job {
     kind: Kind,
     label: String,
+    progress: Progress,
     result: Receiver<Finish>,
 }
 
@@ -40,6 +42,17 @@ impl Default for Jobs {
 
 impl Jobs {
     pub fn start(&mut self, kind: Kind, label: String, work: impl FnOnce() -> Finish + Send + 'static) {
+        self.start_with_progress(kind, label, Progress::default(), work);
+    }
+
+    /// For work that reports to `progress`, and stops when that is cancelled.
+    pub fn start_with_progress(
+        &mut self,
+        kind: Kind,
+        label: String,
+        progress: Progress,
+        work: impl FnOnce() -> Finish + Send + 'static,
+    ) {
         let (sender, result) = bounded(1);
         let wake = self.wake.clone();
         std::thread::spawn(move || {
@@ -48,7 +61,7 @@ impl Jobs {
                 wake();
             }
         });
-        self.running.push(Job { kind, label, result });
+        self.running.push(Job { kind, label, progress, result });
     }
 
     /// Like [`Self::start`], but after those started this way before it: of two exports to one
@@ -67,7 +80,12 @@ impl Jobs {
 
     /// Throws away the results of these jobs.
     pub fn cancel(&mut self, kind: Kind) {
-        self.running.retain(|job| job.kind != kind);
+        self.running.extract_if(.., |job| job.kind == kind).for_each(|job| job.progress.cancel());
+    }
+
+    /// How far a running job has come; 0 if it cannot tell.
+    pub fn fraction(&self, kind: Kind) -> Option<f32> {
+        self.running.iter().find(|job| job.kind == kind).map(|job| job.progress.fraction())
     }
 
     pub fn is_running(&self, kind: Kind) -> bool {

@@ -17,6 +17,7 @@ mod playback;
 mod recovery;
 mod selected_points;
 mod settings;
+mod source_watch;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -74,7 +75,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
             table.show_inside(ui, |ui| panels::table(ui, editor, &mut actions));
         }
         let area = ui.available_rect_before_wrap();
-        panels::form(ui.ctx(), area, editor, &mut actions);
+        panels::form(ui.ctx(), area, editor, jobs.fraction(jobs::Kind::Tool), &mut actions);
+        panels::offers(ui.ctx(), area, editor, &mut actions);
         Some(area).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
     } else {
         CentralPanel::default().frame(bar(0)).show_inside(ui, |ui| panels::start(ui, &mut actions));
@@ -92,6 +94,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
     actions.into_iter().for_each(|action| workspace.act(action));
     viewport::take_input(ui.ctx(), workspace, area, is_covered, is_typing);
     workspace.follow_form();
+    workspace.watch_source(ui.ctx());
     workspace.keep_work();
     viewport::show(ui, workspace, area?)
 }

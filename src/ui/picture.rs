@@ -19,6 +19,7 @@ pub struct Picture {
     pub layer: Arc<Layer>,
     pub selection: Option<Field>,
     pub hidden: Option<Field>,
+    pub unsure: Option<Field>,
     /// No row is longer than this.
     pub limit: usize,
     pub stance: Arc<Stance>,

@@ -58,7 +58,7 @@ impl Workspace {
     pub fn show(&mut self, document: Document, file: Option<Stamp>, joint: Option<JointId>) {
         let character = document.character();
         let unskinned = (!character.has_skin())
-            .then(|| "This mesh has no skin, so it has no weights to paint. Rig it first.".to_owned());
+            .then(|| "This mesh has no skin, so it has no weights to paint. Weights > Transfer from a file gives it a skeleton.".to_owned());
         let warnings = Some(character.warnings.join("; ")).filter(|joined| !joined.is_empty());
         self.notice = unskinned.or(warnings).map(|text| Notice { text, is_warning: true });
         self.editor = Some(Editor::new(document, file, joint));
@@ -118,7 +118,9 @@ impl Workspace {
         let Some(editor) = &mut self.editor else { return };
         editor.is_sliding = false;
         let is_tool = matches!(command, Command::Flood(_) | Command::SetWeight(_) | Command::PasteWeights {});
-        match editor.document.apply(command) {
+        let outcome = editor.document.apply(command);
+        editor.follow_subject();
+        match outcome {
             Ok(report) if is_tool || report.summary.is_some() => self.notice = Some(Notice::of_tool(command, &report)),
             outcome => self.tell(outcome),
         }

@@ -2,6 +2,7 @@
 
 mod anatomy;
 mod bad_input;
+mod bind;
 mod block_in;
 mod blur;
 mod command_line;
@@ -10,17 +11,21 @@ mod docs;
 mod draw;
 mod exact;
 mod export;
+mod following;
 mod gradient;
 mod layers;
 mod posing;
 mod project;
 mod properties;
 mod reading;
+mod rebinding;
+mod relink;
 mod repair;
 mod selecting;
 mod support;
 mod symmetry;
 mod test_poses;
+mod transfer;
 mod weights_file;
 mod welding;
 #[cfg(all(feature = "gui", target_os = "linux"))]

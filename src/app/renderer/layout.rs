@@ -24,7 +24,7 @@ pub struct Scene {
     zero_is_black: u32,
     pixels_per_point: f32,
     twin_joint: u32,
-    has_selection: u32,
+    has_marks: u32,
     padding: u32,
 }
 
@@ -50,7 +50,7 @@ impl Scene {
             zero_is_black: picture.zero_is_black.into(),
             pixels_per_point: picture.pixels_per_point,
             twin_joint: picture.twin.map_or(NO_JOINT, |joint| joint.0),
-            has_selection: picture.selection.is_some().into(),
+            has_marks: (picture.selection.is_some() || picture.unsure.is_some()).into(),
             padding: 0,
         }
     }

@@ -1,5 +1,5 @@
 //! Two numbers for each point: what the current view shows of it, where the final weights do not
-//! tell, and how far it is selected.
+//! tell, and how far it is selected, plus 2 if it is unsure.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ enum Value {
 pub struct MarkBuffer {
     buffer: wgpu::Buffer,
     /// What the buffer was made from.
-    uploaded: Option<(Value, Arc<Layer>, Option<Field>)>,
+    uploaded: Option<(Value, Arc<Layer>, [Option<Field>; 2])>,
 }
 
 impl MarkBuffer {
@@ -39,7 +39,7 @@ impl MarkBuffer {
             Shading::LayerWeights => Value::Own(picture.active),
             Shading::LayerCover => Value::Cover,
             Shading::LayerMask => Value::Mask,
-            _ if picture.selection.is_none() => return,
+            _ if picture.selection.is_none() && picture.unsure.is_none() => return,
             _ => Value::Nothing,
         };
         let mark = |point: PointId| {
@@ -54,7 +54,8 @@ impl MarkBuffer {
                 Value::Cover => layer.cover(point),
                 Value::Mask => layer.mask(point),
             };
-            [shown, picture.selection.as_ref().map_or(1.0, |selection| selection.get(point))]
+            let unsure = picture.unsure.as_ref().map_or(0.0, |unsure| unsure.get(point).ceil());
+            [shown, picture.selection.as_ref().map_or(1.0, |selection| selection.get(point)) + 2.0 * unsure]
         };
         for chunk in self.stale_chunks(value, picture) {
             let marks: Vec<[f32; 2]> = layer.rows.points_in(chunk).map(mark).collect();
@@ -64,23 +65,22 @@ impl MarkBuffer {
                 bytemuck::cast_slice(&marks),
             );
         }
-        self.uploaded = Some((value, layer.clone(), picture.selection.clone()));
+        self.uploaded = Some((value, layer.clone(), [picture.selection.clone(), picture.unsure.clone()]));
     }
 
     fn stale_chunks(&self, value: Value, picture: &Picture) -> Vec<usize> {
-        let held = self
-            .uploaded
-            .as_ref()
-            .filter(|(held, _, selection)| *held == value && selection.is_some() == picture.selection.is_some());
-        let Some((_, layer, selection)) = held else { return (0..picture.weights.chunk_count()).collect() };
+        let fields = [&picture.selection, &picture.unsure];
+        let held = self.uploaded.as_ref().filter(|(held, _, old)| {
+            *held == value && old.iter().zip(fields).all(|(old, new)| old.is_some() == new.is_some())
+        });
+        let Some((_, layer, old)) = held else { return (0..picture.weights.chunk_count()).collect() };
         let mut stale = match value {
             Value::Own(_) | Value::Cover => picture.layer.rows.chunks_apart_from(&layer.rows),
             Value::Mask => picture.layer.masked.table().chunks_apart_from(layer.masked.table()),
             Value::Nothing | Value::Pairing => Vec::new(),
         };
-        stale.extend(
-            selection.iter().zip(&picture.selection).flat_map(|(old, new)| new.table().chunks_apart_from(old.table())),
-        );
+        let pairs = old.iter().zip(fields).filter_map(|(old, new)| old.as_ref().zip(new.as_ref()));
+        stale.extend(pairs.flat_map(|(old, new)| new.table().chunks_apart_from(old.table())));
         stale
     }
 }

@@ -52,6 +52,7 @@ fn picture(document: &Document) -> Picture {
         layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
         hidden: document.hidden().cloned(),
+        unsure: document.unsure().cloned(),
         limit: document.options().max_influences,
         stance: document.stance().clone(),
         parts: document.part_states().to_vec(),

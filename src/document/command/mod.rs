@@ -1,5 +1,6 @@
 //! Every edit, in the form that scripts write it. `docs/scripts.md` describes each field.
 
+mod binding;
 mod layers;
 mod posing;
 mod selection;
@@ -8,6 +9,7 @@ mod whole;
 
 use serde::{Deserialize, Deserializer};
 
+pub use binding::*;
 pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
 pub use posing::*;
 pub use selection::*;
@@ -55,6 +57,13 @@ pub enum Command {
     LimbBlend(LimbBlend),
     ChainRamp(ChainRamp),
     ImportWeights(ImportWeights),
+    Bind(Bind),
+    Transfer(Transfer),
+    Follow(Follow),
+    Relink(Relink),
+    SelectUnsure {},
+    ClearUnsure {},
+    Unfollow(NamedLayer),
     Select(Select),
     SelectBrush(SelectBrush),
     SelectAll {},
@@ -90,7 +99,10 @@ impl Command {
     /// The file that it reads, if any.
     pub fn file_mut(&mut self) -> Option<&mut std::path::PathBuf> {
         match self {
-            Self::ImportWeights(ImportWeights { file, .. }) | Self::LoadClips(LoadClips { file }) => Some(file),
+            Self::ImportWeights(ImportWeights { file, .. })
+            | Self::LoadClips(LoadClips { file })
+            | Self::Relink(Relink { file }) => Some(file),
+            Self::Transfer(transfer) => transfer.file.as_mut(),
             _ => None,
         }
     }
@@ -136,6 +148,12 @@ impl Command {
             Self::LimbBlend(_) => "Limb blend",
             Self::ChainRamp(_) => "Chain ramp",
             Self::ImportWeights(_) => "Import weights",
+            Self::Bind(_) => "Bind",
+            Self::Transfer(_) => "Transfer",
+            Self::Follow(_) => "Follow the body",
+            Self::Relink(_) => "Relink",
+            Self::ClearUnsure {} => "Clear the unsure points",
+            Self::Unfollow(_) => "Stop following",
             Self::Hide(_) => "Hide",
             Self::Reveal {} => "Show all",
             Self::Select(_)
@@ -150,6 +168,7 @@ impl Command {
             | Self::GrowSelection(_)
             | Self::ShrinkSelection(_)
             | Self::SoftenSelection(_)
+            | Self::SelectUnsure {}
             | Self::SelectAll {}
             | Self::SelectNone {}
             | Self::InvertSelection {} => "Select",

@@ -40,6 +40,8 @@ pub struct Manifest {
     #[serde(default)]
     pub joins: Option<String>,
     #[serde(default)]
+    pub unsure: Option<String>,
+    #[serde(default)]
     pub parted: Option<String>,
     #[serde(default)]
     pub rewrites_bad_weights: bool,
@@ -80,6 +82,9 @@ pub struct Source {
     pub name: String,
     pub entry: String,
     pub files: Vec<OutsideFile>,
+    /// From the project's folder. It is only watched for changes.
+    #[serde(default)]
+    pub path: Option<String>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -114,6 +119,17 @@ pub struct Layer {
     pub restricted: bool,
     pub weights: String,
     pub masked: Option<String>,
+    #[serde(default)]
+    pub follows: Option<Follow>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Follow {
+    pub clothes: String,
+    pub body: String,
+    pub rigid_pieces: bool,
+    pub own_joints: Vec<u32>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]

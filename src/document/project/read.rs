@@ -1,6 +1,7 @@
 //! Opens a project, checking all that it says against the character in it.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::SavedView;
@@ -13,7 +14,7 @@ use crate::document::command::SetMotion;
 use crate::document::hand_pose::{HandPose, MORPH_WEIGHTS};
 use crate::document::{AddedClip, ClipId, Document, Options, Playhead, Subject};
 use crate::gltf::{Outside, Source};
-use crate::layers::{Layer, LayerStack};
+use crate::layers::{Follow, FollowPlan, Layer, LayerStack};
 use crate::skeleton::Clip;
 use crate::surface::{Character, PartState, Parted};
 use crate::weights::{JointRules, MAX_LIMIT, WeightTable};
@@ -48,7 +49,7 @@ impl Joints {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<Document> {
+pub fn read(bytes: &[u8], path: Option<&Path>) -> Result<Document> {
     let mut zip = Reader::new(bytes)?;
     if !zip.has(manifest::ENTRY) {
         return Err(Error::unsupported(
@@ -66,7 +67,15 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     let source = Source::parse(zip.entry(&manifest.source.entry)?, Outside::Bundled(&files));
     let parted =
         manifest.parted.as_ref().map_or(Ok(Parted::new()), |entry| decode_parted(&zip.entry(entry)?).at(|| entry))?;
-    let subject = source.and_then(|source| Subject::new(Arc::new(source), manifest.source.name.clone(), parted));
+    let way = manifest
+        .source
+        .path
+        .as_ref()
+        .zip(path)
+        .and_then(|(way, project)| std::path::absolute(project.parent()?.join(way)).ok());
+    let origin = way.map(|way| way.canonicalize().unwrap_or(way));
+    let subject =
+        source.and_then(|source| Subject::new(Arc::new(source), manifest.source.name.clone(), origin, parted));
     let mut document = Document::new(subject.at(|| &manifest.source.name)?);
     let subject = document.state.subject.clone();
     let character = &subject.character;
@@ -86,7 +95,14 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     if let Some(entry) = &manifest.hidden {
         state.hidden = Some(decode_field(&zip.entry(entry)?, &character.surface).at(|| entry)?);
     }
+    if let Some(entry) = &manifest.unsure {
+        state.unsure = Some(decode_field(&zip.entry(entry)?, &character.surface).at(|| entry)?);
+    }
     state.stack = read_stack(&mut zip, &manifest, &joints, character)?;
+    for (place, saved) in manifest.layers.iter().enumerate().skip(1) {
+        let follow = saved.follows.as_ref().map(|follow| read_follow(&mut zip, follow, &joints, &subject)).transpose();
+        state.stack.layer_mut(place).follows = follow.at(|| format!("layer '{}'", saved.name))?;
+    }
     if let Some(entry) = &manifest.selection {
         document.set_selection(decode_field(&zip.entry(entry)?, &character.surface).at(|| entry)?);
     }
@@ -218,4 +234,16 @@ fn read_layer(
     (layer.visible, layer.locked, layer.mirror, layer.restricted) =
         (saved.visible, saved.locked, saved.mirror, saved.restricted);
     Ok(layer)
+}
+
+fn read_follow(zip: &mut Reader, saved: &manifest::Follow, joints: &Joints, subject: &Subject) -> Result<Arc<Follow>> {
+    let mut points = |entry: &String| decode_field(&zip.entry(entry)?, &subject.character.surface).at(|| entry);
+    let own_joints = saved.own_joints.iter().map(|&id| joints.get(id)).collect::<Result<_>>()?;
+    let plan = FollowPlan {
+        clothes: points(&saved.clothes)?,
+        body: points(&saved.body)?,
+        rigid_pieces: saved.rigid_pieces,
+        own_joints,
+    };
+    Ok(subject.follow(plan, &Default::default())?.0)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::archive::Writer;
 use super::manifest::{self, Manifest, PoseBase};
 use super::records::{encode_field, encode_joins, encode_parted, encode_rows};
-use crate::base::{Error, JointId, Result};
+use crate::base::{Error, JointId, Result, files};
 use crate::document::{AddedClip, ClipId, Playhead, Snapshot};
 use crate::weights::WeightTable;
 
@@ -34,12 +34,13 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
     };
     let selection = add("selection", state.selection.as_ref().map(|selection| encode_field(surface, selection)))?;
     let hidden = add("hidden", state.hidden.as_ref().map(|hidden| encode_field(surface, hidden)))?;
+    let unsure = add("unsure", state.unsure.as_ref().map(|unsure| encode_field(surface, unsure)))?;
     let joins = add("joins", (!state.joins.is_empty()).then(|| encode_joins(surface, &state.joins)))?;
     let parted = add("parted", (!state.subject.parted.is_empty()).then(|| encode_parted(&state.subject.parted)))?;
     let manifest = Manifest {
         format: manifest::FORMAT.to_owned(),
         version: manifest::VERSION,
-        source: add_source(&mut zip, snapshot)?,
+        source: add_source(&mut zip, snapshot, path)?,
         joints: character.skeleton.joint_ids().map(joint).collect(),
         rig_edits: Vec::new(),
         layers: (0..state.stack.layers().len())
@@ -49,6 +50,7 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
         solo_layer: state.stack.solo(),
         selection,
         hidden,
+        unsure,
         joins,
         parted,
         rewrites_bad_weights: state.rewrites_bad_weights,
@@ -75,7 +77,7 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
     zip.save(path)
 }
 
-fn add_source(zip: &mut Writer, snapshot: &Snapshot) -> Result<manifest::Source> {
+fn add_source(zip: &mut Writer, snapshot: &Snapshot, project: &Path) -> Result<manifest::Source> {
     let source = &snapshot.state.subject.source;
     let extension = if source.is_glb() { "glb" } else { "gltf" };
     let entry = zip.add(format!("source/character.{extension}"), source.bytes(), false)?;
@@ -83,7 +85,8 @@ fn add_source(zip: &mut Writer, snapshot: &Snapshot) -> Result<manifest::Source>
         Ok(manifest::OutsideFile { uri: uri.clone(), entry: zip.add(format!("source/files/{number}"), bytes, false)? })
     };
     let files = source.outside_files().iter().enumerate().map(file).collect::<Result<_>>()?;
-    Ok(manifest::Source { name: snapshot.state.subject.name.clone(), entry, files })
+    let path = snapshot.state.subject.path.as_deref().and_then(|source| files::way_from(project, source));
+    Ok(manifest::Source { name: snapshot.state.subject.name.clone(), entry, files, path })
 }
 
 fn add_layer(zip: &mut Writer, snapshot: &Snapshot, place: usize) -> Result<manifest::Layer> {
@@ -91,6 +94,18 @@ fn add_layer(zip: &mut Writer, snapshot: &Snapshot, place: usize) -> Result<mani
     let bare = if place == 0 { character.weights.clone() } else { WeightTable::empty(character.surface.point_count()) };
     let weights =
         zip.add(format!("layers/{place}/weights.bin"), &encode_rows(&character.surface, &layer.rows, &bare), true)?;
+    let add_follow = |plan: &crate::layers::FollowPlan| -> Result<manifest::Follow> {
+        let mut add = |name: &str, points| {
+            zip.add(format!("layers/{place}/{name}.bin"), &encode_field(&character.surface, points), true)
+        };
+        Ok(manifest::Follow {
+            clothes: add("clothes", &plan.clothes)?,
+            body: add("body", &plan.body)?,
+            rigid_pieces: plan.rigid_pieces,
+            own_joints: plan.own_joints.iter().map(|joint| joint.0).collect(),
+        })
+    };
+    let follows = layer.follows.as_ref().map(|follow| &follow.plan).map(add_follow).transpose()?;
     let add_mask =
         || zip.add(format!("layers/{place}/masked.bin"), &encode_field(&character.surface, &layer.masked), true);
     Ok(manifest::Layer {
@@ -101,6 +116,7 @@ fn add_layer(zip: &mut Writer, snapshot: &Snapshot, place: usize) -> Result<mani
         mirror: layer.mirror,
         joints: layer.joints.iter().map(|joint| joint.0).collect(),
         restricted: layer.restricted,
+        follows,
         weights,
         masked: (!layer.masked.is_zero()).then(add_mask).transpose()?,
     })

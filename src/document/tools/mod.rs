@@ -82,6 +82,11 @@ impl Document {
     pub(super) fn report_since(&self, start: &State, obstacle: Obstacle) -> Report {
         let changed_points = self.state.points_changed_since(start);
         let is_painted = self.state.stack != start.stack || self.state.selection != start.selection;
+        let obstacle = if self.layers().active_layer().follows.is_some() && obstacle == Obstacle::AlreadyThere {
+            Obstacle::Following
+        } else {
+            obstacle
+        };
         let is_hidden = changed_points == 0 && self.state.flat.seen != start.flat.seen;
         let why =
             "the stroke does not show: a mask, an opacity, a layer above, the influence limit or normalizing undoes it";

@@ -1,6 +1,8 @@
 //! The open tool's card over the viewport: its settings, what it would change, Apply and Cancel.
 
-use egui::{Align, Align2, Area, Button, Context, Frame, Id, Layout, Rect, RichText, ScrollArea, Ui, vec2};
+use egui::{
+    Align, Align2, Area, Button, Context, Frame, Id, Layout, ProgressBar, Rect, RichText, ScrollArea, Ui, vec2,
+};
 use sinew::document::Command;
 
 use super::form_settings::settings;
@@ -14,8 +16,11 @@ const WIDTH: f32 = 224.0;
 /// Leaves room for the view's controls above it.
 const INSET: egui::Vec2 = vec2(-10.0, 50.0);
 
-pub fn form(context: &Context, area: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
-    let Some(mut form) = editor.form.take_if(|form| !form.is_accepted) else { return };
+pub fn form(context: &Context, area: Rect, editor: &mut Editor, progress: Option<f32>, actions: &mut Vec<Action>) {
+    let Some(mut form) = editor.form.take_if(|form| !form.is_accepted || progress.is_some_and(|done| done > 0.0))
+    else {
+        return;
+    };
     let card = Area::new(Id::new(("tool", form.command.label())))
         .pivot(Align2::RIGHT_TOP)
         .fixed_pos(area.right_top() + INSET)
@@ -32,7 +37,17 @@ pub fn form(context: &Context, area: Rect, editor: &mut Editor, actions: &mut Ve
                 let room = (area.height() - 170.0).max(50.0);
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     settings(ui, editor, &mut form.command);
-                    outcome(ui, editor, &form);
+                    match progress.filter(|&done| done > 0.0) {
+                        Some(done) => drop(
+                            ui.add(
+                                ProgressBar::new(done)
+                                    .fill(theme::ACCENT_GROUND)
+                                    .corner_radius(theme::RADIUS)
+                                    .show_percentage(),
+                            ),
+                        ),
+                        None => outcome(ui, editor, &form),
+                    }
                 });
                 ui.allocate_ui_with_layout(
                     vec2(WIDTH, theme::CONTROL_HEIGHT),
@@ -60,7 +75,7 @@ fn selects(command: &Command) -> bool {
 
 fn scope(editor: &Editor, command: &Command) -> RichText {
     let words = match editor.document.selection() {
-        _ if selects(command) => "",
+        _ if selects(command) || matches!(command, Command::Relink(_) | Command::Follow(_)) => "",
         Some(_) => "the selection",
         None => "all that is shown",
     };

@@ -33,9 +33,9 @@ const SELECT_MODES: [(SelectMode, &str, &str); 3] = [
     (SelectMode::Subtract, "Subtract", "Take out of the selection"),
 ];
 
-struct Controls<'a> {
-    ui: &'a mut Ui,
-    editor: &'a Editor,
+pub(super) struct Controls<'a> {
+    pub ui: &'a mut Ui,
+    pub editor: &'a Editor,
 }
 
 pub fn settings(ui: &mut Ui, editor: &Editor, command: &mut Command) {
@@ -46,6 +46,10 @@ pub fn settings(ui: &mut Ui, editor: &Editor, command: &mut Command) {
             form.blend(&mut flood.mode, &mut flood.weight);
             form.share("Strength", &mut flood.strength, "How far it goes");
         }
+        Command::Bind(bind) => form.bind(bind),
+        Command::Transfer(transfer) => form.transfer(transfer),
+        Command::Follow(follow) => form.follow(follow),
+        Command::Relink(relink) => form.file(&relink.file),
         Command::Smooth(smooth) => {
             let mut passes = smooth.passes as f32;
             wide_number(form.ui, "Passes", &mut passes, 1.0..=100.0, 0)
@@ -139,7 +143,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, command: &mut Command) {
 }
 
 impl Controls<'_> {
-    fn share(&mut self, label: &str, value: &mut f32, meaning: &str) {
+    pub(super) fn share(&mut self, label: &str, value: &mut f32, meaning: &str) {
         wide_number(self.ui, label, value, 0.0..=1.0, 2).on_hover_text(meaning);
     }
 

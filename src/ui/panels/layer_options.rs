@@ -65,6 +65,9 @@ fn menu(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
         let mirror = Some(Some(side).filter(|_| layer.mirror != Some(side)));
         item(ui, label, true, layer.mirror == Some(side), Command::SetLayer(SetLayer { mirror, ..Default::default() }));
     }
+    if layer.follows.is_some() {
+        item(ui, "Stop following the body", true, false, Command::Unfollow(NamedLayer::default()));
+    }
     ui.separator();
     let selected = |held| {
         let joints = editor.selected.iter().map(|&joint| editor.joint_name(joint)).collect();

@@ -133,6 +133,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, place: usize, actions: &mut Vec<Action>
             (layer.mirror.is_some(), icon::FLIP_HORIZONTAL),
             (!layer.masked.is_zero(), icon::CIRCLE_HALF),
             (layer.restricted, icon::FUNNEL),
+            (layer.follows.is_some(), icon::LINK),
         ];
         let text =
             marks.iter().filter(|mark| mark.0).fold(layer.name.clone(), |text, mark| format!("{text}  {}", mark.1));

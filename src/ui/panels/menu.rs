@@ -17,7 +17,7 @@ const MENUS: [(&str, &[&[Verb]]); 8] = [
             &[Verb::Open, Verb::OpenSample],
             &[Verb::Save, Verb::SaveAs],
             &[Verb::Export, Verb::ExportAs, Verb::ExportWithRangeOfMotion],
-            &[Verb::ExportWeights, Verb::ImportWeights, Verb::LoadClips],
+            &[Verb::ExportWeights, Verb::ImportWeights, Verb::LoadClips, Verb::Relink],
             &[Verb::Quit],
         ],
     ),
@@ -42,6 +42,12 @@ const MENUS: [(&str, &[&[Verb]]); 8] = [
     (
         "Weights",
         &[
+            &[
+                Verb::Start(FormKind::Bind),
+                Verb::Start(FormKind::Transfer),
+                Verb::TransferFromFile,
+                Verb::Start(FormKind::Follow),
+            ],
             &[Verb::Flood, Verb::Start(FormKind::Flood)],
             &[
                 Verb::Start(FormKind::Smooth),

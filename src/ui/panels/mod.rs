@@ -1,5 +1,6 @@
 //! The panels around the viewport, one to a file.
 
+mod binding_settings;
 mod form;
 mod form_settings;
 mod joint_details;
@@ -7,6 +8,7 @@ mod joint_tree;
 mod layer_options;
 mod layers;
 mod menu;
+mod offers;
 mod options;
 mod parts;
 mod poses;
@@ -22,6 +24,7 @@ mod track;
 
 pub use form::form;
 pub use menu::menu;
+pub use offers::offers;
 pub use options::options;
 pub use recovery_offer::recovery_offer;
 pub use side::{SidePanel, side};

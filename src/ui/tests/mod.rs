@@ -1,5 +1,6 @@
 //! The panels and the viewport's input, worked through `egui_kittest`.
 
+mod binding;
 mod files;
 mod layers;
 mod panels;

@@ -31,12 +31,12 @@ impl Window {
         self.drag(modifiers, &path);
     }
 
-    fn enter(&mut self, text: &str) {
+    pub(super) fn enter(&mut self, text: &str) {
         self.send([Event::Text(text.to_owned())]);
         self.press(NONE, Key::Enter);
     }
 
-    fn open_tool(&mut self, label: &str) {
+    pub(super) fn open_tool(&mut self, label: &str) {
         self.click("Weights");
         self.click(label);
         self.finish_jobs();

@@ -112,6 +112,7 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
         layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
         hidden: document.hidden().cloned(),
+        unsure: document.unsure().cloned(),
         limit: document.options().max_influences,
         stance: document.stance().clone(),
         parts: document.part_states().to_vec(),

@@ -2,10 +2,13 @@
 
 #[cfg(all(feature = "gui", target_os = "linux"))]
 pub mod desktop;
+pub mod figures;
 mod glb;
 pub mod judges;
-mod model;
+pub mod model;
 mod patient;
+pub mod remake;
+pub mod scorer;
 
 use std::path::{Path, PathBuf};
 use std::process::Output;

@@ -1,0 +1,100 @@
+//! The default method: hosts take the bones inside them, and riders follow the hosts.
+
+use rayon::prelude::*;
+
+use super::bones::Rig;
+use super::claims::{Claim, Claims};
+use super::diffusion::Diffusion;
+use super::mesh::Mesh;
+use super::nearest::Faces;
+use super::ramp::ramp;
+use super::stiffen::{stiffen_hosts, stiffen_riders};
+use super::wrapping::{Kind, Wrapping};
+use crate::base::{Progress, Result};
+use crate::weights::{Row, row};
+
+/// Plain bone heat has 1 here. Artists blend over less than half its width.
+const HEAT: f32 = 5.5;
+/// A rider's site follows the host beneath it up to the first gap, and its own bones from the second.
+const GAPS: (f32, f32) = (0.01, 0.03);
+/// The width over which a rider that lies right on its host smooths the host's weights.
+const RIDER_BLUR: f32 = 0.01;
+/// A bone that some shell wraps by this much is inside the body.
+const IN_BODY: f32 = 0.4;
+
+/// A row for every site. `firmness` scales all heats.
+pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, progress: &Progress) -> Result<Vec<Row>> {
+    let mesh = claims.mesh;
+    let kind = |site: usize| wrapping.kinds[mesh.shell_of(site)];
+    let mut is_eye = vec![false; rig.skeleton.joints.len()];
+    for kind in &wrapping.kinds {
+        if let Kind::Eye(joint) = kind {
+            is_eye[joint.index()] = true;
+        }
+    }
+    let claim = |site: usize| progress.check().map(|()| claims.by_shape(site, wrapping, &is_eye));
+    let claimed: Vec<Claim> = (0..mesh.site_count()).into_par_iter().map(claim).collect::<Result<_>>()?;
+    progress.reach(0.4)?;
+    let heat = |site: usize| firmness * HEAT * mesh.areas[site] / claimed[site].cost.powi(2);
+
+    let of_host = |site: usize| match kind(site) {
+        Kind::Host if !claimed[site].row.is_empty() => (claimed[site].row.clone(), heat(site)),
+        Kind::Eye(joint) => (row::of([(joint, 1.0)]), f32::INFINITY),
+        _ => (Row::new(), f32::INFINITY),
+    };
+    let mut rows = spread(mesh, of_host, &progress.stage(0.4, 0.8))?;
+    stiffen_hosts(claims, wrapping, &mut rows);
+    if !wrapping.kinds.contains(&Kind::Rider) {
+        return Ok(rows);
+    }
+
+    let hosts = Faces::new(
+        &mesh.places,
+        mesh.triangles.iter().copied().filter(|corners| kind(corners[0] as usize) == Kind::Host),
+    );
+    let in_body = joints_in_body(claims, rig, wrapping);
+    let of_rider = |site: usize| {
+        let own = &claimed[site];
+        if kind(site) != Kind::Rider || own.row.is_empty() {
+            return (rows[site].clone(), f32::INFINITY);
+        }
+        let Some(beneath) = hosts.nearest(mesh.places[site]) else { return (own.row.clone(), heat(site)) };
+        let apart = ramp(beneath.gap, GAPS);
+        let host_heat = (1.0 - apart) * firmness * mesh.areas[site] / (beneath.gap + RIDER_BLUR).powi(2);
+        // The bones of hair or a cape lie outside the body, and claim their rider wherever it lies.
+        let loose: f32 = own.row.iter().filter(|entry| !in_body[entry.joint.index()]).map(|entry| entry.weight).sum();
+        let own_heat = apart.max(loose) * heat(site);
+        let (total, mut given) = (host_heat + own_heat, Row::new());
+        row::add_scaled(&mut given, &own.row, own_heat / total);
+        beneath
+            .corner_shares()
+            .for_each(|(corner, share)| row::add_scaled(&mut given, &rows[corner], share * host_heat / total));
+        (given, total)
+    };
+    let mut rows = spread(mesh, of_rider, &progress.stage(0.8, 1.0))?;
+    stiffen_riders(mesh, wrapping, &in_body, &mut rows);
+    Ok(rows)
+}
+
+/// Diffuses what `pull` gives each site: the row that it is drawn to, and its heat.
+pub fn spread(mesh: &Mesh, pull: impl Fn(usize) -> (Row, f32) + Sync, progress: &Progress) -> Result<Vec<Row>> {
+    let pull = |site: usize| progress.check().map(|()| pull(site));
+    let (given, heats): (Vec<Row>, Vec<f32>) =
+        (0..mesh.site_count()).into_par_iter().map(pull).collect::<Result<_>>()?;
+    progress.reach(0.2)?;
+    Diffusion::new(mesh, &heats)?.solve(&given, &progress.stage(0.5, 1.0))
+}
+
+/// For each joint, whether a shell wraps one of its bones or one below it.
+fn joints_in_body(claims: Claims, rig: &Rig, wrapping: &Wrapping) -> Vec<bool> {
+    let mut in_body = vec![false; rig.skeleton.joints.len()];
+    for (bone, wrap) in (0..wrapping.kinds.len()).flat_map(|shell| wrapping.wraps(shell)) {
+        in_body[claims.bones[bone].joint.index()] |= wrap >= IN_BODY;
+    }
+    for joint in rig.skeleton.joints_in_order().rev() {
+        if let Some(parent) = rig.skeleton.joint(joint).parent {
+            in_body[parent.index()] |= in_body[joint.index()];
+        }
+    }
+    in_body
+}

@@ -1,0 +1,128 @@
+//! Which joints claim a site before anything is smoothed, and how firmly.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::bones::Bone;
+use super::mesh::Mesh;
+use super::ramp::ramp;
+use super::winding::Winding;
+use super::wrapping::{Kind, Wrapping};
+use crate::surface::Surface;
+use crate::weights::{Row, row};
+
+/// Added to every distance, so that a bone that runs through a site does not take infinite hold.
+const NEAREST: f32 = 5e-4;
+/// A claim below this share of the best one is none.
+const FAINT: f32 = 1e-3;
+/// How many times as much a bone costs when the view of it is blocked.
+const HIDDEN: f32 = 8.0;
+/// The power of the costs' ratio. A bone that costs 10% more gets a twentieth of the claim.
+const SHARPNESS: f32 = 30.0;
+/// How far under the skin its flesh is taken to lie, in distances of the nearest bone, and how
+/// much a bone's distance from there counts beside that from the skin.
+const FLESH_DEPTH: f32 = 1.2;
+const FLESH_COST: f32 = 0.55;
+/// The extra cost of a bone that lies along the skin and not across from it.
+const SLANT_COST: f32 = 0.55;
+/// The wraps between which a bone comes to be inside a shell, and the extra cost of one that is
+/// less so than the shell's deepest.
+const INSIDE: (f32, f32) = (0.38, 0.88);
+const SHALLOW_COST: f32 = 0.25;
+/// The same for a bone that ceases to be wholly outside.
+const OUTSIDE: (f32, f32) = (0.0, 0.25);
+const OUTSIDE_COST: f32 = 1.0;
+/// What such a bone costs on top if it lies in front of the skin, as the other leg's does.
+const IN_FRONT_COST: f32 = 4.0;
+
+pub struct Claim {
+    /// Normalized. Empty if the site's skin accepts none of the joints.
+    pub row: Row,
+    /// The length over which the claim fades: the lowest cost of any bone, and less where a nearer
+    /// bone is hidden, whose weight must not seep around the obstacle.
+    pub cost: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Claims<'a> {
+    pub surface: &'a Surface,
+    pub mesh: &'a Mesh,
+    pub bones: &'a [Bone],
+    pub winding: &'a Winding<'a>,
+}
+
+impl Claims<'_> {
+    /// By distance alone, falling off with its `power`.
+    pub fn by_distance(&self, site: usize, power: f32) -> Claim {
+        self.claim(site, power, 1.0, |_, offset, _| offset.length() + NEAREST)
+    }
+
+    /// The nearest bone that the site can see from inside.
+    pub fn by_sight(&self, site: usize) -> Claim {
+        self.claim(site, SHARPNESS, HIDDEN, |_, offset, _| offset.length() + NEAREST)
+    }
+
+    /// The bone that lies beneath the site's skin, in plain sight and inside its shell.
+    pub fn by_shape(&self, site: usize, wrapping: &Wrapping, is_eye: &[bool]) -> Claim {
+        let (place, normal, shell) = (self.mesh.places[site], self.mesh.outward(site), self.mesh.shell_of(site));
+        let hold = if wrapping.kinds[shell] == Kind::Host { ramp(wrapping.holds[shell], INSIDE) } else { 0.0 };
+        // Only in a shell that holds its bones does a line of sight have an inside to keep to.
+        self.claim(site, SHARPNESS, 1.0 + (HIDDEN - 1.0) * hold, |number, offset, nearest| {
+            let bone = &self.bones[number];
+            if is_eye[bone.joint.index()] {
+                return f32::INFINITY;
+            }
+            let distance = offset.length() + NEAREST;
+            // The flesh under the site's skin is nearer to its own bone than to that of the next finger.
+            let flesh = place - normal * (FLESH_DEPTH * nearest);
+            let depth = bone.nearest(flesh).distance(flesh);
+            let beneath = normal.dot(offset) / distance;
+            let slant = 1.0 - beneath.abs();
+            let wrap = wrapping.wrap(shell, number);
+            let shallow = 1.0 + SHALLOW_COST * (hold - ramp(wrap, INSIDE)).max(0.0);
+            let outside =
+                1.0 + (OUTSIDE_COST + IN_FRONT_COST * (-beneath).max(0.0)) * hold * (1.0 - ramp(wrap, OUTSIDE));
+            (distance + FLESH_COST * depth) * (1.0 + SLANT_COST * slant) * shallow * outside
+        })
+    }
+
+    /// Shares the site out by `(lowest cost / cost)` to the `power`. `cost` is given a bone's
+    /// number, the way from it to the site, and the distance of the nearest bone; it is never less
+    /// than that way's length. A bone that is out of sight costs `hidden` times as much.
+    fn claim(&self, site: usize, power: f32, hidden: f32, cost: impl Fn(usize, Vec3, f32) -> f32) -> Claim {
+        let (place, point) = (self.mesh.places[site], self.mesh.points[site]);
+        let offset = |number: usize| place - self.bones[number].nearest(place);
+        let distances: SmallVec<[f32; 128]> = (0..self.bones.len()).map(|number| offset(number).length()).collect();
+        let nearest = distances.iter().copied().fold(f32::INFINITY, f32::min);
+        let range = FAINT.powf(-1.0 / power);
+        let (mut best, mut best_in_open, mut by_joint) = (f32::INFINITY, f32::INFINITY, Row::new());
+        // The near bones go first, and the cheap ones among them, to spare the others their costing.
+        for is_near in [true, false] {
+            let in_range = |&number: &usize| {
+                (distances[number] <= 2.0 * nearest) == is_near
+                    && distances[number] < best * range
+                    && self.surface.accepts(point, self.bones[number].joint)
+            };
+            let costed =
+                (0..self.bones.len()).filter(in_range).map(|number| (number, cost(number, offset(number), nearest)));
+            let mut costs: SmallVec<[(usize, f32); 16]> = costed.collect();
+            costs.sort_by(|a, b| a.1.total_cmp(&b.1));
+            for (number, mut cost) in costs {
+                let joint = self.bones[number].joint;
+                let known = Some(row::weight(&by_joint, joint)).filter(|&known| known > 0.0).unwrap_or(f32::INFINITY);
+                if cost >= known.min(best * range) {
+                    continue;
+                }
+                best_in_open = best_in_open.min(cost);
+                if hidden > 1.0 {
+                    cost *= 1.0 + (hidden - 1.0) * self.winding.blockage(site, place - offset(number));
+                }
+                best = best.min(cost);
+                row::set(&mut by_joint, joint, cost.min(known));
+            }
+        }
+        let mut row = row::of(by_joint.iter().map(|entry| (entry.joint, (best / entry.weight).powf(power) - FAINT)));
+        row::scale_to(&mut row, 1.0, |_| true);
+        Claim { row, cost: (best * best_in_open).sqrt() }
+    }
+}

@@ -1,0 +1,41 @@
+//! Automatic weights, and weights carried over from another surface.
+//!
+//! Lengths here are shares of the character's size; see `frame`.
+
+mod auto;
+mod bones;
+mod claims;
+mod coincidence;
+mod correspondence;
+mod diffusion;
+mod doubt;
+mod finish;
+mod fit;
+mod frame;
+mod joint_match;
+mod limb_fit;
+mod linear_map;
+mod mesh;
+mod methods;
+mod nearest;
+mod parts;
+mod ramp;
+mod repose;
+mod request;
+mod samples;
+mod seams;
+mod stiffen;
+mod symmetry;
+mod transfer;
+mod turn;
+mod winding;
+mod wrapping;
+
+pub use correspondence::{Correspondence, Match, Placed};
+pub use doubt::Tolerance;
+pub use fit::Fit;
+pub use joint_match::{JointMatch, Rigged, match_joints};
+pub use methods::bind;
+pub use parts::body_parts;
+pub use request::{Method, Request, Wanted};
+pub use transfer::{Transfer, Transferred, transfer};

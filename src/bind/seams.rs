@@ -1,0 +1,73 @@
+//! Closes the seams that the old weights left open.
+//!
+//! Vertices are one point only if their weights agree, and the weights about to be replaced may be
+//! noise. So points in one place are joined here if both lie on an open border. Closed lips and
+//! touching plates have no border there, and stay apart.
+
+use glam::Vec3;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use crate::base::{Groups, PointId};
+use crate::surface::Surface;
+
+/// As a share of the size.
+const TOLERANCE: f32 = 1e-5;
+/// Keeps a heap of points in one spot from taking quadratic time.
+const MOST_COMPARED: usize = 64;
+
+/// Sets of items that only ever merge. Each is led by its lowest member.
+pub struct Sets(Vec<u32>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn leader(&mut self, mut item: usize) -> usize {
+        while self.0[item] as usize != item {
+            self.0[item] = self.0[self.0[item] as usize];
+            item = self.0[item] as usize;
+        }
+        item
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.0[a.max(b)] = a.min(b) as u32;
+    }
+}
+
+/// The edges that no triangle runs back along, each as its own triangle runs along it.
+pub fn borders(count: usize, triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
+    let edges = triangles.iter().flat_map(|&[a, b, c]| [(a as usize, b), (b as usize, c), (c as usize, a)]);
+    let ends = Groups::collect(count, edges);
+    let times = |ends: &[u32], end: u32| ends.iter().filter(|&&other| other == end).count();
+    let mut borders = Vec::new();
+    for (from, own) in (0..).zip(ends.iter()) {
+        let is_open = |&(place, &to): &(usize, &u32)| times(&own[..=place], to) > times(ends.get(to as usize), from);
+        borders.extend(own.iter().enumerate().filter(is_open).map(|(_, &to)| [from, to]));
+    }
+    borders
+}
+
+/// Joins the points that lie on each other along borders, unless a morph parts them. `size` is
+/// the length in the scene that is 1 in `places`.
+pub fn close(surface: &Surface, triangles: &[[u32; 3]], places: &[Vec3], size: f32) -> Sets {
+    let mut rim: Vec<u32> = borders(places.len(), triangles).into_iter().flatten().collect();
+    rim.sort_unstable();
+    rim.dedup();
+    let placed = |&point: &u32| GeomWithData::new(places[point as usize].to_array(), PointId(point));
+    let tree = RTree::bulk_load(rim.iter().map(placed).collect());
+    let travel = |point: PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset).sum::<Vec3>();
+    let mut sets = Sets::new(places.len());
+    for point in rim.into_iter().map(PointId) {
+        let near = tree.locate_within_distance(places[point.index()].to_array(), TOLERANCE * TOLERANCE);
+        for other in near.take(MOST_COMPARED).map(|found| found.data) {
+            if travel(point).distance(travel(other)) <= 100.0 * TOLERANCE * size {
+                sets.join(point.index(), other.index());
+            }
+        }
+    }
+    sets
+}

@@ -1,0 +1,89 @@
+//! Which bones each shell is wrapped around.
+
+use rayon::prelude::*;
+
+use super::bones::{Bone, Rig};
+use super::mesh::Mesh;
+use super::winding::Winding;
+use crate::base::{Groups, JointId, Progress, Result};
+
+const PLACES_PER_BONE: usize = 5;
+/// Taken off every wrap, so that the many that are next to nothing need not be kept.
+const FAINT: f32 = 0.02;
+/// A shell that wraps no bone by this much sits on something else.
+const LEAST_HOLD: f32 = 0.13;
+/// An eye is a ball of at most this radius, whose surface strays by at most this share of it.
+const EYE_RADIUS: f32 = 0.04;
+const EYE_ROUGHNESS: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// It is wrapped around bones, which claim it.
+    Host,
+    /// Hair, a buckle or a plate: it follows the host beneath.
+    Rider,
+    /// A ball around a joint of its own.
+    Eye(JointId),
+}
+
+pub struct Wrapping {
+    /// For each shell, in the order of the bones: the mean of its winding number along each.
+    wraps: Groups<(u32, f32)>,
+    /// For each shell, the greatest of them.
+    pub holds: Vec<f32>,
+    pub kinds: Vec<Kind>,
+}
+
+impl Wrapping {
+    pub fn new(mesh: &Mesh, rig: &Rig, bones: &[Bone], winding: &Winding, progress: &Progress) -> Result<Self> {
+        let around = |(number, bone): (usize, &Bone)| {
+            progress.check()?;
+            let mut means = vec![-FAINT; mesh.shells.len()];
+            for place in 0..PLACES_PER_BONE {
+                let windings =
+                    winding.by_shell(bone.start.lerp(bone.end, (place as f32 + 0.5) / PLACES_PER_BONE as f32));
+                means
+                    .iter_mut()
+                    .zip(windings)
+                    .for_each(|(mean, winding)| *mean += winding.abs().min(1.0) / PLACES_PER_BONE as f32);
+            }
+            let wrapped = means.into_iter().enumerate().filter(|&(_, mean)| mean > 0.0);
+            Ok(wrapped.map(|(shell, mean)| (shell, (number as u32, mean))).collect::<Vec<_>>())
+        };
+        let by_bone: Vec<_> = bones.par_iter().enumerate().map(around).collect::<Result<_>>()?;
+        let wraps = Groups::collect(mesh.shells.len(), by_bone.iter().flatten().copied());
+        let holds: Vec<f32> = wraps.iter().map(|wraps| wraps.iter().map(|wrap| wrap.1).fold(0.0, f32::max)).collect();
+        let eyes: Vec<&Bone> = bones.iter().filter(|bone| rig.is_side_leaf(bone.joint)).collect();
+        let kind = |shell: usize| match eyes.iter().find(|bone| is_ball_around(mesh, shell, bone)) {
+            Some(bone) => Kind::Eye(bone.joint),
+            None if holds[shell] < LEAST_HOLD => Kind::Rider,
+            None => Kind::Host,
+        };
+        Ok(Self { kinds: (0..holds.len()).into_par_iter().map(kind).collect(), wraps, holds })
+    }
+
+    /// From 0 for a bone outside the shell to about 1 for one inside.
+    pub fn wrap(&self, shell: usize, bone: usize) -> f32 {
+        let wraps = self.wraps.get(shell);
+        wraps.binary_search_by_key(&(bone as u32), |wrap| wrap.0).map_or(0.0, |place| wraps[place].1)
+    }
+
+    /// The bones that a shell wraps at all, with how far.
+    pub fn wraps(&self, shell: usize) -> impl Iterator<Item = (usize, f32)> {
+        self.wraps.get(shell).iter().map(|&(bone, wrap)| (bone as usize, wrap))
+    }
+}
+
+fn is_ball_around(mesh: &Mesh, shell: usize, bone: &Bone) -> bool {
+    let whole = &mesh.shells[shell];
+    let offset = whole.centre.distance(bone.start);
+    if offset > EYE_RADIUS || whole.radius > 2.0 * EYE_RADIUS {
+        return false;
+    }
+    let radii =
+        || mesh.sites_in(shell).map(|site| (mesh.places[site].distance(bone.start), mesh.areas[site] / whole.area));
+    let radius: f32 = radii().map(|(radius, share)| radius * share).sum();
+    let roughness = radii().map(|(own, share)| (own - radius).powi(2) * share).sum::<f32>().sqrt();
+    // Half a ball has its centre half a radius out; a flat patch has it a whole one.
+    radius < EYE_RADIUS && roughness < EYE_ROUGHNESS * radius && offset < 0.8 * radius
+}
