@@ -17,6 +17,8 @@ pub struct FigureJoint {
     /// The area of skin that it moves, and the centre of that.
     pub area: f32,
     pub centroid: Vec3,
+    /// Whether it moves none, and has those of its twin.
+    pub has_borrowed: bool,
     /// Whether it belongs to the file's main character.
     pub is_main: bool,
     /// Whether it is part of a body: it moves skin, or hangs from a joint that does.
@@ -60,6 +62,7 @@ impl Figure {
                 hint: Hint::of(character.skeleton.nodes[joint.node.index()].name.as_deref()),
                 area: 0.0,
                 centroid: position,
+                has_borrowed: false,
                 is_main: false,
                 in_body: false,
                 is_sided: false,
@@ -76,6 +79,7 @@ impl Figure {
             root: None,
         };
         figure.weigh(character);
+        super::lost_side::restore(&mut figure.joints, character.surface.size());
         figure.mark_main(character);
         figure.relink();
         let working = figure.joints.iter().filter(|joint| joint.is_main && joint.area > 0.0);

@@ -7,6 +7,7 @@ mod figure;
 mod hands;
 mod hints;
 mod limbs;
+mod lost_side;
 mod mirror_map;
 mod mirror_pieces;
 mod orientation;
@@ -60,7 +61,7 @@ impl Anatomy {
             tails: roles::evened(roles::tails(&figure, &body), &figure, &twins, &plane),
             orientation: body.orientation,
             parents: figure.joints.iter().map(|joint| joint.parent).collect(),
-            areas: figure.joints.iter().map(|joint| joint.area).collect(),
+            areas: figure.joints.iter().map(|joint| if joint.has_borrowed { 0.0 } else { joint.area }).collect(),
             plane,
             twins,
             roles,

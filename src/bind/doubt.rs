@@ -59,6 +59,12 @@ pub fn sure_sites(mesh: &Mesh, spots: &[Spot], normals: &[Vec3], tolerance: Tole
         let is_aligned = is_silent || side * ours.normalize().dot(theirs.normalize()) >= least_cosine - 1e-6;
         spots[site].gap <= tolerance.distance && is_aligned
     };
+    // Which way an open sheet faces is a guess, so a piece is taken the way round that agrees far better.
+    let count = |shell: usize, side: f32| mesh.sites_in(shell).filter(|&site| agrees(site, side)).count();
+    let sides: Vec<f32> = (0..mesh.shells.len())
+        .map(|shell| if count(shell, -1.0) > 4 * count(shell, 1.0) { -1.0 } else { 1.0 })
+        .collect();
+    let agrees = |site: usize, side: f32| agrees(site, side * sides[mesh.shell_of(site)]);
     let is_on_source = |site: usize| spots[site].gap <= ON_SURFACE;
     let sites = || (0..mesh.site_count()).into_par_iter();
     let is_near_jump = near_jumps(mesh, spots);

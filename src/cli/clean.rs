@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sinew::document::Command;
-use sinew::document::command::{Clean, SetOptions};
+use sinew::document::command::Clean;
 
 use super::output::open;
 
@@ -27,9 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let mut document = open(&arguments.file)?;
-    let limit = SetOptions { max_influences: arguments.max_influences, ..SetOptions::default() };
-    document.apply(&Command::Options(limit)).context("--max-influences")?;
-    let clean = Clean { below: arguments.below, strays: !arguments.keep_strays, ..Clean::default() };
-    super::tool::run(document, &arguments.file, &Command::Clean(clean), &arguments.output)
+    let &Arguments { below, max_influences, keep_strays, .. } = arguments;
+    let clean = Clean { below, max_influences, strays: !keep_strays, ..Clean::default() };
+    super::tool::run(open(&arguments.file)?, &arguments.file, &Command::Clean(clean), &arguments.output)
 }

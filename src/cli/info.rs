@@ -161,7 +161,12 @@ fn describe(document: &Document) -> Info<'_> {
             .joint_ids()
             .map(|joint| describe_joint(document, joint, statistics.joints[joint.index()]))
             .collect(),
-        clips: character.clips.iter().map(|clip| ClipInfo { name: &clip.name, seconds: clip.seconds }).collect(),
+        clips: character
+            .clips
+            .iter()
+            .chain(document.added_clips().iter().map(|added| &*added.clip))
+            .map(|clip| ClipInfo { name: &clip.name, seconds: clip.seconds })
+            .collect(),
         weights: describe_weights(document, statistics.influences),
         layers: document.layers().layers().iter().map(|layer| describe_layer(document, layer)).collect(),
         symmetry: SymmetryInfo { exact: mirror.exact, near: mirror.near, unpaired: mirror.unpaired },

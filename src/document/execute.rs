@@ -111,6 +111,9 @@ impl Document {
             Command::Undo {} | Command::Redo {} => return Err(Error::invalid("undo and redo cannot be previewed")),
         }
         report.changed_points = report.changed_points.max(self.state.points_changed_since(&before));
+        if command.seeks_points() && self.selection().is_none() {
+            report.remark = Some("nothing is selected now, so tools reach everything that is shown".to_owned());
+        }
         if matches!(command, Command::Lock(_)) && report.changed_points > 0 {
             report.remark = Some(format!(
                 "{} points show other weights now: the influence limit and normalizing spare locked joints",

@@ -41,7 +41,11 @@ impl Document {
             _ => return Err(Error::invalid("give joints or parts, not both")),
         };
         if shares.iter().all(|&share| share == 0.0) {
-            return Err(Error::invalid("the joint moves no points to speak of"));
+            return Err(Error::invalid(format!(
+                "no point {}follows {}",
+                if command.isolate { "" } else { "mostly " },
+                command.joints.join(" or ")
+            )));
         }
         // A triangle needs all its corners, so those that only touch the isolated points keep theirs.
         let shares = if command.isolate { select::grown(&self.posed(), &shares, false) } else { shares };

@@ -75,7 +75,13 @@ impl Posed<'_> {
         let is_met = |&triangle: &TriangleId| {
             self.part_states[self.surface.part_of(triangle).index()].is_solid() && !self.has_hidden_corner(triangle)
         };
-        self.surface.is_skinned(point) && self.surface.triangles_at(point).iter().any(is_met)
+        // A vertex that no triangle uses needs valid weights too, but belongs to no part that could be spared.
+        let is_loose = || {
+            self.surface.triangles_at(point).is_empty()
+                && self.hidden.is_none()
+                && self.part_states.iter().all(|state| *state == PartState::default())
+        };
+        self.surface.is_skinned(point) && (self.surface.triangles_at(point).iter().any(is_met) || is_loose())
     }
 
     pub fn is_locked(&self, point: PointId) -> bool {

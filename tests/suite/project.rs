@@ -202,3 +202,42 @@ fn a_full_disk_leaves_the_old_project_whole() {
     assert!(complaint(&output).contains("work.sinew: cannot write it"));
     assert_eq!(std::fs::read(folder.path().join("work.sinew")).unwrap(), VERSION_1);
 }
+
+#[test]
+fn the_frozen_version_2_project_opens_whole_and_saves_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/version-2.sinew");
+    Document::open(&frozen).unwrap().snapshot().save(&folder.path().join("again.sinew")).unwrap();
+    for path in [frozen.clone(), folder.path().join("again.sinew")] {
+        let mut document = Document::open(&path).unwrap();
+        let (posed, clips) = (document.posed(), document.added_clips());
+        assert!(document.subject().path.as_ref().unwrap().ends_with("frozen/hero.glb"));
+        assert_eq!(
+            (posed.surface.point_count(), posed.joins.point_count()),
+            (15 + 15 + 9, 6),
+            "the plates are parted, and joined"
+        );
+        assert!(
+            posed.is_hidden(point_at(&document, [-1.0, 0.0, 0.0]))
+                && !posed.is_hidden(point_at(&document, [1.0, 0.0, 0.0]))
+        );
+        assert_eq!(document.unsure().unwrap().get(point_at(&document, [0.7, 1.0, 0.9])), 1.0);
+        assert_eq!(
+            clips.iter().map(|added| (added.clip.name.as_str(), added.keys.as_deref())).collect::<Vec<_>>(),
+            [("hero/Lift", None), ("mine", Some(&[0.0, 1.0][..]))]
+        );
+        assert!(document.playhead() == Playhead::At(ClipId::Added(1), 1.0) && document.stance().morphs == [0.25]);
+        assert!(joint_position(&document, "C").abs_diff_eq([0.0, 1.1, 0.5].into(), 1e-5));
+        assert_eq!(document.motion_degrees(document.anatomy().range_of_motion.extremes().next().unwrap().1), 12.0);
+        assert!(
+            exported(&document)
+                .stored(&exported(&document).attributes(0)["WEIGHTS_0"])
+                .iter()
+                .flatten()
+                .all(|weight| *weight >= 0.0)
+        );
+        assert_weights(&document, [0.5, 0.5, 0.02], &[0.25, 0.25, 0.5]);
+        run(&mut document, json!([{"op": "select_parts", "parts": ["Right"]}, {"op": "rigid", "joint": "B"}]));
+        assert_weights(&document, [0.5, 0.5, 0.02], &[0.0, 0.5, 0.5]);
+    }
+}

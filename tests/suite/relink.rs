@@ -111,28 +111,24 @@ fn plates_that_the_new_file_welds_keep_their_own_weights_and_clothes_go_on_follo
 fn a_real_character_comes_back_scaled_or_without_its_skin() {
     let (Some(corpus), Some(mut patient)) = (corpus(), Patient::of(MALE)) else { return };
     run(&mut patient.document, json!([{"op": "add_layer"}, {"op": "smooth"}]));
-    let (folder, painted) = (tempfile::tempdir().unwrap(), exported(&patient.document));
+    let folder = tempfile::tempdir().unwrap();
+    patient.document.snapshot().save(&folder.path().join("old.sinew")).unwrap();
+    let old = Document::open(&folder.path().join("old.sinew")).unwrap();
     std::fs::write(
         folder.path().join("large.glb"),
         remake::under_root(&patient.sound, glam::Mat4::from_scale(glam::Vec3::splat(100.0))),
     )
     .unwrap();
-    for file in [folder.path().join("large.glb"), corpus.join("unrigged-human.glb")] {
-        let report = run(&mut patient.document, json!([{"op": "relink", "file": file}]));
-        let (document, names) = (&patient.document, |glb: &Glb, row: &std::collections::BTreeMap<usize, f64>| {
-            row.iter()
-                .map(|(&node, weight)| (glb.json["nodes"][node]["name"].to_string(), *weight))
-                .collect::<std::collections::BTreeMap<_, _>>()
-        });
-        let now = exported(document);
-        let gaps = painted.skinned_vertices().into_iter().zip(now.skinned_vertices()).map(|((_, old), (_, new))| {
-            names(&painted, &old)
-                .iter()
-                .map(|(name, weight)| (weight - names(&now, &new).get(name).unwrap_or(&0.0)).abs())
-                .sum::<f64>()
-        });
-        let mean = gaps.sum::<f64>() / painted.skinned_vertices().len() as f64;
-        assert!(mean < 0.01 && document.layers().layers().len() == 2, "{file:?}: {mean}, {report:?}");
+    for (file, scale) in [(folder.path().join("large.glb"), 100.0), (corpus.join("unrigged-human.glb"), 1.0)] {
+        run(&mut patient.document, json!([{"op": "relink", "file": file}]));
+        let (new, character) = (&patient.document, old.character());
+        for point in character.surface.point_ids().step_by(37) {
+            let same = point_at(new, scale * character.surface.position(point));
+            let is_kept = |entry: &sinew::weights::Influence| {
+                (weight(new, same, &character.skeleton.joint(entry.joint).name) - entry.weight).abs() < 1e-3
+            };
+            assert!(old.weights().row(point).iter().all(is_kept) && new.layers().layers().len() == 2, "{file:?}");
+        }
         run(&mut patient.document, json!([{"op": "undo"}]));
     }
 }

@@ -226,6 +226,11 @@ fn the_clean_subcommand_gives_a_valid_file_and_a_project_gets_a_layer() {
         );
     }
     assert_eq!(Document::open(&folder.path().join("out.sinew")).unwrap().layers().active_layer().name, "Clean");
+    let limited = sinew_in(folder.path(), &["clean", "out.glb", "-o", "one.glb", "--max-influences", "1"]);
+    assert!(
+        limited.stderr.is_empty() && String::from_utf8_lossy(&limited.stdout).contains("points changed"),
+        "{limited:?}"
+    );
     for (words, cause) in [
         ("clean in.glb -o x.glb --below 2", "below"),
         ("smooth in.glb -o x.glb --passes 0", "passes"),
@@ -258,6 +263,32 @@ fn mirroring_restores_a_wrecked_half() {
             let report = run(&mut patient.document, json!([{"op": "mirror", "from": from}]));
             eprintln!("{name}, wreck {wreck} from {from}: {:.4}; {}", patient.error(), report.outcome());
             assert!(patient.error() < most, "{name}, wreck {wreck}: {}", patient.error());
+        }
+    }
+}
+
+#[test]
+fn a_side_with_no_weights_left_is_mirrored_back_and_the_good_side_stays() {
+    for name in ["knight.glb", "dragon.glb", "fox.glb", "horse.glb"] {
+        let Some(mut patient) = Patient::of(name) else { return };
+        run(&mut patient.document, json!([{"op": "mirror"}]));
+        patient.sound = exported(&patient.document);
+        let hips = patient
+            .document
+            .character()
+            .skeleton
+            .joint_ids()
+            .find(|&joint| patient.document.anatomy().role(joint) == Some(sinew::anatomy::Role::Hips));
+        let hips = patient.document.character().skeleton.joint(hips.unwrap()).node.index();
+        for wreck in [Default::default(), std::collections::BTreeMap::from([(hips, 1.0)])] {
+            patient.spoil(|_, [x, ..], weights| {
+                if x < -1e-4 {
+                    weights.clone_from(&wreck)
+                }
+            });
+            run(&mut patient.document, json!([{"op": "mirror"}]));
+            eprintln!("{name} {wreck:?}: {}", patient.error());
+            assert!(patient.error() < 0.04, "{name}, {wreck:?}: {}", patient.error());
         }
     }
 }
@@ -318,4 +349,16 @@ fn moving_and_swapping_put_weights_back_on_their_joints() {
             .unwrap()
             .contains("locked")
     );
+}
+
+#[test]
+fn clean_reaches_a_vertex_that_no_triangle_uses_and_spares_what_both_sides_have() {
+    let mut mesh = grid(2, 1);
+    mesh.positions.push([2.0, 0.0, 0.0]);
+    let mut document = abc(&mesh, |[x, ..]| if x > 1.5 { vec![] } else { vec![0.0, 1.0] }).open();
+    run(&mut document, json!([{"op": "clean"}]));
+    assert_weights(&document, [2.0, 0.0, 0.0], &[0.0, 1.0, 0.0]);
+
+    let Some(Patient { mut document, .. }) = Patient::of("horse.glb") else { return };
+    assert_eq!(run(&mut document, json!([{"op": "clean", "below": 0}])).summary, None);
 }

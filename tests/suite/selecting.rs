@@ -94,6 +94,13 @@ fn it_grows_shrinks_softens_and_goes_by_weight() {
     assert_eq!(count_after(&mut document, json!({"op": "select_weight", "joint": "A", "min": 0.89})), 3 * 11);
     assert_eq!(count_after(&mut document, json!({"op": "grow_selection", "steps": 2})), 5 * 11);
     assert_eq!(count_after(&mut document, json!({"op": "shrink_selection"})), 4 * 11);
+    assert!(
+        run(&mut document, json!([{"op": "select_influences", "count": 0}]))
+            .warning()
+            .unwrap()
+            .contains("reach everything")
+    );
+    run(&mut document, json!([{"op": "undo"}]));
     run(&mut document, json!([{"op": "soften_selection", "distance": 0.2}, {"op": "flood", "joint": "C"}]));
     let shares = [-0.7, -0.6, -0.5].map(|x| weight_at(&document, [x, 0.5, 0.0], "C"));
     assert!(Vec3::from(shares).abs_diff_eq(Vec3::new(1.0, 0.5, 0.0), 1e-4), "{shares:?}");

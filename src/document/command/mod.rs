@@ -96,6 +96,20 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it is meant to leave some points selected.
+    pub fn seeks_points(&self) -> bool {
+        match self {
+            Self::SelectAt(SelectAt { mode, .. })
+            | Self::SelectBox(SelectBox { mode, .. })
+            | Self::SelectLasso(SelectLasso { mode, .. })
+            | Self::SelectWeight(SelectWeight { mode, .. })
+            | Self::SelectInfluences(SelectInfluences { mode, .. })
+            | Self::SelectParts(SelectParts { mode, .. })
+            | Self::Select(Select { mode, .. }) => *mode != SelectMode::Subtract,
+            _ => matches!(self, Self::SelectUnsure {} | Self::ShrinkSelection(_) | Self::InvertSelection {}),
+        }
+    }
+
     /// The file that it reads, if any.
     pub fn file_mut(&mut self) -> Option<&mut std::path::PathBuf> {
         match self {

@@ -74,7 +74,7 @@ impl Default for Smooth {
 #[serde(default, deny_unknown_fields)]
 pub struct Clean {
     pub below: f32,
-    /// None takes the influence limit.
+    /// Becomes the influence limit.
     pub max_influences: Option<usize>,
     pub cracks: bool,
     pub strays: bool,

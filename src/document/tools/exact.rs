@@ -6,7 +6,7 @@ use crate::base::{Error, JointId, Result};
 use crate::document::arguments::within;
 use crate::document::command::{Entry, Flood, SetWeight, Target, Weight};
 use crate::document::{Document, Report};
-use crate::paint::{Canvas, Mode, Touches, replace, select};
+use crate::paint::{Canvas, Mode, Obstacle, Touches, replace, select};
 use crate::weights::{Field, Row, row};
 
 impl Document {
@@ -51,6 +51,9 @@ impl Document {
             Entry::Remove => (Mode::Mix, 0.0),
         };
         let named = command.vertices.as_ref().map(|vertices| self.named_points(vertices)).transpose()?;
+        if named.as_ref().is_some_and(|named| !named.contains(&true)) {
+            return Ok(Report { obstacle: Some(Obstacle::NothingToDo("it names no vertex")), ..Report::default() });
+        }
         let (points, selection) = (self.weights().point_count(), self.state.selection.take());
         self.state.selection = match named {
             Some(named) => Some(Field::from_fn(points, |point| f32::from(named[point.index()]))),

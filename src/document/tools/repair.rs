@@ -34,12 +34,22 @@ impl Document {
         let (subject, mut outcome) = (self.subject().clone(), None);
         let is_parted = select::flags(&subject.character.surface, self.parted_points());
         let mut report = self.retouch(&[], |canvas, seen| {
-            let (edit, cleaned) =
-                repair::clean(canvas, &subject.character, seen, &cleaning, |point| is_parted[point.index()]);
+            let (edit, cleaned) = repair::clean(
+                canvas,
+                &subject.character,
+                seen,
+                &cleaning,
+                |point| is_parted[point.index()],
+                || subject.mirror_map(),
+            );
             outcome = Some(cleaned);
             Ok(edit)
         })?;
         let Some(cleaned) = outcome else { return Ok(report) };
+        if most != self.options().max_influences {
+            self.state.options.max_influences = most;
+            self.refinish(&subject.character.surface.point_ids().collect::<Vec<_>>());
+        }
         let mut found = cleaned.to_string();
         let bad = subject.character.vertices_with_bad_weights;
         if bad > 0 && !std::mem::replace(&mut self.state.rewrites_bad_weights, true) {

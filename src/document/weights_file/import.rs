@@ -36,7 +36,10 @@ impl Document {
         let was_moved = align(&mut file, surface, tolerance);
         let joints = match_joints(&file, &subject.character.skeleton);
         let unknown: Vec<&str> = joints.iter().filter(|(_, joint)| joint.is_none()).map(|(&name, _)| name).collect();
-        if unknown.len() == joints.len() && !unknown.is_empty() {
+        if joints.is_empty() {
+            return Err(Error::invalid("it holds no weights"));
+        }
+        if unknown.len() == joints.len() {
             return Err(Error::invalid(format!(
                 "the character has none of its joints: {}",
                 names::some_of(unknown.into_iter())

@@ -6,6 +6,7 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::{cracks, fill, strays};
+use crate::anatomy::MirrorMap;
 use crate::base::PointId;
 use crate::paint::settle::{gather, settle};
 use crate::paint::{Canvas, Edit, Touches};
@@ -35,12 +36,13 @@ pub struct Cleaned {
 }
 
 /// Points that `is_parted` names were set apart on purpose, and are no crack.
-pub fn clean(
+pub fn clean<'a>(
     canvas: &Canvas,
     character: &Character,
     weights: &WeightTable,
     cleaning: &Cleaning,
     is_parted: impl Fn(PointId) -> bool,
+    mirror_map: impl Fn() -> &'a MirrorMap,
 ) -> (Edit, Cleaned) {
     let (surface, rules, touches) = (&character.surface, canvas.rules, Touches::whole(canvas, 1.0, 1.0));
     let amounts = touches.amounts(canvas);
@@ -56,7 +58,8 @@ pub fn clean(
     let canvas = &Canvas { posed: Posed { joins: &joins, ..canvas.posed }, ..*canvas };
 
     let mut rows = BTreeMap::<PointId, Row>::new();
-    for (point, joint) in if cleaning.strays { strays::find(canvas, character, &work) } else { Vec::new() } {
+    for (point, joint) in if cleaning.strays { strays::find(canvas, character, &work, mirror_map) } else { Vec::new() }
+    {
         if is_touched(point) && !rules.is_locked(joint) {
             row::set(rows.entry(point).or_insert_with(|| row::normalized(work.row(point))), joint, 0.0);
         }

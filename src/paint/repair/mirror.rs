@@ -21,6 +21,8 @@ const CENTRE_BAND: f32 = 2e-3;
 const WRECKED: f32 = 0.5;
 /// A point may have this many times the weight that its surroundings have on a joint.
 const PLAUSIBLE: f32 = 2.0;
+/// On a coarse mesh, the centre line differs more than that from what lies beside it.
+const PLAUSIBLE_ON_CENTRE: f32 = 8.0;
 
 /// What became of the points that have no twin to copy from.
 #[derive(Debug, Default)]
@@ -110,16 +112,18 @@ impl Mirror<'_> {
         let canvas = Canvas { posed: Posed { joins: &joins, ..posed }, ..*self.canvas };
         let [before, after] = [weights, &mirrored].map(|table| fill(&canvas, &doubtful, table));
         let is_spoiled = |point: PointId, before: &[Influence], after: &[Influence]| {
+            let factor = if is_off_centre(point) { PLAUSIBLE } else { PLAUSIBLE_ON_CENTRE };
             let plausible = |entry: &Influence| {
                 if self.is_one_sided(entry.joint) {
                     entry.weight
                 } else {
-                    entry.weight.min(PLAUSIBLE * row::weight(after, entry.joint))
+                    entry.weight.min(factor * row::weight(after, entry.joint))
                 }
             };
             let sound: f32 = row::normalized(weights.row(point)).iter().map(plausible).sum();
-            let is_foreign =
-                sound < 0.5 || row::moved(weights.row(point), before) < row::moved(weights.row(point), after) / 2.0;
+            let mut wreck = Row::from_slice(before);
+            row::add_scaled(&mut wreck, after, -1.0);
+            let is_foreign = sound < 0.5 || row::moved(weights.row(point), &row::normalized(&wreck)) < WRECKED / 2.0;
             let was_wrecked = row::moved(before, after) > if is_off_centre(point) { WRECKED } else { WRECKED / 2.0 };
             weights.row(point).is_empty() || was_wrecked && is_foreign
         };

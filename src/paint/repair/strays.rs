@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::anatomy::MirrorMap;
 use crate::base::geometry::{distance_to_segment, greatest, least};
 use crate::base::{Groups, JointId, PointId};
 use crate::paint::Canvas;
@@ -17,6 +18,8 @@ const FAR: f32 = 0.05;
 const FOREIGN_HOPS: usize = 3;
 /// A whole piece with this much on one joint was put there on purpose.
 const RIGID: f32 = 0.9;
+/// Two weights are the same within this share.
+const SAME_WEIGHT: f32 = 0.1;
 
 struct Search<'a> {
     canvas: &'a Canvas<'a>,
@@ -25,8 +28,13 @@ struct Search<'a> {
     joint: JointId,
 }
 
-/// Each weight that belongs to a stray island.
-pub(super) fn find(canvas: &Canvas, character: &Character, weights: &WeightTable) -> Vec<(PointId, JointId)> {
+/// Each weight that belongs to a stray island, unless the same weight is sound on the other side.
+pub(super) fn find<'a>(
+    canvas: &Canvas,
+    character: &Character,
+    weights: &WeightTable,
+    mirror_map: impl Fn() -> &'a MirrorMap,
+) -> Vec<(PointId, JointId)> {
     let entries = character
         .surface
         .point_ids()
@@ -36,7 +44,16 @@ pub(super) fn find(canvas: &Canvas, character: &Character, weights: &WeightTable
         let search = Search { canvas, character, weights, joint: JointId::new(joint) };
         search.strays(points.get(joint)).into_iter().map(move |point| (point, JointId::new(joint)))
     };
-    (0..points.len()).into_par_iter().flat_map_iter(of_joint).collect()
+    let found: FxHashSet<(PointId, JointId)> = (0..points.len()).into_par_iter().flat_map_iter(of_joint).collect();
+    let is_meant = |&(point, joint): &(PointId, JointId)| {
+        mirror_map().mutual(point).is_some_and(|image| {
+            let twin = canvas.rules.twin(joint);
+            !found.contains(&(image, twin))
+                && (row::weight(weights.row(image), twin) / row::weight(weights.row(point), joint) - 1.0).abs()
+                    < SAME_WEIGHT
+        })
+    };
+    found.iter().copied().filter(|stray| !is_meant(stray)).collect()
 }
 
 impl Search<'_> {
