@@ -145,7 +145,13 @@ impl Correspondence {
         };
         let matches = (0..target.surface.point_count()).into_par_iter().map(PointId::new).map(match_of).collect();
         progress.reach(0.85)?;
-        let is_held = doubt::held_sites(&mesh, &spots, is_sure);
+        let lenient = Tolerance { degrees: (2.0 * tolerance.degrees).min(180.0), ..tolerance };
+        let is_plausible = if is_sure.contains(&false) {
+            doubt::sure_sites(&mesh, &spots, &normals, lenient)
+        } else {
+            is_sure.clone()
+        };
+        let is_held = doubt::held_sites(&mesh, &spots, doubt::with_stepping_stones(&mesh, &is_sure, &is_plausible));
         let heats: Vec<f32> = is_held.iter().map(|&is_held| if is_held { f32::INFINITY } else { 0.0 }).collect();
         let inpainting = Diffusion::new(&mesh, &heats)?;
         progress.reach(1.0)?;

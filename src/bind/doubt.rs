@@ -22,6 +22,8 @@ const JUMP_LENGTHS: f32 = 1.5;
 const JUMP_MARGIN: f32 = 0.002;
 /// A piece with no sure site rests on those that are within this of its nearest.
 const CONTACT: f32 = 0.005;
+/// How far a fill reaches from the sure sites, where there is anything else to go by.
+const LONGEST_FILL: f32 = 0.015;
 
 /// When a match is sure.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,19 +101,24 @@ fn near_jumps(mesh: &Mesh, spots: &[Spot]) -> Vec<bool> {
         |a: usize, b: usize| spots[a].place.distance(spots[b].place) > JUMP_LENGTHS * length(a, b) + JUMP_MARGIN;
     let reach_at = |site: usize| if neighbours(site).any(|other| jumps(site, other)) { spots[site].gap } else { 0.0 };
     let mut reaches: Vec<f32> = (0..mesh.site_count()).into_par_iter().map(reach_at).collect();
+    spread(mesh, &mut reaches);
+    reaches.into_iter().map(|reach| reach > 0.0).collect()
+}
+
+/// Hands each site's reach on to those around it, less the way there.
+fn spread(mesh: &Mesh, reaches: &mut [f32]) {
     let seeds = reaches.iter().enumerate().filter(|(_, reach)| **reach > 0.0);
     // The bits of positive floats sort as the floats do.
     let mut pending: BinaryHeap<(u32, usize)> = seeds.map(|(site, reach)| (reach.to_bits(), site)).collect();
     while let Some((bits, site)) = pending.pop() {
-        for other in neighbours(site) {
-            let left = f32::from_bits(bits) - length(site, other);
+        for other in mesh.links.get(site).iter().map(|link| link.site as usize) {
+            let left = f32::from_bits(bits) - mesh.places[site].distance(mesh.places[other]);
             if left > reaches[other] {
                 reaches[other] = left;
                 pending.push((left.to_bits(), other));
             }
         }
     }
-    reaches.into_iter().map(|reach| reach > 0.0).collect()
 }
 
 /// The sure sites, and on a shell that has none, those nearest to the source.
@@ -123,4 +130,12 @@ pub fn held_sites(mesh: &Mesh, spots: &[Spot], mut is_held: Vec<bool>) -> Vec<bo
         }
     }
     is_held
+}
+
+/// A fill across a whole limb would smear each joint along it. So far from any sure site, a site is
+/// held by its closest place if that is at least plausible, though it stays unsure.
+pub fn with_stepping_stones(mesh: &Mesh, is_sure: &[bool], is_plausible: &[bool]) -> Vec<bool> {
+    let mut reaches: Vec<f32> = is_sure.iter().map(|&is_sure| if is_sure { LONGEST_FILL } else { 0.0 }).collect();
+    spread(mesh, &mut reaches);
+    (0..mesh.site_count()).map(|site| is_sure[site] || is_plausible[site] && reaches[site] == 0.0).collect()
 }

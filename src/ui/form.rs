@@ -218,10 +218,12 @@ impl Workspace {
         self.editor.iter_mut().for_each(|editor| editor.form = None);
     }
 
-    /// Applies what is on show.
+    /// Applies what is on show. A tool that has nothing to show yet stays open.
     pub(super) fn keep_form(&mut self) {
-        let Some((form, document)) =
-            self.editor.as_mut().and_then(|editor| Some((editor.form.take()?, &mut editor.document)))
+        let Some((form, document)) = self
+            .editor
+            .as_mut()
+            .and_then(|editor| Some((editor.form.take_if(|form| form.tried.is_some())?, &mut editor.document)))
         else {
             return;
         };

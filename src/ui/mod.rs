@@ -70,8 +70,11 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
         side.show_inside(ui, |ui| panels::side(ui, editor, settings, &mut actions));
         if settings.shows_table {
             let most = (ui.available_height() * 0.7).max(80.0);
-            let table =
-                Panel::bottom("table").frame(bar(6)).resizable(true).default_size(190.0).size_range(80.0..=most);
+            let table = Panel::bottom("table")
+                .frame(bar(6))
+                .resizable(true)
+                .default_size((ui.available_height() * 0.4).min(190.0))
+                .size_range(80.0..=most);
             table.show_inside(ui, |ui| panels::table(ui, editor, &mut actions));
         }
         let area = ui.available_rect_before_wrap();

@@ -162,10 +162,8 @@ impl Mirror<'_> {
 impl fmt::Display for Untwinned {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let counts = [(self.kept, "keep their weights"), (self.refilled, "were refilled from their surroundings")];
-        let told = counts
-            .iter()
-            .filter(|count| count.0 > 0)
-            .map(|(points, fate)| format!("{points} points with no twin {fate}"));
+        let told =
+            counts.iter().filter(|count| count.0 > 0).map(|(points, fate)| format!("{points} with no twin {fate}"));
         formatter.write_str(&told.collect::<Vec<_>>().join(", "))
     }
 }

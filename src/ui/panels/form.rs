@@ -34,21 +34,22 @@ pub fn form(context: &Context, area: Rect, editor: &mut Editor, progress: Option
                     ui.label(RichText::new(form.command.label()).size(15.0).color(egui::Color32::WHITE));
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.small(scope(editor, &form.command)));
                 });
-                let room = (area.height() - 170.0).max(50.0);
+                let room = (context.content_rect().bottom() - area.top() - 190.0).max(50.0);
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     settings(ui, editor, &mut form.command);
-                    match progress.filter(|&done| done > 0.0) {
-                        Some(done) => drop(
-                            ui.add(
-                                ProgressBar::new(done)
-                                    .fill(theme::ACCENT_GROUND)
-                                    .corner_radius(theme::RADIUS)
-                                    .show_percentage(),
-                            ),
-                        ),
-                        None => outcome(ui, editor, &form),
-                    }
                 });
+                match progress.filter(|&done| done > 0.0) {
+                    Some(done) => drop(
+                        ui.add(
+                            ProgressBar::new(done)
+                                .fill(theme::ACCENT_GROUND)
+                                .corner_radius(theme::RADIUS)
+                                .show_percentage(),
+                        ),
+                    ),
+                    None => outcome(ui, editor, &form),
+                }
+
                 ui.allocate_ui_with_layout(
                     vec2(WIDTH, theme::CONTROL_HEIGHT),
                     Layout::right_to_left(Align::Center),

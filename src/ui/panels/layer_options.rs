@@ -23,7 +23,7 @@ pub fn layer_options(ui: &mut Ui, editor: &Editor, settings: &Settings, actions:
             actions.push(Action::FinishPreview);
         }
         let mask = switch(ui, "Mask", editor.paints_mask(settings));
-        let meaning = "Draw, Blur and Gradient paint the layer's mask: 1 shows the layer, 0 hides it";
+        let meaning = "The brushes, Gradient and Flood paint the layer's mask: 1 shows the layer, 0 hides it";
         actions.extend(
             mask.tip(meaning, Some(Verb::TogglePaintMask)).clicked().then_some(Action::Do(Verb::TogglePaintMask)),
         );

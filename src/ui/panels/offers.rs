@@ -19,19 +19,13 @@ pub fn offers(context: &Context, area: Rect, editor: &mut Editor, actions: &mut 
         |ui| {
             if let Some(path) = changed {
                 let text = format!("{} has changed on disk.", path.file_name().unwrap_or_default().display());
-                match offer(
-                    ui,
-                    &text,
-                    [
-                        ("Relink", "Move all the work onto the changed character"),
-                        ("Not now", "File > Relink does it later"),
-                    ],
-                ) {
-                    None => {}
-                    Some(relinks) => {
-                        editor.source_watch.changed = None;
-                        actions.extend(relinks.then_some(Action::Chose(Purpose::Relink, path)));
-                    }
+                let choices = [
+                    ("Relink", "Move all the work onto the changed character"),
+                    ("Not now", "File > Relink does it later"),
+                ];
+                if let Some(relinks) = offer(ui, &text, choices) {
+                    editor.source_watch.changed = None;
+                    actions.extend(relinks.then_some(Action::Chose(Purpose::Relink, path)));
                 }
             }
             if has_unsure {

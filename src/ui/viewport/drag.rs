@@ -112,7 +112,13 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
         _ if modifiers.alt => {}
         Tool::Select if workspace.settings.is_brush() => workspace.suspend_form(),
         Tool::Select | Tool::Pose | Tool::Sample => {}
-        Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase => workspace.keep_form(),
+        Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase => {
+            workspace.keep_form();
+            // A stray click must not throw away a long bind.
+            if workspace.editor.as_ref().is_some_and(|editor| editor.form.is_some()) {
+                return;
+            }
+        }
     }
     let Some((editor, settings, camera)) = parts(workspace) else { return };
     let drag = match settings.tool {

@@ -10,6 +10,10 @@ use crate::ui::theme;
 const BAR: egui::Vec2 = vec2(150.0, 8.0);
 
 pub fn draw(painter: &Painter, settings: &Settings) {
+    // It would lie over the captions.
+    if painter.clip_rect().height() < 130.0 {
+        return;
+    }
     let start = painter.clip_rect().left_bottom() + vec2(MARGIN + 5.0, -MARGIN - 8.0);
     let ground = painter.add(egui::Shape::Noop);
     let end = match settings.shading {
