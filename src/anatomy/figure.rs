@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::hints::{Hint, Word};
 use crate::base::geometry::{Plane, distance_to_segment, greatest, least};
-use crate::base::{Bounds, JointId, TriangleId};
+use crate::base::{Bounds, JointId, Sets, TriangleId};
 use crate::skeleton::parents_first;
 use crate::surface::Character;
 
@@ -173,27 +173,18 @@ impl Figure {
 
     /// Skins that share a joint or a root joint make one character; the largest is the main one.
     fn mark_main(&mut self, character: &Character) {
-        let mut leaders: Vec<usize> = (0..self.joints.len()).collect();
-        let find = |leaders: &mut Vec<usize>, mut joint: usize| {
-            while leaders[joint] != joint {
-                leaders[joint] = leaders[leaders[joint]];
-                joint = leaders[joint];
-            }
-            joint
-        };
+        let count = self.joints.len();
+        let mut sets = Sets::new(count);
         let skins = character.surface.bindings.iter().flat_map(|binding| {
             let loaded = binding.slots.iter().filter_map(|slot| slot.joint);
             loaded.clone().zip(loaded.skip(1))
         });
         let links = self.ids().filter_map(|joint| Some((joint, self[joint].parent?)));
-        for (a, b) in skins.chain(links) {
-            let (a, b) = (find(&mut leaders, a.index()), find(&mut leaders, b.index()));
-            leaders[a] = b;
-        }
-        let mut areas = vec![0.0; leaders.len()];
-        (0..leaders.len()).for_each(|joint| areas[find(&mut leaders, joint)] += self.joints[joint].area);
-        let main = greatest(0..areas.len(), |&leader| areas[leader]);
-        (0..leaders.len()).for_each(|joint| self.joints[joint].is_main = Some(find(&mut leaders, joint)) == main);
+        skins.chain(links).for_each(|(a, b)| sets.join(a.index(), b.index()));
+        let mut areas = vec![0.0; count];
+        (0..count).for_each(|joint| areas[sets.leader(joint)] += self.joints[joint].area);
+        let main = greatest(0..count, |&leader| areas[leader]);
+        (0..count).for_each(|joint| self.joints[joint].is_main = Some(sets.leader(joint)) == main);
     }
 
     /// Works out children, order, reach and branch area from the parents.

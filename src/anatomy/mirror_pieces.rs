@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::geometry::Plane;
-use crate::base::{Bounds, PartId, PointId};
+use crate::base::{Bounds, PartId, PointId, Sets};
 use crate::surface::Surface;
 
 /// Two pieces match if this share of the smaller one has exact twins on the other.
@@ -26,20 +26,13 @@ pub struct Piece {
 /// crack a seam must not change what mirrors onto what.
 pub fn piece_numbers(surface: &Surface) -> Vec<usize> {
     let adjacency = surface.adjacency();
-    let mut leaders: Vec<usize> = (0..adjacency.piece_count()).collect();
-    let lead = |leaders: &mut [usize], mut piece: usize| {
-        while leaders[piece] != piece {
-            (leaders[piece], piece) = (leaders[leaders[piece]], leaders[piece]);
-        }
-        piece
-    };
+    let mut sets = Sets::new(adjacency.piece_count());
     let skinned: Vec<PointId> = surface.point_ids().filter(|&point| surface.is_skinned(point)).collect();
     // Points are sorted in space, so those in one place follow each other.
     for two in skinned.windows(2).filter(|two| surface.position(two[0]) == surface.position(two[1])) {
-        let [a, b] = [two[0], two[1]].map(|point| lead(&mut leaders, adjacency.piece(point)));
-        leaders[a.max(b)] = a.min(b);
+        sets.join(adjacency.piece(two[0]), adjacency.piece(two[1]));
     }
-    surface.point_ids().map(|point| lead(&mut leaders, adjacency.piece(point))).collect()
+    surface.point_ids().map(|point| sets.leader(adjacency.piece(point))).collect()
 }
 
 /// The skinned pieces, by their numbers. A prop's piece has no points.

@@ -9,9 +9,11 @@ mod ids;
 pub mod names;
 pub mod places;
 mod progress;
+mod sets;
 
 pub use bounds::Bounds;
 pub use error::{Context, Error, Result};
 pub use groups::Groups;
 pub use ids::{JointId, NodeId, PartId, PointId, TriangleId};
 pub use progress::Progress;
+pub use sets::Sets;

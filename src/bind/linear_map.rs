@@ -7,9 +7,8 @@ use rayon::prelude::*;
 
 use super::correspondence::{Correspondence, column};
 use super::mesh::Mesh;
-use super::seams::Sets;
 use crate::base::geometry::{greatest, least};
-use crate::base::{Groups, PointId, Progress, Result};
+use crate::base::{Groups, PointId, Progress, Result, Sets};
 use crate::weights::{Row, row};
 
 /// The most stretches of one rim. Each brings up to three points of the source.

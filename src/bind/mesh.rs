@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::frame::Frame;
-use super::seams::{self, Sets};
-use crate::base::{Groups, PointId, TriangleId};
+use super::seams;
+use crate::base::{Groups, PointId, Sets, TriangleId};
 use crate::surface::Surface;
 
 const NO_SITE: u32 = u32::MAX;

@@ -8,35 +8,13 @@ use glam::Vec3;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use crate::base::{Groups, PointId};
+use crate::base::{Groups, PointId, Sets};
 use crate::surface::Surface;
 
 /// As a share of the size.
 const TOLERANCE: f32 = 1e-5;
 /// Keeps a heap of points in one spot from taking quadratic time.
 const MOST_COMPARED: usize = 64;
-
-/// Sets of items that only ever merge. Each is led by its lowest member.
-pub struct Sets(Vec<u32>);
-
-impl Sets {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    pub fn leader(&mut self, mut item: usize) -> usize {
-        while self.0[item] as usize != item {
-            self.0[item] = self.0[self.0[item] as usize];
-            item = self.0[item] as usize;
-        }
-        item
-    }
-
-    pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.leader(a), self.leader(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-    }
-}
 
 /// The edges that no triangle runs back along, each as its own triangle runs along it.
 pub fn borders(count: usize, triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
