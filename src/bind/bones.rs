@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::frame::Frame;
 use super::winding::Winding;
 use crate::base::JointId;
-use crate::base::geometry::{greatest, nearest_on_segment};
+use crate::base::geometry::{greatest, least, nearest_on_segment};
 use crate::skeleton::Skeleton;
 use crate::surface::Character;
 
@@ -22,6 +22,9 @@ const LEADS_ON: f32 = 0.3;
 const RULE_SHARE: f32 = 0.6;
 /// The cosine at which a joint lies in the way of a bone.
 const IN_LINE: f32 = 0.99;
+/// The same for the next joint of a rig without a hierarchy, and how far off that may be.
+const DEAD_AHEAD: f32 = 0.999;
+const LONGEST_LOOSE: f32 = 0.5;
 /// How far a bone reaches toward a child off to the side, and toward the skin if it has no child.
 const BRANCH_LENGTH: f32 = 0.85;
 const LEAF_LENGTH: f32 = 0.65;
@@ -85,7 +88,8 @@ impl<'a> Rig<'a> {
             let above = self.skeleton.joint(joint).parent.and_then(|parent| owners[parent.index()]);
             owners[joint.index()] = usable[joint.index()].then_some(joint).or(above);
         }
-        let rule = self.rule();
+        let flat_rule = self.is_flat().then(|| self.flat_rule()).flatten();
+        let rule = flat_rule.or_else(|| self.rule());
         let of_joint = |index: usize| match owners[index].filter(|_| self.carries[index]) {
             Some(owner) => self.bones_from(JointId::new(index), owner, rule, winding),
             None => Vec::new(),
@@ -115,6 +119,12 @@ impl<'a> Rig<'a> {
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
         let end = match next {
             Some(child) => self.pivots[child.index()],
+            None if self.is_loose(joint)
+                && self.is_flat()
+                && let Some(next) = self.ahead(joint, heading) =>
+            {
+                self.pivots[next.index()]
+            }
             None => start + heading * self.free_length(joint, heading, winding),
         };
         let branches = working.into_iter().filter(|&child| Some(child) != next).map(branch);
@@ -181,6 +191,40 @@ impl<'a> Rig<'a> {
             parents.iter().any(|&joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < 0.9999)
         };
         greatest(AXES, following).filter(|axis| following(axis) > RULE_SHARE * parents.len() as f32 && turns(axis))
+    }
+
+    /// Whether the hierarchy says nothing of the joint's bone.
+    fn is_loose(&self, joint: JointId) -> bool {
+        self.children(joint).next().is_none() && self.before(joint).is_none_or(|above| !self.deforms[above.index()])
+    }
+
+    fn loose_joints(&self) -> impl Iterator<Item = JointId> {
+        self.skeleton.joint_ids().filter(|&joint| self.deforms[joint.index()] && self.is_loose(joint))
+    }
+
+    /// Some rigs come with their joints side by side under one root.
+    fn is_flat(&self) -> bool {
+        let loose = self.loose_joints().count();
+        loose > 2 && 2 * loose > self.deforms.iter().filter(|&&deforms| deforms).count()
+    }
+
+    /// The nearest joint that lies dead ahead.
+    fn ahead(&self, joint: JointId, heading: Vec3) -> Option<JointId> {
+        let is_ahead = |&other: &JointId| {
+            (APART..LONGEST_LOOSE).contains(&self.distance(joint, other))
+                && self.direction(joint, other).dot(heading) > DEAD_AHEAD
+        };
+        least(self.skeleton.joint_ids().filter(is_ahead), |&other| self.distance(joint, other))
+    }
+
+    /// The axis that points from each joint of a flat rig to the next.
+    fn flat_rule(&self) -> Option<Vec3> {
+        const MOST_ASKED: usize = 200;
+        let asked: Vec<JointId> = self.loose_joints().take(MOST_ASKED).collect();
+        let following = |axis: &Vec3| {
+            asked.iter().filter(|&&joint| self.ahead(joint, self.axis(joint, *axis)).is_some()).count() as f32
+        };
+        greatest(AXES, following).filter(|axis| following(axis) > asked.len() as f32 / 2.0)
     }
 
     /// The nearest joint above that lies apart from this one.

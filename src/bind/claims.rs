@@ -34,6 +34,12 @@ const OUTSIDE: (f32, f32) = (0.0, 0.25);
 const OUTSIDE_COST: f32 = 1.0;
 /// What such a bone costs on top if it lies in front of the skin, as the other leg's does.
 const IN_FRONT_COST: f32 = 4.0;
+/// How much more a slit hides a bone. Inside a mouth every bone is hidden, and the skull must still win.
+const SLIT_COST: f32 = 15.0;
+/// A claim is held firmly against a bone across a slit that would else be this many times cheaper.
+const RIVAL: (f32, f32) = (2.0, 4.0);
+/// The longest that such a claim takes to fade, so that the jaw does not seep along the roof of the mouth.
+const HELD: f32 = 0.025;
 
 pub struct Claim {
     /// Normalized. Empty if the site's skin accepts none of the joints.
@@ -96,6 +102,7 @@ impl Claims<'_> {
         let nearest = distances.iter().copied().fold(f32::INFINITY, f32::min);
         let range = FAINT.powf(-1.0 / power);
         let (mut best, mut best_in_open, mut by_joint) = (f32::INFINITY, f32::INFINITY, Row::new());
+        let mut rivals = SmallVec::<[(f32, f32); 8]>::new();
         // The near bones go first, and the cheap ones among them, to spare the others their costing.
         for is_near in [true, false] {
             let in_range = |&number: &usize| {
@@ -115,7 +122,9 @@ impl Claims<'_> {
                 }
                 best_in_open = best_in_open.min(cost);
                 if hidden > 1.0 {
-                    cost *= 1.0 + (hidden - 1.0) * self.winding.blockage(site, place - offset(number));
+                    let blockage = self.winding.blockage(site, place - offset(number));
+                    rivals.push((cost, blockage.slit * (hidden - 1.0) / (HIDDEN - 1.0)));
+                    cost *= 1.0 + (hidden - 1.0) * (blockage.any + SLIT_COST * blockage.slit);
                 }
                 best = best.min(cost);
                 row::set(&mut by_joint, joint, cost.min(known));
@@ -123,6 +132,8 @@ impl Claims<'_> {
         }
         let mut row = row::of(by_joint.iter().map(|entry| (entry.joint, (best / entry.weight).powf(power) - FAINT)));
         row::scale_to(&mut row, 1.0, |_| true);
-        Claim { row, cost: (best * best_in_open).sqrt() }
+        let rivalry = rivals.iter().map(|(cost, slit)| slit * ramp(best / cost, RIVAL)).fold(0.0, f32::max);
+        let cost = (best * best_in_open).sqrt();
+        Claim { row, cost: cost * (HELD / cost).min(1.0).powf(rivalry) }
     }
 }

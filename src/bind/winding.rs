@@ -24,6 +24,17 @@ const UNDER_SKIN: f32 = 5e-4;
 const BLOCKING_GAP: f32 = 3e-4;
 /// The cosines between which two faces come to be opposed.
 const FACE_TO_FACE: (f32, f32) = (0.5, 0.9);
+/// The widths between which a gap stops being a slit.
+const SLIT: (f32, f32) = (0.015, 0.03);
+
+/// What lies in the way from a site to a place, each from 0 to 1.
+#[derive(Default)]
+pub struct Blockage {
+    /// The way leaves the site's shell and comes back into it.
+    pub any: f32,
+    /// It does so right at the site, across a slit such as that between the lips.
+    pub slit: f32,
+}
 
 pub struct Winding<'a> {
     mesh: &'a Mesh,
@@ -62,12 +73,10 @@ impl<'a> Winding<'a> {
         windings.into_iter().zip(&self.mesh.shells).zip(self.borders.iter()).map(finish).collect()
     }
 
-    /// From 0 to 1, how far the way from a site to a place is blocked: it leaves the site's shell
-    /// and comes back into it, as from the upper lip to the jaw. A short gap blocks it in part, so
-    /// that nothing jumps where the way grazes a crease.
-    pub fn blockage(&self, site: usize, to: Vec3) -> f32 {
+    /// A short gap blocks the way in part, so that nothing jumps where it grazes a crease.
+    pub fn blockage(&self, site: usize, to: Vec3) -> Blockage {
         let (from, shell) = (self.mesh.places[site] - self.mesh.outward(site) * UNDER_SKIN, self.mesh.shell_of(site));
-        let Some(direction) = (to - from).try_normalize() else { return 0.0 };
+        let Some(direction) = (to - from).try_normalize() else { return Blockage::default() };
         let (ray, length) = (Ray { origin: from, direction }, from.distance(to));
         let others = self.faces.along(ray, length).filter(|face| {
             self.mesh.shell_of(face.corners[0] as usize) == shell && !face.corners.contains(&(site as u32))
@@ -78,6 +87,9 @@ impl<'a> Winding<'a> {
         };
         let mut met: SmallVec<[(f32, Vec3); 8]> = others.filter_map(meeting).collect();
         met.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let head_on = |normal: Vec3| ramp(normal.dot(direction), FACE_TO_FACE);
+        let slit_at = |&(distance, normal): &(f32, Vec3)| head_on(-normal) * (1.0 - ramp(distance, SLIT));
+        let slit = head_on(self.mesh.outward(site)) * met.iter().map(slit_at).fold(0.0, f32::max);
         let (mut blockage, mut before) = (0.0, (0.0, Vec3::ZERO));
         for (distance, normal) in met {
             let gap = ((distance - before.0) / BLOCKING_GAP).min(1.0);
@@ -86,7 +98,7 @@ impl<'a> Winding<'a> {
             blockage += contact + if normal.dot(direction) < 0.0 { gap } else { 0.0 };
             before = (distance, normal);
         }
-        f32::min(blockage, 1.0)
+        Blockage { any: f32::min(blockage, 1.0), slit }
     }
 
     pub fn is_inside(&self, place: Vec3) -> bool {

@@ -51,7 +51,7 @@ fn nothing_leaks_between_the_lips() {
         let on_jaw = row::weight(weights.row(point), joint(&document, "jaw"));
         (upper, lower) = if y > 0.005 { (upper.max(on_jaw), lower) } else { (upper, lower.min(on_jaw)) };
     }
-    assert!(upper < 0.12 && lower > 0.99, "the jaw has {upper} of the upper lip, and {lower} of the lower");
+    assert!(upper < 0.01 && lower > 0.99, "the jaw has {upper} of the upper lip, and {lower} of the lower");
 }
 
 #[test]
@@ -191,4 +191,20 @@ fn a_root_on_the_floor_gets_nothing_though_it_had_weights() {
     );
     let document = model.open();
     assert_eq!(range(&document, &bound(&document), "root", |_| true).1, 0.0);
+}
+
+#[test]
+fn a_rig_without_a_hierarchy_is_bound_along_its_joints_axes() {
+    let mut model = Model::new(&[
+        ("a", None, [0.0, 0.0, 0.0]),
+        ("b", None, [0.0, 0.4, 0.0]),
+        ("c", None, [0.0, 0.8, 0.0]),
+        ("end", None, [0.0, 1.2, 0.0]),
+    ]);
+    model.add_part("Arm", &blocks(0.02, &[([-2, -1, -2], [2, 61, 2])]), noise(3));
+    let document = model.open();
+    let weights = bound(&document);
+    for (name, low) in [("a", 0.0), ("b", 0.4), ("c", 0.8)] {
+        assert!(range(&document, &weights, name, |place| (low + 0.1..low + 0.3).contains(&place.y)).0 > 0.95, "{name}");
+    }
 }
