@@ -60,6 +60,10 @@ pub fn find<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &'a 
     })
 }
 
+/// "1 layer", "2 layers".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use sinew::base::names::counted;
 use sinew::document::{Document, is_project_name, is_weights_name};
 
 /// Prints a result. A reader that has left, as `head` does, is no error.
@@ -48,7 +49,7 @@ pub fn warn_of_input(path: &Path, document: &Document) {
 pub fn write(document: &Document, path: &Path) -> Result<String> {
     let outcome = if is_project_name(path) {
         document.snapshot().save(path).with_context(name_of(path))?;
-        format!("a project of {} layers", document.layers().layers().len())
+        format!("a project of {}", counted(document.layers().layers().len(), "layer"))
     } else {
         let exported = document.snapshot().export(path).with_context(name_of(path))?;
         exported.warnings.iter().for_each(|warning| warn(path, warning));

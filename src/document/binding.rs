@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::command::{Bind, JointSet, Transfer};
 use super::state::State;
 use super::{Document, Report, Subject};
+use crate::base::names::counted;
 use crate::base::places::{nearest, places};
 use crate::base::{Context, Error, JointId, PartId, PointId, Result};
 use crate::bind::{self, Request, Tolerance, Transferred, Wanted, body_parts};
@@ -150,9 +151,9 @@ impl Document {
         let unsure =
             self.mark_unsure(|point| was(point).is_some_and(|old| transferred.unsure.binary_search(&old).is_ok()));
         let taken = format!(
-            "took {} joints and {} clips",
-            subject.character.skeleton.joints.len(),
-            subject.character.clips.len()
+            "took {} and {}",
+            counted(subject.character.skeleton.joints.len(), "joint"),
+            counted(subject.character.clips.len(), "clip")
         );
         let summary = std::iter::once(taken).chain(unsure_summary(unsure)).collect::<Vec<_>>().join("; ");
         Ok(Report { changed_points: self.weights().point_count(), summary: Some(summary), ..Report::default() })
@@ -171,7 +172,7 @@ fn weighted_joints(weights: &WeightTable) -> Vec<JointId> {
 }
 
 pub(super) fn unsure_summary(points: usize) -> Option<String> {
-    (points > 0).then(|| format!("{points} points are unsure"))
+    (points > 0).then(|| format!("{} unsure", counted(points, "point")))
 }
 
 /// It names them all: each is a place to check.

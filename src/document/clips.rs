@@ -10,6 +10,7 @@ use super::command::{DeleteKey, KeyPose, SetMotion};
 use super::state::State;
 use super::{ClipId, Document, Playhead, Report};
 use crate::anatomy::Extreme;
+use crate::base::names::counted;
 use crate::base::{Error, Result, files, names};
 use crate::gltf::{self, Outside, Source};
 use crate::skeleton::{Adoption, Clip, Pose};
@@ -179,6 +180,6 @@ impl Document {
         let remark = (!strangers.is_empty()).then(|| {
             format!("the clips also move {}, which the character lacks", names::some_of(strangers.into_iter()))
         });
-        Ok(Report { summary: Some(format!("loaded {} clips", clips.len())), remark, ..Report::default() })
+        Ok(Report { summary: Some(format!("loaded {}", counted(clips.len(), "clip"))), remark, ..Report::default() })
     }
 }

@@ -75,7 +75,11 @@ impl Document {
         if !in_parent.is_finite() {
             return Err(Error::invalid(format!("'{}' is scaled to nothing, and cannot be moved", command.joint)));
         }
-        *Arc::make_mut(&mut self.state.hand_pose).translations.entry(joint).or_default() += in_parent;
+        let total = self.state.hand_pose.translations.get(&joint).copied().unwrap_or_default() + in_parent;
+        if !total.is_finite() {
+            return Err(Error::invalid(format!("the offset takes '{}' further than a number holds", command.joint)));
+        }
+        Arc::make_mut(&mut self.state.hand_pose).translations.insert(joint, total);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::binding::{unmatched_remark, unsure_summary};
 use super::{ClipId, Document, Playhead, Report};
+use crate::base::names::counted;
 use crate::base::{Error, Result};
 use matching::Matching;
 
@@ -42,8 +43,8 @@ impl Document {
             &lost.map(|joint| old.subject.character.skeleton.joint(joint).name.as_str()).collect::<Vec<_>>(),
         ));
         let moved = format!(
-            "moved {} layers; {unchanged} of {} points are unchanged",
-            old.stack.layers().len(),
+            "moved {}; {unchanged} of {} points are unchanged",
+            counted(old.stack.layers().len(), "layer"),
             skinned().count()
         );
         Ok(Report {

@@ -3,6 +3,7 @@
 use egui::{
     Align, Align2, Area, Button, Context, Frame, Id, Layout, ProgressBar, Rect, RichText, ScrollArea, Ui, vec2,
 };
+use sinew::base::names::counted;
 use sinew::document::Command;
 
 use super::form_settings::settings;
@@ -88,7 +89,7 @@ fn outcome(ui: &mut Ui, editor: &Editor, form: &Form) {
         None => drop(ui.weak("Working…")),
         Some(Err(error)) => drop(ui.colored_label(theme::ACCENT, error)),
         Some(Ok(_)) if selects(&form.command) => {
-            drop(ui.label(format!("{} points selected", editor.selected_points.points().len())))
+            drop(ui.label(format!("{} selected", counted(editor.selected_points.points().len(), "point"))))
         }
         Some(Ok(report)) => {
             ui.colored_label(

@@ -5,6 +5,7 @@ mod sheet;
 
 use egui::{Align, Button, Layout, RichText, Ui};
 use sinew::base::PointId;
+use sinew::base::names::counted;
 use sinew::document::Command;
 use sinew::document::command::{Entry, SetWeight};
 
@@ -74,7 +75,7 @@ fn bar(ui: &mut Ui, editor: &Editor, value: &mut f32, actions: &mut Vec<Action>)
                         .then_some(Action::Do(verb)),
                 );
             }
-            ui.label(RichText::new(format!("{} points", editor.selected_points.points().len())).color(theme::MUTED));
+            ui.label(RichText::new(counted(editor.selected_points.points().len(), "point")).color(theme::MUTED));
         });
     });
 }
