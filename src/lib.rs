@@ -3,8 +3,8 @@
 //! This library is internal to the `sinew` binary. It offers no API: anything in it may change or
 //! go in any release. Programs should use the command line and scripts.
 //!
-//! Each module uses only those listed after it: `document`, `sample`, `gltf`, `bind`, `paint`,
-//! `layers`, `anatomy`, `surface`, `skeleton`, `weights`, `base`.
+//! Each module uses only those listed after it: `document`, `sample`, `gltf`, `bind`, `review`,
+//! `paint`, `layers`, `anatomy`, `surface`, `skeleton`, `weights`, `base`.
 
 pub mod anatomy;
 pub mod base;
@@ -13,6 +13,7 @@ pub mod document;
 pub mod gltf;
 pub mod layers;
 pub mod paint;
+pub mod review;
 pub mod sample;
 pub mod skeleton;
 pub mod surface;

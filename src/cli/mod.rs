@@ -2,8 +2,10 @@
 
 mod apply;
 mod bind;
+mod check;
 mod clean;
 mod export;
+mod fix;
 mod info;
 mod mirror;
 mod output;
@@ -15,6 +17,8 @@ mod tool;
 mod transfer;
 mod weights;
 mod window;
+
+use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -43,6 +47,10 @@ enum Task {
     Export(export::Arguments),
     /// Add the range of motion as a clip named ROM
     Rom(rom::Arguments),
+    /// List what is wrong with the weights; exit with 1 if there is an error
+    Check(check::Arguments),
+    /// Repair what check finds
+    Fix(fix::Arguments),
     /// Fill empty points, join cracks, remove strays, prune, limit and normalize
     Clean(clean::Arguments),
     /// Smooth all joints together
@@ -60,14 +68,16 @@ enum Task {
     Weights(weights::Arguments),
 }
 
-pub fn run() -> Result<()> {
+pub fn run() -> Result<ExitCode> {
     check_subcommand()?;
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => return Err(anyhow!("{} (see `sinew --help`)", first_paragraph(&error))),
-        Err(help) => return output::say(help.to_string().trim_end()),
+        Err(help) => return output::say(help.to_string().trim_end()).map(|()| ExitCode::SUCCESS),
     };
-    match arguments.task {
+    let done = match arguments.task {
+        Some(Task::Check(arguments)) => return check::run(&arguments),
+        Some(Task::Fix(arguments)) => fix::run(arguments),
         Some(Task::Sample(arguments)) => sample::run(&arguments),
         Some(Task::Info(arguments)) => info::run(&arguments),
         Some(Task::Apply(arguments)) => apply::run(&arguments),
@@ -81,7 +91,8 @@ pub fn run() -> Result<()> {
         Some(Task::Transfer(arguments)) => transfer::run(arguments),
         Some(Task::Relink(arguments)) => relink::run(arguments),
         None => window::run(arguments.window),
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }
 
 /// A mistyped subcommand would otherwise be taken for a file to open.

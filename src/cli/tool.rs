@@ -13,7 +13,7 @@ use super::output::{name_of, printable, say, warn, warn_of_input, write};
 
 /// Works on a new layer if a project is read or written.
 pub fn run(mut document: Document, input: &Path, command: &Command, output: &Path) -> Result<()> {
-    let adds_own = matches!(command, Command::Bind(_) | Command::Transfer(_));
+    let adds_own = matches!(command, Command::Bind(_) | Command::Transfer(_) | Command::Fix(_));
     let layer = (!adds_own && (is_project_name(output) || document.is_project())).then(|| command.label());
     let outcome = with_progress(command.label(), document.progress().clone(), || match command {
         Command::Relink(_) => document.apply(command),

@@ -59,6 +59,7 @@ impl Document {
             Command::Smooth(smooth) => report = self.smooth(smooth)?,
             Command::Hammer {} => report = self.hammer()?,
             Command::Clean(clean) => report = self.clean(clean)?,
+            Command::Fix(fix) => report = self.fix(fix)?,
             Command::MergePoints(merge) => report = self.merge_points(merge.distance)?,
             Command::PartPoints(part) => report = self.part_points(part.between)?,
             Command::Mirror(mirror) => report = self.mirror(mirror.from)?,

@@ -21,6 +21,7 @@ mod reading;
 mod rebinding;
 mod relink;
 mod repair;
+mod review;
 mod selecting;
 mod support;
 mod symmetry;

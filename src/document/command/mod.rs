@@ -9,6 +9,7 @@ mod whole;
 
 use serde::{Deserialize, Deserializer};
 
+pub use super::review::Fix;
 pub use binding::*;
 pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
 pub use posing::*;
@@ -48,6 +49,7 @@ pub enum Command {
     Smooth(Smooth),
     Hammer {},
     Clean(Clean),
+    Fix(Fix),
     MergePoints(MergePoints),
     PartPoints(PartPoints),
     Mirror(Mirror),
@@ -153,6 +155,7 @@ impl Command {
             Self::Smooth(_) => "Smooth",
             Self::Hammer {} => "Hammer",
             Self::Clean(_) => "Clean",
+            Self::Fix(_) => "Fix",
             Self::MergePoints(_) => "Merge by distance",
             Self::PartPoints(_) => "Part touching pieces",
             Self::Mirror(_) => "Mirror",

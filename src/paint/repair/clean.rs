@@ -14,9 +14,9 @@ use crate::surface::{Character, Joins, Posed};
 use crate::weights::{Row, WeightTable, limit, row};
 
 /// A row with a smaller sum holds nothing.
-const EMPTY: f32 = 1e-3;
+pub(crate) const EMPTY: f32 = 1e-3;
 /// What is left beside a stray says little about the point if it is less than this.
-const LEAST_LEFT: f32 = 0.05;
+pub(crate) const LEAST_LEFT: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cleaning {

@@ -14,7 +14,7 @@ const COINCIDENT: f32 = 1e-5;
 const MORPHED_APART: f32 = 1e-3;
 
 /// The groups of points that meet along open borders, and that `may_join` allows.
-pub(super) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(PointId) -> bool) -> Joins {
+pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(PointId) -> bool) -> Joins {
     let open_edges = |point: usize| {
         let point = PointId::new(point);
         let neighbours = surface.adjacency().links(point).iter().map(|link| link.point);
@@ -53,7 +53,7 @@ fn morph_alike(surface: &Surface, a: PointId, b: PointId) -> bool {
 }
 
 /// The row for both sides: that of the side that fits the skin around the crack clearly better, else their mean.
-pub(super) fn vote(surface: &Surface, weights: &WeightTable, cracks: &Joins, group: &[PointId]) -> Row {
+pub(crate) fn vote(surface: &Surface, weights: &WeightTable, cracks: &Joins, group: &[PointId]) -> Row {
     const CLEARLY: f32 = 0.8;
     let links = || group.iter().flat_map(|&point| surface.adjacency().links(point));
     let is_sound = |point: PointId| cracks.group(point).is_empty();

@@ -34,7 +34,7 @@ pub fn hammer(canvas: &Canvas, touches: &Touches, weights: &WeightTable) -> Edit
 }
 
 /// A row for each hole. A whole piece, which has no rim, takes what lies nearest to it.
-pub(super) fn fill(canvas: &Canvas, holes: &[PointId], weights: &WeightTable) -> Vec<Row> {
+pub(crate) fn fill(canvas: &Canvas, holes: &[PointId], weights: &WeightTable) -> Vec<Row> {
     let holes: Points = holes.iter().copied().collect();
     let is_source = |point: PointId| !holes.contains(&point) && !weights.row(point).is_empty();
     let ring = |&point: &PointId| {

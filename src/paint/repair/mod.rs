@@ -1,14 +1,14 @@
 //! The tools that mend weights.
 
-mod clean;
-mod cracks;
-mod fill;
+pub(crate) mod clean;
+pub(crate) mod cracks;
+pub(crate) mod fill;
 mod merge;
 mod mirror;
 mod part;
 mod reassign;
 mod smooth;
-mod strays;
+pub(crate) mod strays;
 
 pub use clean::{Cleaned, Cleaning, clean};
 pub use fill::hammer;

@@ -13,7 +13,7 @@ use crate::weights::{WeightTable, row};
 /// Fainter weights would link an island to the joint's home.
 const ISLAND_WEIGHT: f32 = 0.02;
 /// As a share of the character's size, from the joint's bone and from its home.
-const FAR: f32 = 0.05;
+pub(crate) const FAR: f32 = 0.05;
 /// Steps through the skeleton, from the joint to the one that the skin there follows.
 const FOREIGN_HOPS: usize = 3;
 /// A whole piece with this much on one joint was put there on purpose.
@@ -117,5 +117,67 @@ impl Search<'_> {
         let is_away =
             |&point: &PointId| surface.position(point).distance(surface.position(peak)) > FAR * surface.size();
         hops >= FOREIGN_HOPS && self.distance(peak, host) < self.distance(peak, self.joint) && home.iter().all(is_away)
+    }
+}
+
+/// A connected patch of one joint's weight, all of it far from the joint's bone. Lengths are in character sizes.
+pub(crate) struct Island {
+    pub joint: JointId,
+    /// With its faint fringe.
+    pub points: Vec<PointId>,
+    pub peak: PointId,
+    /// The rows next to it, as one. Empty if it is a whole piece with nearly all its weight on the joint.
+    pub around: row::Row,
+    /// From the peak to the joint's home. None if this is the nearest to a home that the joint has.
+    pub from_home: Option<f32>,
+}
+
+/// Every island that lies away from its bone, stray or not, for a caller that grades them.
+pub(crate) fn far_islands(canvas: &Canvas, character: &Character, weights: &WeightTable) -> Vec<Island> {
+    let surface = &character.surface;
+    let drawn = surface.point_ids().filter(|&point| !surface.triangles_at(point).is_empty());
+    let entries = drawn.flat_map(|point| weights.row(point).iter().map(move |entry| (entry.joint.index(), point)));
+    let points = Groups::collect(character.skeleton.joints.len(), entries);
+    let of_joint =
+        |joint: usize| Search { canvas, character, weights, joint: JointId::new(joint) }.far_islands(points.get(joint));
+    (0..points.len()).into_par_iter().flat_map_iter(of_joint).collect()
+}
+
+impl Search<'_> {
+    fn far_islands(&self, points: &[PointId]) -> Vec<Island> {
+        use crate::base::places::{nearest, places};
+
+        let (surface, mut seen) = (&self.character.surface, FxHashSet::default());
+        let is_inside = |point: PointId| self.weight(point) > ISLAND_WEIGHT;
+        let grow = |&seed: &PointId| {
+            let mut island = (is_inside(seed) && seen.insert(seed)).then(|| vec![seed])?;
+            self.spread(&mut island, &mut seen, is_inside);
+            Some(island)
+        };
+        let islands: Vec<Vec<PointId>> = points.iter().filter_map(grow).collect();
+        let is_far = |point: PointId| self.distance(point, self.joint) > FAR;
+        let remoteness = |&point: &PointId| (self.distance(point, self.joint) + 0.01) / self.weight(point);
+        let Some(home) = least(&islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min)) else {
+            return Vec::new();
+        };
+        let home_places = std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
+        let describe = |island: &Vec<PointId>| {
+            let peak = greatest(island.iter().copied(), |&point| self.weight(point)).filter(|&peak| is_far(peak))?;
+            let rim = island.iter().flat_map(|&point| self.canvas.posed.neighbours(point));
+            let rim: Vec<PointId> = rim.filter(|&point| !is_inside(point)).collect();
+            let is_rigid = island.iter().map(|&point| self.weight(point)).sum::<f32>() >= RIGID * island.len() as f32;
+            let beside = if rim.is_empty() && !is_rigid { island } else { &rim };
+            let mut around = row::mean(beside.iter().map(|&point| (self.weights.row(point), 1.0)));
+            row::set(&mut around, self.joint, 0.0);
+            let at_home = (island[0] != home[0]).then(|| nearest(&home_places, surface.position(peak))).flatten();
+            let from_home = at_home.map(|point| surface.position(point).distance(surface.position(peak)) / surface.size());
+            let (mut points, reach) = (island.clone(), self.distance(peak, self.joint) / 2.0);
+            // Not all the way back to the bone, where faint weights are the joint's own.
+            self.spread(&mut points, &mut seen, |point| {
+                self.weight(point) > 0.0 && self.distance(point, self.joint) > reach.max(FAR)
+            });
+            Some(Island { joint: self.joint, points, peak, around: row::normalized(&around), from_home })
+        };
+        islands.iter().filter_map(describe).collect()
     }
 }

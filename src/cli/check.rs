@@ -1,0 +1,192 @@
+//! `sinew check`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::builder::RangedU64ValueParser;
+use rayon::prelude::*;
+use serde_json::json;
+use sinew::base::files;
+use sinew::document::Document;
+use sinew::review::{Finding, Limits, Severity, new_or_worse};
+use sinew::weights::MAX_LIMIT;
+
+use super::output::{complain, name_of, open, printable, say, warn};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Each a .glb, .gltf, .vrm or .sinew
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    json: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "PATH")]
+    junit: Option<PathBuf>,
+    /// The most influences that the engine takes for a vertex, from 1 to 12
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_LIMIT as u64))]
+    max_influences: Option<usize>,
+    /// The most joints that the engine takes for a mesh
+    #[arg(long, value_name = "N")]
+    max_joints: Option<NonZeroUsize>,
+    /// List only what is new or worse since this version
+    #[arg(long, value_name = "OLD")]
+    before: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+/// What is kept of a file once it is checked, so that a long list does not fill the memory.
+struct Checked {
+    file: String,
+    /// Each with its joint's name.
+    findings: Vec<(Finding, Option<String>)>,
+    /// The least severity that fails the file.
+    failing: Severity,
+    input_warnings: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    refuse_to_overwrite_input(arguments)?;
+    let limits = Limits { influences: arguments.max_influences, joints: arguments.max_joints.map(NonZeroUsize::get) };
+    let before = arguments.before.as_deref().map(|path| examine(path, limits)).transpose()?;
+    let check = |path: &PathBuf| {
+        let (document, mut findings) = examine(path, limits)?;
+        let character = document.character();
+        if let Some((old, old_findings)) = &before {
+            findings = new_or_worse((character, findings), (old.character(), old_findings));
+        }
+        let named = |finding: Finding| {
+            let joint = finding.joint.map(|joint| character.skeleton.joint(joint).name.clone());
+            (finding, joint)
+        };
+        Ok(Checked {
+            file: path.display().to_string(),
+            findings: findings.into_iter().map(named).collect(),
+            failing: if arguments.strict { Severity::Warning } else { Severity::Error },
+            input_warnings: character.warnings.clone(),
+        })
+    };
+    let outcomes: Vec<Result<Checked>> = arguments.files.par_iter().map(check).collect();
+    let checked: Vec<&Checked> = outcomes.iter().flatten().collect();
+    let is_complete = checked.len() == outcomes.len();
+    if let Some(path) = arguments.junit.as_deref().filter(|_| is_complete) {
+        files::replace(path, junit(&checked).as_bytes(), |_| Ok(())).with_context(name_of(path))?;
+    }
+    // One file that cannot be read does not hide what was found in the others.
+    for outcome in &outcomes {
+        match outcome {
+            Ok(checked) => {
+                let warnings = checked.input_warnings.iter().filter(|_| is_complete);
+                warnings.for_each(|warning| warn(Path::new(&checked.file), warning));
+                say(&if arguments.json { checked.json() } else { checked.text() })?;
+            }
+            Err(error) => complain(&format!("{error:#}")),
+        }
+    }
+    Ok(match (is_complete, checked.iter().all(|checked| checked.passed())) {
+        (false, _) => crate::EXIT_BAD_INPUT.into(),
+        (true, false) => crate::EXIT_FAILED_CHECK.into(),
+        (true, true) => ExitCode::SUCCESS,
+    })
+}
+
+fn examine(path: &Path, limits: Limits) -> Result<(Document, Vec<Finding>)> {
+    let document = open(path)?;
+    let findings = document.checkup().findings(limits).with_context(name_of(path))?;
+    Ok((document, findings))
+}
+
+/// In `check --junit *.glb`, the first character would be taken for the report's name.
+fn refuse_to_overwrite_input(arguments: &Arguments) -> Result<()> {
+    let Some(path) = &arguments.junit else { return Ok(()) };
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_input = path.canonicalize().is_ok_and(|target| {
+        arguments.files.iter().chain(&arguments.before).any(|input| input.canonicalize().is_ok_and(|it| it == target))
+    });
+    if is_input || ["glb", "gltf", "vrm", "sinew"].contains(&ending.as_str()) {
+        bail!("{}: --junit names a character or a project; give it an .xml file to write", path.display());
+    }
+    Ok(())
+}
+
+impl Checked {
+    fn failures(&self) -> usize {
+        self.findings.iter().filter(|(finding, _)| finding.severity >= self.failing).count()
+    }
+
+    fn passed(&self) -> bool {
+        self.failures() == 0
+    }
+
+    fn json(&self) -> String {
+        let entry = |(finding, joint): &(Finding, Option<String>)| {
+            json!({
+                "id": finding.id,
+                "kind": finding.kind.name(),
+                "severity": finding.severity.name(),
+                "joint": joint,
+                "clip": finding.moment.map(|moment| moment.clip),
+                "time": finding.moment.map(|moment| moment.time),
+                "message": finding.message,
+                "vertices": finding.vertices,
+            })
+        };
+        let findings: Vec<_> = self.findings.iter().map(entry).collect();
+        json!({"version": 1, "file": self.file, "passed": self.passed(), "findings": findings}).to_string()
+    }
+
+    fn text(&self) -> String {
+        let count = |severity: Severity| {
+            let count = self.findings.iter().filter(|(finding, _)| finding.severity == severity).count();
+            format!("{count} {}{}", severity.name(), if count == 1 { "" } else { "s" })
+        };
+        let verdict = if self.passed() { "passed" } else { "failed" };
+        let head = format!("{}: {verdict}, {}, {}", self.file, count(Severity::Error), count(Severity::Warning));
+        let lines = self.findings.iter().map(|(finding, _)| format!("  {}", line(finding)));
+        std::iter::once(head).chain(lines).map(|line| printable(&line)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn line(finding: &Finding) -> String {
+    let moment = finding.moment.map_or_else(String::new, |at| format!(" ({} at {} s)", at.clip, at.time));
+    format!("{:7} {}: {}{moment}", finding.severity.name(), finding.id, finding.message)
+}
+
+/// A suite for each file, and a case for each finding. A file with none has one case, so that it is counted.
+fn junit(checked: &[&Checked]) -> String {
+    let tests = |checked: &Checked| checked.findings.len().max(1);
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"sinew check\" tests=\"{}\" failures=\"{}\">\n",
+        checked.iter().map(|checked| tests(checked)).sum::<usize>(),
+        checked.iter().map(|checked| checked.failures()).sum::<usize>(),
+    );
+    for checked in checked {
+        let (file, failures) = (escaped(&checked.file), checked.failures());
+        xml += &format!("  <testsuite name=\"{file}\" tests=\"{}\" failures=\"{failures}\">\n", tests(checked));
+        if checked.findings.is_empty() {
+            xml += &format!("    <testcase classname=\"{file}\" name=\"weights\"/>\n");
+        }
+        for (finding, _) in &checked.findings {
+            let (kind, message, told) = (finding.kind.name(), escaped(&finding.message), escaped(&line(finding)));
+            let body = match finding.severity >= checked.failing {
+                true => format!("<failure type=\"{kind}\" message=\"{message}\">{told}</failure>"),
+                false => format!("<system-out>{told}</system-out>"),
+            };
+            xml += &format!("    <testcase classname=\"{file}\" name=\"{}\">{body}</testcase>\n", finding.id);
+        }
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+/// XML has no way to write most control characters, nor the last two of the basic plane.
+fn escaped(text: &str) -> String {
+    let marks = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
+    let plain = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    marks.into_iter().fold(plain, |text, (mark, entity)| text.replace(mark, entity))
+}

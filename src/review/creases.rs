@@ -1,0 +1,49 @@
+//! Creases: loops of edges across which the skin passes from one joint to the next with no blend.
+
+use rayon::prelude::*;
+
+use super::exam::{Exam, sorted};
+use super::merge::Sets;
+use super::slopes::{Slope, Slopes};
+use super::suspect::Suspect;
+use super::{Kind, Severity};
+use crate::base::JointId;
+use crate::base::geometry::greatest;
+
+/// A share that changes by this much along one edge is not blended.
+const JUMP: f32 = 0.85;
+const LEAST_EDGES: usize = 4;
+
+pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
+    let of_joint = |(joint, slopes): (JointId, &[Slope])| {
+        let judged = loops(slopes).into_iter().filter_map(|edges| judge(exam, joint, &edges, is_flagged));
+        judged.collect::<Vec<_>>()
+    };
+    slopes.by_joint().flat_map_iter(of_joint).collect()
+}
+
+/// The connected sets of edges along which the share crosses one half.
+fn loops(slopes: &[Slope]) -> Vec<Vec<Slope>> {
+    let crossing: Vec<Slope> =
+        slopes.iter().copied().filter(|slope| slope.shares[0] < 0.5 && slope.shares[1] >= 0.5).collect();
+    let mut sets = Sets::new(crossing.len());
+    sets.join_alike(crossing.iter().enumerate().flat_map(|(edge, slope)| slope.ends.map(|end| (end, edge))));
+    sets.gather(crossing)
+}
+
+fn judge(exam: &Exam, joint: JointId, edges: &[Slope], is_flagged: &[bool]) -> Option<Suspect> {
+    // On a coarse mesh one long edge is all the blend that a joint needs.
+    let is_hard = |slope: &&Slope| {
+        slope.rise() > JUMP && slope.size(exam, joint) > slope.length(exam) * super::tune("CL", 1.0) && !slope.touches(is_flagged)
+    };
+    let hard: Vec<&Slope> = edges.iter().filter(is_hard).collect();
+    if hard.len() < LEAST_EDGES || (hard.len() as f32) < super::tune("CS", 0.5) * edges.len() as f32 {
+        return None;
+    }
+    let worst = greatest(&hard, |slope| slope.size(exam, joint))?;
+    let points = sorted(edges.iter().filter(|slope| slope.rise() > JUMP).flat_map(|slope| slope.ends));
+    Some(Suspect {
+        witness: Some((worst.ends[0], worst.ends.map(|end| exam.row(end)))),
+        ..Suspect::new(Kind::Crease, Severity::Warning, Some(joint), points, worst.size(exam, joint))
+    })
+}

@@ -1,0 +1,124 @@
+//! A case, with the measures that detectors and repairs share.
+
+use rustc_hash::FxHashSet;
+
+use super::shares::Shares;
+use super::{Case, Limits};
+use crate::base::geometry::{distance_to_segment, greatest, least};
+use crate::base::{JointId, PointId};
+use crate::paint::Canvas;
+use crate::paint::repair::clean::EMPTY;
+use crate::surface::{Character, Joins, Posed, Surface};
+use crate::weights::{Influence, Row, WeightTable, row};
+
+pub struct Exam<'a> {
+    pub case: &'a Case<'a>,
+    /// With the sides of each crack joined, so that a fault is followed across it.
+    pub canvas: Canvas<'a>,
+    pub character: &'a Character,
+    pub surface: &'a Surface,
+    pub weights: &'a WeightTable,
+    pub limits: Limits,
+    pub shares: Shares,
+}
+
+impl<'a> Exam<'a> {
+    pub fn new(case: &'a Case<'a>, joins: &'a Joins) -> Self {
+        let posed = Posed { joins, ..case.canvas.posed };
+        Self {
+            case,
+            canvas: Canvas { posed, mirror: None, selection: None, ..case.canvas },
+            character: case.character,
+            surface: &case.character.surface,
+            weights: case.weights,
+            limits: case.limits,
+            shares: Shares::new(&case.canvas.anatomy.parents, case.weights),
+        }
+    }
+
+    /// The skinned points that some triangle uses.
+    pub fn points(&self) -> impl Iterator<Item = PointId> + Clone {
+        let surface = self.surface;
+        surface.point_ids().filter(|&point| surface.is_skinned(point) && !surface.triangles_at(point).is_empty())
+    }
+
+    pub fn is_bound(&self, point: PointId) -> bool {
+        row::sum(self.weights.row(point)) >= EMPTY
+    }
+
+    /// The point's weights as they move it.
+    pub fn row(&self, point: PointId) -> Row {
+        row::normalized(self.weights.row(point))
+    }
+
+    pub fn relative(&self, length: f32) -> f32 {
+        length / self.surface.size().max(f32::MIN_POSITIVE)
+    }
+
+    pub fn distance(&self, a: PointId, b: PointId) -> f32 {
+        self.relative(self.surface.position(a).distance(self.surface.position(b)))
+    }
+
+    pub fn distance_to_bone(&self, point: PointId, joint: JointId) -> f32 {
+        let [head, tail] = self.canvas.anatomy.bone(self.character, joint);
+        self.relative(distance_to_segment(self.surface.position(point), head, tail))
+    }
+
+    pub fn lever(&self, point: PointId, joint: JointId) -> f32 {
+        self.relative(self.surface.position(point).distance(self.canvas.anatomy.bone(self.character, joint)[0]))
+    }
+
+    /// Of the joints that carry weight.
+    pub fn nearest_joint(&self, point: PointId) -> Option<JointId> {
+        let joints = self.character.skeleton.joint_ids().filter(|&joint| self.shares.carries(joint));
+        least(joints, |&joint| self.distance_to_bone(point, joint))
+    }
+
+    pub fn hops(&self, from: JointId, to: JointId) -> usize {
+        self.canvas.anatomy.hops(from, to, |joint| self.shares.carries(joint))
+    }
+
+    /// The joint whose turning takes a point furthest apart under two rows, and how far.
+    pub fn misplacement(&self, point: PointId, a: &[Influence], b: &[Influence]) -> Option<(JointId, f32)> {
+        let sized = self.shares.between(a, b).into_iter().map(|joint| {
+            (joint, (self.shares.of(a, joint) - self.shares.of(b, joint)).abs() * self.lever(point, joint))
+        });
+        greatest(sized, |entry| entry.1)
+    }
+
+    pub fn neighbours(&self, point: PointId) -> impl Iterator<Item = PointId> {
+        self.canvas.posed.neighbours(point)
+    }
+
+    /// The connected patches that hold the seeds, and all around them that `belongs` takes.
+    pub fn patches(
+        &self,
+        seeds: impl IntoIterator<Item = PointId>,
+        belongs: impl Fn(PointId) -> bool,
+    ) -> Vec<Vec<PointId>> {
+        let mut seen = FxHashSet::default();
+        let grow = |seed: PointId| {
+            let (mut patch, mut done) = (seen.insert(seed).then(|| vec![seed])?, 0);
+            while let Some(&point) = patch.get(done) {
+                patch.extend(self.neighbours(point).filter(|&next| belongs(next) && seen.insert(next)));
+                done += 1;
+            }
+            Some(patch)
+        };
+        seeds.into_iter().filter_map(grow).collect()
+    }
+
+    /// The bound points next to some, which come in rising order, as the result does.
+    pub fn rim(&self, points: &[PointId]) -> Vec<PointId> {
+        let beside = points.iter().flat_map(|&point| self.neighbours(point));
+        sorted(beside.filter(|&next| points.binary_search(&next).is_err() && self.is_bound(next)))
+    }
+}
+
+/// In rising order, each once.
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.sort_unstable();
+    items.dedup();
+    items
+}

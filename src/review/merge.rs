@@ -1,0 +1,110 @@
+//! Merges the suspects that a reader would take for one fault.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Kind, Severity};
+use super::exam::{Exam, sorted};
+use super::suspect::{Scope, Suspect};
+use crate::base::JointId;
+use crate::base::places::{places, within};
+
+/// Suspects of one kind and joint that come this near are one.
+const NEAR: f32 = 0.03;
+/// One point for each cell of this size tells that well enough, however dense the mesh.
+const CELL: f32 = NEAR / 5.0;
+/// The sizes of mirror images differ by less than this factor.
+const ALIKE: f32 = 1.5;
+
+/// Disjoint sets of the numbers from zero up.
+pub struct Sets(Vec<usize>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    fn first(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.first(a), self.first(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+
+    /// Joins the items that have a key in common.
+    pub fn join_alike<K: Eq + Hash>(&mut self, keyed: impl Iterator<Item = (K, usize)>) {
+        let mut holders = FxHashMap::default();
+        keyed.for_each(|(key, item)| self.join(*holders.entry(key).or_insert(item), item));
+    }
+
+    /// Sorts one thing for each number into its set.
+    pub fn gather<T>(mut self, things: Vec<T>) -> Vec<Vec<T>> {
+        let mut sets = BTreeMap::<usize, Vec<T>>::new();
+        things.into_iter().enumerate().for_each(|(item, thing)| sets.entry(self.first(item)).or_default().push(thing));
+        sets.into_values().collect()
+    }
+}
+
+pub fn merged(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
+    let (local, whole): (Vec<_>, Vec<_>) = suspects.into_iter().partition(|found| matches!(found.scope, Scope::Place));
+    let mut sets = Sets::new(local.len());
+    sets.join_alike(
+        local.iter().enumerate().flat_map(|(at, found)| found.points.iter().map(move |&point| ((found.kind, point), at))),
+    );
+    let mut alike = BTreeMap::<(Kind, Option<JointId>), Vec<usize>>::new();
+    local.iter().enumerate().for_each(|(at, found)| alike.entry((found.kind, found.joint)).or_default().push(at));
+    let size = exam.surface.size();
+    for members in alike.values().filter(|members| members.len() > 1) {
+        let mut cells = FxHashSet::default();
+        let all = members.iter().flat_map(|&at| local[at].points.iter().map(move |&point| (point, at)));
+        let samples: Vec<_> = all
+            .map(|(point, at)| (exam.surface.position(point), at))
+            .filter(|&(place, at)| place.is_finite() && cells.insert(((place / (CELL * size)).floor().as_ivec3(), at)))
+            .collect();
+        let tree = places(samples.iter().copied());
+        for &(place, at) in &samples {
+            within(&tree, place, NEAR * size).for_each(|other| sets.join(at, other));
+        }
+    }
+    let places: Vec<Suspect> = sets.gather(local).into_iter().filter_map(united).collect();
+    whole.into_iter().chain(with_images(exam, places)).collect()
+}
+
+/// Warnings that mirror each other come from one way of weighting, and are one finding.
+fn with_images(exam: &Exam, suspects: Vec<Suspect>) -> impl Iterator<Item = Suspect> {
+    let centre = |found: &Suspect| {
+        found.points.iter().map(|&point| exam.surface.position(point)).sum::<Vec3>() / found.points.len() as f32
+    };
+    let warnings = suspects.iter().enumerate().filter(|(_, found)| found.severity == Severity::Warning);
+    let centres: Vec<(Vec3, usize)> = warnings.map(|(at, found)| (centre(found), at)).collect();
+    let (tree, mut sets) = (places(centres.iter().copied()), Sets::new(suspects.len()));
+    for &(centre, at) in &centres {
+        let is_alike = |&other: &usize| {
+            let [ours, theirs] = [&suspects[at], &suspects[other]];
+            ours.kind == theirs.kind && ours.size.max(theirs.size) < ALIKE * ours.size.min(theirs.size)
+        };
+        let image = exam.canvas.anatomy.plane.reflect(centre);
+        within(&tree, image, NEAR * exam.surface.size()).filter(is_alike).for_each(|other| sets.join(at, other));
+    }
+    sets.gather(suspects).into_iter().filter_map(|set| {
+        let scope = if set.len() > 1 { Scope::BothSides } else { Scope::Place };
+        united(set).map(|found| Suspect { scope, ..found })
+    })
+}
+
+/// The worst of them speaks for all.
+fn united(mut set: Vec<Suspect>) -> Option<Suspect> {
+    let points = sorted(set.iter().flat_map(|found| found.points.iter().copied()));
+    let culprits = sorted(set.iter().flat_map(|found| found.culprits.iter().copied()));
+    set.sort_by(|a, b| b.severity.cmp(&a.severity).then(b.size.total_cmp(&a.size)));
+    set.into_iter().next().map(|worst| Suspect { points, culprits, ..worst })
+}

@@ -1,0 +1,88 @@
+//! Finds what is wrong with a character's weights, and repairs it.
+//!
+//! Each detector gives *suspects*. Those that belong together are merged, and then described as [`Finding`]s.
+//! No detector poses the mesh: see [`shares`]. Lengths are shares of the character's size.
+
+mod cracks;
+mod creases;
+mod describe;
+mod exam;
+mod finding;
+mod merge;
+mod meshes;
+mod noise;
+mod opposite;
+mod repair;
+mod rows;
+mod shares;
+mod since;
+mod slopes;
+mod strays;
+mod suspect;
+mod wording;
+
+pub use finding::{Finding, Kind, Moment, Severity, Vertices};
+pub use repair::{Repair, repair};
+pub use since::new_or_worse;
+
+use crate::base::PointId;
+use crate::paint::Canvas;
+use crate::skeleton::Clip;
+use crate::surface::Character;
+use crate::weights::WeightTable;
+use exam::Exam;
+
+/// What the engine can take. None sets no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// For each vertex.
+    pub influences: Option<usize>,
+    /// For each mesh, counting the joints that move it.
+    pub joints: Option<usize>,
+}
+
+/// All that a check reads.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    /// For its anatomy, rules and joins. What is selected, hidden or posed makes no difference.
+    pub canvas: Canvas<'a>,
+    pub character: &'a Character,
+    /// As an export stores them.
+    pub weights: &'a WeightTable,
+    pub range_of_motion: &'a Clip,
+    /// Points that were set apart on purpose, and are no crack. In rising order.
+    pub parted: &'a [PointId],
+    /// Points for which an export would keep a negative or non-finite weight.
+    pub invalid: &'a [PointId],
+    pub limits: Limits,
+}
+
+/// The findings, errors first, then by size.
+pub fn check(case: &Case) -> Vec<Finding> {
+    let seams = cracks::seams(case);
+    let joins = case.canvas.posed.joins.with(seams.groups().iter().cloned());
+    let exam = Exam::new(case, &joins);
+    let mut suspects = meshes::find(&exam);
+    suspects.extend(rows::unbound(&exam));
+    suspects.extend(cracks::find(&exam, &seams));
+    suspects.extend(strays::find(&exam));
+    suspects.extend(opposite::find(&exam, &suspects));
+
+    // Each of those faults also leaves a hard or ragged edge, which is no further finding.
+    let mut is_flagged = vec![false; case.weights.point_count()];
+    let flag = |flags: &mut [bool], suspects: &[suspect::Suspect]| {
+        suspects.iter().flat_map(|suspect| &suspect.points).for_each(|point| flags[point.index()] = true);
+    };
+    flag(&mut is_flagged, &suspects);
+    let slopes = slopes::Slopes::new(&exam);
+    let creases = creases::find(&exam, &slopes, &is_flagged);
+    flag(&mut is_flagged, &creases);
+    suspects.extend(creases);
+    suspects.extend(noise::find(&exam, &slopes, &is_flagged));
+    suspects.extend(rows::sums(&exam).into_iter().chain(rows::influences(&exam)));
+    describe::findings(&exam, merge::merged(&exam, suspects))
+}
+pub(crate) fn tune(name: &str, usual: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?))).collect());
+    ALL.iter().find(|e| e.0 == name).map_or(usual, |e| e.1)
+}

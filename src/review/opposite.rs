@@ -1,0 +1,66 @@
+//! Weight on joints of the other side that forms no island, because it hangs together with their own skin or is
+//! hemmed in by more of the same.
+
+use super::exam::{Exam, sorted};
+use super::suspect::Suspect;
+use super::{Kind, Severity};
+use crate::base::geometry::greatest;
+use crate::base::{JointId, PointId};
+use crate::weights::row;
+
+/// A joint is the wrong one of a pair where its bone is this many times as far as its twin's.
+const FURTHER: f32 = 1.5;
+/// So much weight on wrong joints is a fault anywhere.
+const MOSTLY: f32 = 0.5;
+/// Between the legs some is usual, but not this much where the bone is this many times as far.
+const PARTLY: (f32, f32) = (0.2, 2.5);
+/// The fault reaches as far as this much does.
+const FAINT: f32 = 0.02;
+/// The least size of a warning, and of an error.
+const SIZES: (f32, f32) = (0.004, 0.01);
+
+/// Whether the plane of symmetry lies between a point and a joint that has a twin.
+pub fn is_across(exam: &Exam, point: PointId, joint: JointId) -> bool {
+    let anatomy = exam.canvas.anatomy;
+    let height = |joint| anatomy.bone(exam.character, joint).map(|end| anatomy.plane.height_of(end)).iter().sum::<f32>();
+    let side = anatomy.plane.height_of(exam.surface.position(point));
+    exam.canvas.rules.partner(joint).is_some_and(|twin| side * (height(joint) - height(twin)) < 0.0)
+}
+
+fn is_wrong(exam: &Exam, point: PointId, joint: JointId, further: f32) -> bool {
+    is_across(exam, point, joint)
+        && exam.distance_to_bone(point, joint) > further * exam.distance_to_bone(point, exam.canvas.rules.twin(joint))
+}
+
+/// What is `known` to be stray or opposite is not told again.
+pub fn find(exam: &Exam, known: &[Suspect]) -> Vec<Suspect> {
+    let known = sorted(known.iter().filter(|suspect| suspect.kind == Kind::Stray).flat_map(|suspect| &suspect.culprits));
+    let wrong_part = |point: PointId, further: f32| {
+        let mut wrong = exam.row(point);
+        wrong.retain(|entry| {
+            is_wrong(exam, point, entry.joint, further) && known.binary_search(&&(point, entry.joint)).is_err()
+        });
+        wrong
+    };
+    let amount = |point: PointId| row::sum(&wrong_part(point, FURTHER));
+    let is_seed = |&point: &PointId| {
+        let amount = amount(point);
+        amount > MOSTLY || amount > PARTLY.0 && row::sum(&wrong_part(point, PARTLY.1)) > PARTLY.0
+    };
+    let suspect = |points: Vec<PointId>| {
+        let peak = greatest(points.iter().copied(), |&point| amount(point))?;
+        let joint = row::strongest(&wrong_part(peak, FURTHER))?;
+        let (own, weight) = (exam.row(peak), amount(peak));
+        let size = weight * exam.lever(peak, joint);
+        let severity = if size >= SIZES.1 { Severity::Error } else { Severity::Warning };
+        let culprits =
+            points.iter().flat_map(|&point| wrong_part(point, FURTHER).into_iter().map(move |entry| (point, entry.joint)));
+        let (culprits, likelier) = (culprits.collect(), row::of([(exam.canvas.rules.twin(joint), 1.0)]));
+        (size >= SIZES.0).then(|| Suspect {
+            witness: Some((peak, [own, likelier])),
+            culprits,
+            ..Suspect::new(Kind::Opposite, severity, Some(joint), points, size)
+        })
+    };
+    exam.patches(exam.points().filter(is_seed), |point| amount(point) > FAINT).into_iter().filter_map(suspect).collect()
+}

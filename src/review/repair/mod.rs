@@ -1,0 +1,62 @@
+//! Works out the rows that mend some findings. Locks are left to the caller, as with every tool.
+
+mod other_side;
+mod refill;
+mod seams;
+mod soften;
+
+use super::exam::{Exam, sorted};
+use super::{Case, Finding, Kind, cracks};
+use crate::anatomy::MirrorMap;
+use crate::base::PointId;
+use crate::weights::{Row, WeightTable, limit, row};
+
+pub struct Repair {
+    /// Empty for the points that stay as they are.
+    pub rows: WeightTable,
+    /// The sides of the cracks that were closed.
+    pub joined: Vec<Vec<PointId>>,
+}
+
+/// The weights as they are being mended.
+struct Work<'a> {
+    exam: &'a Exam<'a>,
+    map: &'a MirrorMap,
+    weights: WeightTable,
+}
+
+/// Mends the `chosen` among the findings that [`super::check`] gave for this case.
+pub fn repair(case: &Case, map: &MirrorMap, chosen: &[&Finding]) -> Repair {
+    let seams = cracks::seams(case);
+    let joins = case.canvas.posed.joins.with(seams.groups().iter().cloned());
+    let exam = Exam::new(case, &joins);
+    let mut work = Work { exam: &exam, map, weights: case.weights.clone() };
+    let of = |kinds: &'static [Kind]| {
+        chosen.iter().copied().filter(move |finding| finding.is_repairable && kinds.contains(&finding.kind))
+    };
+    let points_of = |kinds| sorted(of(kinds).flat_map(|finding| finding.points.iter().copied()));
+
+    work.refill(of(&[Kind::Stray, Kind::Opposite]), points_of(&[Kind::Unbound]));
+    let joined = work.close(&seams, &points_of(&[Kind::Crack]));
+    of(&[Kind::Crease, Kind::Noise]).for_each(|finding| work.soften(finding));
+
+    let changed = sorted(work.weights.points_apart_from(case.weights).chain(points_of(&[Kind::Sum, Kind::Influences])));
+    let most = case.limits.influences.map_or(case.canvas.limit, |most| most.clamp(1, case.canvas.limit));
+    let finished = |point: PointId| (point, limit(&row::normalized(work.weights.row(point)), most, case.canvas.rules));
+    let mut rows = WeightTable::empty(case.weights.point_count());
+    rows.set_rows(&changed.into_iter().filter(|&point| !work.weights.row(point).is_empty()).map(finished).collect::<Vec<_>>());
+    Repair { rows, joined }
+}
+
+impl Work<'_> {
+    fn put(&mut self, rows: impl IntoIterator<Item = (PointId, Row)>) {
+        let mut rows: Vec<(PointId, Row)> = rows.into_iter().collect();
+        rows.sort_by_key(|entry| entry.0);
+        rows.dedup_by_key(|entry| entry.0);
+        self.weights.set_rows(&rows);
+    }
+
+    fn row(&self, point: PointId) -> Row {
+        row::normalized(self.weights.row(point))
+    }
+}

@@ -1,0 +1,76 @@
+//! Takes away the weights that do not belong, and fills the points that have none left.
+
+use super::Work;
+use crate::base::PointId;
+use crate::paint::repair::clean::LEAST_LEFT;
+use crate::paint::repair::fill::fill;
+use crate::review::exam::sorted;
+use crate::review::{Finding, Kind};
+use crate::weights::{Row, WeightTable, row};
+
+impl Work<'_> {
+    pub(super) fn refill<'f>(&mut self, foreign: impl Iterator<Item = &'f Finding> + Clone, unbound: Vec<PointId>) {
+        let spoiled = sorted(foreign.clone().flat_map(|finding| finding.points.iter().copied()).chain(unbound.clone()));
+        if spoiled.is_empty() {
+            return;
+        }
+        let expected = self.expected(&spoiled);
+        let mut holes = unbound;
+        for finding in foreign {
+            let mut rows = self.without_culprits(finding, false);
+            if finding.kind == Kind::Opposite {
+                // The weight may have been taken from the twin joint, or have been added on top.
+                let misfit = |rows: &[(PointId, Row)]| {
+                    let gap = |(point, left): &(PointId, Row)| row::moved(&row::normalized(left), expected.row(*point));
+                    rows.iter().map(gap).sum::<f32>()
+                };
+                let handed_over = self.without_culprits(finding, true);
+                let is_local = |(point, _): &(PointId, Row)| {
+                    let twin = finding.joint.map(|joint| self.exam.canvas.rules.twin(joint));
+                    twin.is_some_and(|twin| row::weight(expected.row(*point), twin) > 0.0)
+                };
+                if misfit(&handed_over) <= misfit(&rows) && handed_over.iter().any(is_local) {
+                    rows = handed_over;
+                }
+            }
+            holes.extend(rows.iter().filter(|(_, left)| row::sum(left) < LEAST_LEFT).map(|&(point, _)| point));
+            self.put(rows);
+        }
+        let holes = sorted(holes.into_iter().chain(spoiled.iter().copied().filter(|&point| {
+            row::sum(self.weights.row(point)) < LEAST_LEFT
+        })));
+        self.put(spoiled.iter().map(|&point| (point, self.row(point))).collect::<Vec<_>>());
+        let filled = self.expected(&holes);
+        self.put(holes.into_iter().map(|point| (point, Row::from_slice(filled.row(point)))));
+    }
+
+    /// What is left of each row, not normalized. The weight goes to the twin joint, or else nowhere.
+    fn without_culprits(&self, finding: &Finding, to_twin: bool) -> Vec<(PointId, Row)> {
+        let rules = self.exam.canvas.rules;
+        let left = |culprits: &[(PointId, _)]| {
+            let mut left = Row::from_slice(self.weights.row(culprits[0].0));
+            for &(_, joint) in culprits.iter().filter(|culprit| !rules.is_locked(culprit.1)) {
+                let weight = row::weight(&left, joint);
+                row::set(&mut left, joint, 0.0);
+                row::add(&mut left, rules.twin(joint), if to_twin { weight } else { 0.0 });
+            }
+            (culprits[0].0, left)
+        };
+        finding.culprits.chunk_by(|a, b| a.0 == b.0).map(left).collect()
+    }
+
+    /// A table in which the holes have the other side's rows where those fit, and else their surroundings'.
+    pub(super) fn expected(&self, holes: &[PointId]) -> WeightTable {
+        let patches = self.exam.patches(holes.iter().copied(), |point| holes.binary_search(&point).is_ok());
+        let mut images: Vec<(PointId, Row)> =
+            patches.into_iter().flat_map(|patch| self.images_within_rim(&sorted(patch), holes)).collect();
+        images.sort_by_key(|image| image.0);
+        let mut table = self.weights.clone();
+        table.set_rows(&images);
+        let is_open = |point: &PointId| images.binary_search_by_key(point, |image| image.0).is_err();
+        let open: Vec<PointId> = holes.iter().copied().filter(is_open).collect();
+        let filled = fill(&self.exam.canvas, &open, &table);
+        table.set_rows(&open.into_iter().zip(filled).collect::<Vec<_>>());
+        table
+    }
+}

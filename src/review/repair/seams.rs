@@ -1,0 +1,50 @@
+//! Gives the sides of a crack one row.
+
+use super::Work;
+use crate::base::PointId;
+use crate::base::geometry::least;
+use crate::paint::repair::cracks::vote;
+use crate::review::exam::sorted;
+use crate::surface::Joins;
+use crate::weights::{Row, row};
+
+impl Work<'_> {
+    /// Closes the seams at the `cracked` points, and gives their groups. A point that was mended before takes
+    /// the row of a sound twin, or the repair would leave a crack of its own.
+    pub(super) fn close(&mut self, seams: &Joins, cracked: &[PointId]) -> Vec<Vec<PointId>> {
+        let is_mended = |point: &PointId| self.weights.row(*point) != self.exam.weights.row(*point);
+        let is_cracked = |group: &[PointId]| group.iter().any(|point| cracked.binary_search(point).is_ok());
+        let groups = seams.groups().iter().filter(|group| is_cracked(group) || group.iter().any(is_mended));
+        let groups: Vec<&Vec<PointId>> = groups.collect();
+        if groups.is_empty() {
+            return Vec::new();
+        }
+        let all = sorted(groups.iter().flat_map(|group| group.iter().copied()));
+        let (expected, copies) = (self.expected(&all), self.vertex_counts());
+        let mut rows = Vec::new();
+        for &group in &groups {
+            let sound = group.iter().copied().filter(|point| !is_mended(point) && self.exam.is_bound(*point));
+            let sound: Vec<PointId> = sound.collect();
+            let total: u32 = sound.iter().map(|point| copies[point.index()]).sum();
+            let misfit = |point: &PointId| row::moved(&self.row(*point), expected.row(group[0]));
+            let majority = sound.iter().copied().find(|point| 2 * copies[point.index()] > total);
+            let winner = majority.or_else(|| least(sound.iter().copied(), misfit));
+            let agreed: Row =
+                winner.map_or_else(|| vote(self.exam.surface, &self.weights, seams, group), |point| self.row(point));
+            let takers = group.iter().filter(|&point| (is_cracked(group) || is_mended(point)) && Some(*point) != winner);
+            rows.extend(takers.map(|&point| (point, agreed.clone())));
+        }
+        let closed = groups.into_iter().filter(|group| is_cracked(group)).cloned().collect();
+        self.put(rows);
+        closed
+    }
+
+    /// How many of the file's vertices each point stands for.
+    fn vertex_counts(&self) -> Vec<u32> {
+        let surface = self.exam.surface;
+        let mut counts = vec![0; surface.point_count()];
+        let vertices = surface.pool_owners().flat_map(|part| &surface.pools[part.pool].points);
+        vertices.for_each(|point| counts[point.index()] += 1);
+        counts
+    }
+}

@@ -1,0 +1,84 @@
+//! Mends creases and noise: from the other side where that is safe, and else by smoothing.
+
+use rustc_hash::FxHashMap;
+
+use super::Work;
+use crate::base::PointId;
+use crate::base::geometry::median;
+use crate::paint::repair::smooth;
+use crate::paint::{Canvas, Touches};
+use crate::review::exam::sorted;
+use crate::review::{Finding, Kind};
+use crate::weights::{Field, row};
+
+/// How far a crease is spread, in radii of its loop.
+const SPREAD: f32 = 0.35;
+const MOST_PASSES: f32 = 400.0;
+const NOISE_PASSES: usize = 2;
+
+impl Work<'_> {
+    pub(super) fn soften(&mut self, finding: &Finding) {
+        if let Some(images) = self.images_around(&finding.points).filter(|_| crate::review::tune("MIR", 1.0) > 0.0) {
+            return self.put(images);
+        }
+        if finding.kind == Kind::Noise {
+            return self.even_out(&finding.points);
+        }
+        let is_flagged = |point: PointId| finding.points.binary_search(&point).is_ok();
+        self.exam.patches(finding.points.iter().copied(), is_flagged).iter().for_each(|ring| self.spread(ring));
+    }
+
+    /// Smooths the points and those next to them, each among the joints that it has, so that sharp borders
+    /// nearby do not bleed.
+    fn even_out(&mut self, points: &[PointId]) {
+        let rim = if crate::review::tune("NRIM", 1.0) > 0.0 { self.exam.rim(points) } else { Vec::new() };
+        let (before, place) = (self.weights.clone(), sorted(rim.into_iter().chain(points.iter().copied())));
+        self.smooth(&place, crate::review::tune("NPASS", NOISE_PASSES as f32) as usize);
+        let keep = crate::review::tune("KEEP", 1.0);
+        let kept = |&point: &PointId| {
+            let mut kept = self.row(point);
+            if keep == 1.0 || keep == 2.0 && points.binary_search(&point).is_err() {
+            kept.retain(|entry| row::weight(before.row(point), entry.joint) > 0.0);
+            }
+            (point, row::normalized(if kept.is_empty() { before.row(point) } else { &kept }))
+        };
+        self.put(place.iter().map(kept).collect::<Vec<_>>());
+    }
+
+    fn spread(&mut self, ring: &[PointId]) {
+        let (exam, count) = (self.exam, ring.len() as f32);
+        let places = ring.iter().map(|&point| exam.surface.position(point));
+        let centre = places.clone().sum::<glam::Vec3>() / count;
+        let reach = crate::review::tune("SPREAD", SPREAD) * exam.relative(places.map(|place| place.distance(centre)).sum::<f32>() / count);
+        let edges = ring.iter().flat_map(|&point| exam.neighbours(point).map(move |next| exam.distance(point, next)));
+        let Some(edge) = median(edges.filter(|&length| length > 0.0).collect()) else { return };
+        // A pass goes halfway to the neighbours, and so spreads a step by about half an edge.
+        let passes = (2.0 * reach / edge).powi(2).clamp(1.0, MOST_PASSES).round() as usize;
+        self.smooth(&self.within(ring, 2.0 * reach), passes);
+    }
+
+    /// The points, and those that edges lead to within `reach` of the one that they start from.
+    fn within(&self, points: &[PointId], reach: f32) -> Vec<PointId> {
+        let mut origins: FxHashMap<PointId, PointId> = points.iter().map(|&point| (point, point)).collect();
+        let (mut found, mut done) = (points.to_vec(), 0);
+        while let Some(&point) = found.get(done) {
+            let origin = origins[&point];
+            for next in self.exam.neighbours(point).filter(|&next| self.exam.distance(origin, next) < reach) {
+                origins.entry(next).or_insert_with(|| {
+                    found.push(next);
+                    origin
+                });
+            }
+            done += 1;
+        }
+        sorted(found)
+    }
+
+    /// The points come in rising order.
+    fn smooth(&mut self, points: &[PointId], passes: usize) {
+        let place = Field::from_fn(self.weights.point_count(), |point| f32::from(points.binary_search(&point).is_ok()));
+        let canvas = Canvas { selection: Some(&place), ..self.exam.canvas };
+        let edit = smooth(&canvas, &Touches::whole(&canvas, 1.0, 1.0), &self.weights, passes);
+        self.put(edit.changes.into_iter().map(|change| (change.point, change.weights)));
+    }
+}

@@ -1,0 +1,35 @@
+//! What a detector has found, before merging.
+
+use super::{Kind, Severity};
+use crate::base::{JointId, PointId};
+use crate::weights::Row;
+
+pub struct Suspect {
+    pub kind: Kind,
+    pub severity: Severity,
+    pub joint: Option<JointId>,
+    pub points: Vec<PointId>,
+    pub size: f32,
+    /// The worst point, and two rows that would put it in different places: its own, and a likelier one.
+    pub witness: Option<(PointId, [Row; 2])>,
+    /// The weights that do not belong.
+    pub culprits: Vec<(PointId, JointId)>,
+    pub scope: Scope,
+}
+
+pub enum Scope {
+    /// One place on the skin.
+    Place,
+    /// The same place on both sides of the body.
+    BothSides,
+    /// All points that break a rule, wherever they lie. It holds what they have in common, in words.
+    Rule(String),
+    /// A whole mesh, which no change of weights can mend.
+    Mesh { name: String, message: String },
+}
+
+impl Suspect {
+    pub fn new(kind: Kind, severity: Severity, joint: Option<JointId>, points: Vec<PointId>, size: f32) -> Self {
+        Self { kind, severity, joint, points, size, witness: None, culprits: Vec::new(), scope: Scope::Place }
+    }
+}
