@@ -31,7 +31,11 @@ impl Document {
     }
 
     /// Runs a tool on a new top layer, which goes again if the tool leaves it empty.
-    pub(super) fn on_new_layer(&mut self, name: &str, tool: impl FnOnce(&mut Self) -> Result<Report>) -> Result<Report> {
+    pub(super) fn on_new_layer(
+        &mut self,
+        name: &str,
+        tool: impl FnOnce(&mut Self) -> Result<Report>,
+    ) -> Result<Report> {
         let before = self.state.clone();
         self.add_top_layer(name)?;
         let report = tool(self)?;

@@ -1,5 +1,6 @@
 //! Checks the document, and carries out Fix, which lands on a new top layer.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -11,7 +12,7 @@ use crate::gltf::{self, Outside, Source};
 use crate::paint::{Canvas, Obstacle, Touches, cover};
 use crate::review::{self, Case, Finding, Kind, Limits, Repair, Severity};
 use crate::surface::{ClusterTree, PartState, Posed, Stance};
-use crate::weights::{Row, WeightTable};
+use crate::weights::{Row, WeightTable, row};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -124,9 +125,9 @@ impl Document {
         let report = self.on_new_layer("Fix", |document| document.take_repair(&repair))?;
         if report.obstacle.is_none() {
             let is_closed = |group: &&Vec<PointId>| {
-                group.iter().all(|&point| {
-                    crate::weights::row::difference(self.weights().row(point), self.weights().row(group[0])) < 1e-5
-                })
+                group
+                    .iter()
+                    .all(|&point| row::difference(self.weights().row(point), self.weights().row(group[0])) < 1e-5)
             };
             self.state.joins = Arc::new(self.state.joins.with(repair.joined.iter().filter(is_closed).cloned()));
             self.state.rewrites_bad_weights |= chosen.iter().any(|finding| finding.kind == Kind::Sum);
@@ -152,7 +153,7 @@ impl Document {
             !rules.deform[joint.index()] && !rules.is_locked(joint) && self.anatomy().areas[joint.index()] == 0.0
         };
         let receivers = repair.rows.rows().flatten().map(|entry| entry.joint).filter(is_bereft);
-        let receivers: std::collections::BTreeSet<JointId> = receivers.collect();
+        let receivers: BTreeSet<JointId> = receivers.collect();
         self.retouch(&Vec::from_iter(receivers), |canvas, seen| {
             let posed = Posed { part_states: &all_shown(canvas.posed.part_states), hidden: None, ..canvas.posed };
             let canvas = Canvas { posed, mirror: None, selection: None, ..*canvas };

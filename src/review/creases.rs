@@ -12,7 +12,11 @@ use crate::base::geometry::greatest;
 
 /// A share that changes by this much along one edge is not blended.
 const JUMP: f32 = 0.85;
+/// How far a turn must pull the ends of such an edge apart, in its lengths.
+const LEAST_STRAIN: f32 = 0.8;
+/// A crease has this many such edges, and they are this share of its loop.
 const LEAST_EDGES: usize = 4;
+const LEAST_HARD: f32 = 0.4;
 
 pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
     let of_joint = |(joint, slopes): (JointId, &[Slope])| {
@@ -34,10 +38,10 @@ fn loops(slopes: &[Slope]) -> Vec<Vec<Slope>> {
 fn judge(exam: &Exam, joint: JointId, edges: &[Slope], is_flagged: &[bool]) -> Option<Suspect> {
     // On a coarse mesh one long edge is all the blend that a joint needs.
     let is_hard = |slope: &&Slope| {
-        slope.rise() > JUMP && slope.size(exam, joint) > slope.length(exam) * super::tune("CL", 1.0) && !slope.touches(is_flagged)
+        slope.rise() > JUMP && slope.size(exam, joint) > slope.length(exam) * LEAST_STRAIN && !slope.touches(is_flagged)
     };
     let hard: Vec<&Slope> = edges.iter().filter(is_hard).collect();
-    if hard.len() < LEAST_EDGES || (hard.len() as f32) < super::tune("CS", 0.5) * edges.len() as f32 {
+    if hard.len() < LEAST_EDGES || (hard.len() as f32) < LEAST_HARD * edges.len() as f32 {
         return None;
     }
     let worst = greatest(&hard, |slope| slope.size(exam, joint))?;

@@ -6,9 +6,9 @@ use std::hash::Hash;
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Severity};
 use super::exam::{Exam, sorted};
 use super::suspect::{Scope, Suspect};
+use super::{Kind, Severity};
 use crate::base::JointId;
 use crate::base::places::{places, within};
 
@@ -58,7 +58,10 @@ pub fn merged(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
     let (local, whole): (Vec<_>, Vec<_>) = suspects.into_iter().partition(|found| matches!(found.scope, Scope::Place));
     let mut sets = Sets::new(local.len());
     sets.join_alike(
-        local.iter().enumerate().flat_map(|(at, found)| found.points.iter().map(move |&point| ((found.kind, point), at))),
+        local
+            .iter()
+            .enumerate()
+            .flat_map(|(at, found)| found.points.iter().map(move |&point| ((found.kind, point), at))),
     );
     let mut alike = BTreeMap::<(Kind, Option<JointId>), Vec<usize>>::new();
     local.iter().enumerate().for_each(|(at, found)| alike.entry((found.kind, found.joint)).or_default().push(at));

@@ -82,7 +82,3 @@ pub fn check(case: &Case) -> Vec<Finding> {
     suspects.extend(rows::sums(&exam).into_iter().chain(rows::influences(&exam)));
     describe::findings(&exam, merge::merged(&exam, suspects))
 }
-pub(crate) fn tune(name: &str, usual: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?))).collect());
-    ALL.iter().find(|e| e.0 == name).map_or(usual, |e| e.1)
-}

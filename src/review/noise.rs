@@ -10,9 +10,11 @@ use super::{Kind, Severity};
 use crate::base::geometry::greatest;
 use crate::base::{Groups, JointId, PointId};
 
-const LEAST_RISE: f32 = 0.12;
-/// In lengths of the edge.
+/// An edge counts if the share changes this much along it,
+const LEAST_RISE: f32 = 0.15;
+/// and a turn pulls its ends apart by this much of its length.
 const LEAST_STRAIN: f32 = 0.15;
+/// A smaller cluster does not show.
 const LEAST_POINTS: usize = 5;
 const LEAST_SIZE: f32 = 0.002;
 
@@ -33,7 +35,7 @@ pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
 fn judge(exam: &Exam, joint: JointId, points: Vec<PointId>, edges: &[Slope]) -> Option<Suspect> {
     let worst = greatest(edges, |slope| slope.size(exam, joint))?;
     let size = worst.size(exam, joint);
-    (points.len() >= super::tune("NP", LEAST_POINTS as f32) as usize && size > super::tune("NZ", LEAST_SIZE)).then(|| Suspect {
+    (points.len() >= LEAST_POINTS && size > LEAST_SIZE).then(|| Suspect {
         witness: Some((worst.ends[0], worst.ends.map(|end| exam.row(end)))),
         ..Suspect::new(Kind::Noise, Severity::Warning, Some(joint), points, size)
     })
@@ -41,10 +43,9 @@ fn judge(exam: &Exam, joint: JointId, points: Vec<PointId>, edges: &[Slope]) -> 
 
 /// The steep edges that would fall the other way if the share were smoothed twice.
 fn contrary(exam: &Exam, joint: JointId, slopes: &[Slope], is_flagged: &[bool]) -> Vec<Slope> {
-    let (rise, strain) = (super::tune("NR", LEAST_RISE), super::tune("NS", LEAST_STRAIN));
     let is_steep = |slope: &&Slope| {
-        slope.rise() > rise
-            && slope.size(exam, joint) > strain * slope.length(exam)
+        slope.rise() > LEAST_RISE
+            && slope.size(exam, joint) > LEAST_STRAIN * slope.length(exam)
             && !slope.touches(is_flagged)
     };
     let mean_around = |point: PointId, value: &mut dyn FnMut(PointId) -> f32| {
@@ -56,6 +57,6 @@ fn contrary(exam: &Exam, joint: JointId, slopes: &[Slope], is_flagged: &[bool]) 
     let (mut known_once, mut known_twice) = (FxHashMap::default(), FxHashMap::default());
     let mut once = |point: PointId| *known_once.entry(point).or_insert_with(|| mean_around(point, &mut share));
     let mut twice = |point: PointId| *known_twice.entry(point).or_insert_with(|| mean_around(point, &mut once));
-    let against = slopes.iter().filter(is_steep).filter(|slope| twice(slope.ends[1]) < twice(slope.ends[0]) + super::tune("NM", 0.0) * slope.rise());
+    let against = slopes.iter().filter(is_steep).filter(|slope| twice(slope.ends[1]) < twice(slope.ends[0]));
     against.copied().collect()
 }

@@ -22,7 +22,8 @@ const SIZES: (f32, f32) = (0.004, 0.01);
 /// Whether the plane of symmetry lies between a point and a joint that has a twin.
 pub fn is_across(exam: &Exam, point: PointId, joint: JointId) -> bool {
     let anatomy = exam.canvas.anatomy;
-    let height = |joint| anatomy.bone(exam.character, joint).map(|end| anatomy.plane.height_of(end)).iter().sum::<f32>();
+    let height =
+        |joint| anatomy.bone(exam.character, joint).map(|end| anatomy.plane.height_of(end)).iter().sum::<f32>();
     let side = anatomy.plane.height_of(exam.surface.position(point));
     exam.canvas.rules.partner(joint).is_some_and(|twin| side * (height(joint) - height(twin)) < 0.0)
 }
@@ -32,9 +33,10 @@ fn is_wrong(exam: &Exam, point: PointId, joint: JointId, further: f32) -> bool {
         && exam.distance_to_bone(point, joint) > further * exam.distance_to_bone(point, exam.canvas.rules.twin(joint))
 }
 
-/// What is `known` to be stray or opposite is not told again.
+/// What is `known` to be stray is not told again. What is known to be opposite is, and merging adds the rest to it.
 pub fn find(exam: &Exam, known: &[Suspect]) -> Vec<Suspect> {
-    let known = sorted(known.iter().filter(|suspect| suspect.kind == Kind::Stray).flat_map(|suspect| &suspect.culprits));
+    let known =
+        sorted(known.iter().filter(|suspect| suspect.kind == Kind::Stray).flat_map(|suspect| &suspect.culprits));
     let wrong_part = |point: PointId, further: f32| {
         let mut wrong = exam.row(point);
         wrong.retain(|entry| {
@@ -53,8 +55,9 @@ pub fn find(exam: &Exam, known: &[Suspect]) -> Vec<Suspect> {
         let (own, weight) = (exam.row(peak), amount(peak));
         let size = weight * exam.lever(peak, joint);
         let severity = if size >= SIZES.1 { Severity::Error } else { Severity::Warning };
-        let culprits =
-            points.iter().flat_map(|&point| wrong_part(point, FURTHER).into_iter().map(move |entry| (point, entry.joint)));
+        let culprits = points
+            .iter()
+            .flat_map(|&point| wrong_part(point, FURTHER).into_iter().map(move |entry| (point, entry.joint)));
         let (culprits, likelier) = (culprits.collect(), row::of([(exam.canvas.rules.twin(joint), 1.0)]));
         (size >= SIZES.0).then(|| Suspect {
             witness: Some((peak, [own, likelier])),

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::base::JointId;
 use crate::skeleton::parents_first;
-use crate::weights::{Influence, WeightTable};
+use crate::weights::{Influence, Row, WeightTable, row};
 
 pub struct Shares {
     carries: Vec<bool>,
@@ -55,6 +55,19 @@ impl Shares {
             moved += if self.moves(joint, entry.joint) { entry.weight } else { 0.0 };
         }
         moved / total.max(f32::MIN_POSITIVE)
+    }
+
+    /// A row with the joint's share from `model`. On either side of the joint the weights keep their proportions,
+    /// where the row has any.
+    pub fn reshared(&self, own: &[Influence], model: &[Influence], joint: JointId) -> Row {
+        let share = self.of(model, joint);
+        let [moved, rest] = [true, false].map(|is_moved| {
+            let part = |row: &[Influence]| -> Row {
+                row.iter().copied().filter(|entry| self.moves(joint, entry.joint) == is_moved).collect()
+            };
+            row::normalized(&Some(part(own)).filter(|part| !part.is_empty()).unwrap_or_else(|| part(model)))
+        });
+        row::mean([(moved.as_slice(), share), (rest.as_slice(), 1.0 - share)])
     }
 
     /// The joints whose share can differ between two rows: those that move some of their joints, but not all.

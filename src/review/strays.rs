@@ -10,7 +10,7 @@ use super::{Kind, Severity, opposite};
 use crate::base::places::{Places, places};
 use crate::base::{JointId, PointId};
 use crate::paint::repair::strays::{FAR, Island, far_islands};
-use crate::weights::{Row, row};
+use crate::weights::{Influence, Row, row};
 
 /// The least peak weight and size of a warning, and of an error.
 const WARNING: (f32, f32) = (0.05, 0.004);
@@ -41,12 +41,12 @@ fn grade(exam: &Exam, island: Island, skin: &OnceLock<Places<PointId>>) -> Optio
     let host = row::strongest(&around)?;
     let (hops, host_reach, size) =
         (exam.hops(joint, host), exam.distance_to_bone(peak, host), weight * exam.lever(peak, joint));
+    // Cloth often hangs from a joint two steps away, over a wide area.
     let is_broad = || points.iter().any(|&point| exam.distance(point, peak) > reach / 2.0);
     let is_foreign = match hops {
         0 | 1 => false,
         2 | 3 if points.iter().any(|&point| exam.distance_to_bone(point, joint) < FAR) => false,
-        2 if super::tune("SA", 1.0) > 0.0 && is_broad() => false,
-        2 => !needs_more && host_reach < reach && weight > NEAR_KIN_PEAK,
+        2 => !needs_more && host_reach < reach && weight > NEAR_KIN_PEAK && !is_broad(),
         _ if needs_more => reach > ESTRANGED.1 * host_reach,
         3 => host_reach < reach,
         _ => true,
@@ -57,7 +57,10 @@ fn grade(exam: &Exam, island: Island, skin: &OnceLock<Places<PointId>>) -> Optio
     let sides = &exam.canvas.anatomy.sides;
     let is_opposite = sides[host.index()].is_some_and(|side| Some(side) != sides[joint.index()])
         && opposite::is_across(exam, peak, joint);
-    let is_clear = hops >= 3 || is_opposite || reach > ESTRANGED.0.max(ESTRANGED.1 * host_reach);
+    // Close by, and beside the joint's next of kin, it may be no more than the ragged end of a wide blend.
+    let is_kin = |entry: &Influence| entry.weight >= ERROR.0 && exam.hops(joint, entry.joint) == 1;
+    let is_outlier = reach < ESTRANGED.0 && own.iter().any(is_kin);
+    let is_clear = hops >= 3 && !is_outlier || is_opposite || reach > ESTRANGED.0.max(ESTRANGED.1 * host_reach);
     let is_error = is_clear && weight >= ERROR.0 && size >= ERROR.1 && from_home.is_none_or(|gap| gap > FAR);
     let kind = if is_opposite { Kind::Opposite } else { Kind::Stray };
     Some(Suspect {

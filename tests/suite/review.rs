@@ -69,7 +69,7 @@ fn fix_lands_on_a_new_layer_changes_only_the_flagged_place_and_obeys_locks() {
     assert!(report.obstacle.is_some() && report.remark.unwrap().contains(&found.id));
     assert!(*document.weights() == spoiled && document.layers().layers().len() == 1);
 
-    run(&mut document, json!([{"op": "undo"}, {"op": "fix", "findings": [found.id]}]));
+    run(&mut document, json!([{"op": "undo"}, {"op": "undo"}, {"op": "fix", "findings": [found.id]}]));
     assert_eq!(document.weights().points_apart_from(&spoiled).collect::<Vec<_>>(), found.points);
     assert_eq!(document.layers().active_layer().name, "Fix");
     assert!(findings(&document).iter().all(|finding| finding.severity == Severity::Warning));
@@ -117,7 +117,9 @@ fn the_subcommands_report_in_each_format_and_exit_with_the_verdict() {
     bare.json["nodes"][3].as_object_mut().unwrap().remove("skin");
     let creased = abc(&grid(32, 8), |[x, _, _]| if x < 0.0 { vec![1.0] } else { vec![0.0, 1.0] });
     let worse = sheet(&[([0.75, 0.5], &[]), ([-0.75, 0.0], &[])]);
-    for (name, model) in [("sound", sheet(&[])), ("holed", holed), ("bare", bare), ("creased", creased), ("worse", worse)] {
+    for (name, model) in
+        [("sound", sheet(&[])), ("holed", holed), ("bare", bare), ("creased", creased), ("worse", worse)]
+    {
         std::fs::write(folder.path().join(format!("{name}.glb")), model.glb()).unwrap();
     }
     let call = |line: &str| sinew_in(folder.path(), &line.split(' ').collect::<Vec<_>>());

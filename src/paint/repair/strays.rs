@@ -160,7 +160,8 @@ impl Search<'_> {
         let Some(home) = least(&islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min)) else {
             return Vec::new();
         };
-        let home_places = std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
+        let home_places =
+            std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
         let describe = |island: &Vec<PointId>| {
             let peak = greatest(island.iter().copied(), |&point| self.weight(point)).filter(|&peak| is_far(peak))?;
             let rim = island.iter().flat_map(|&point| self.canvas.posed.neighbours(point));
@@ -170,7 +171,8 @@ impl Search<'_> {
             let mut around = row::mean(beside.iter().map(|&point| (self.weights.row(point), 1.0)));
             row::set(&mut around, self.joint, 0.0);
             let at_home = (island[0] != home[0]).then(|| nearest(&home_places, surface.position(peak))).flatten();
-            let from_home = at_home.map(|point| surface.position(point).distance(surface.position(peak)) / surface.size());
+            let from_home =
+                at_home.map(|point| surface.position(point).distance(surface.position(peak)) / surface.size());
             let (mut points, reach) = (island.clone(), self.distance(peak, self.joint) / 2.0);
             // Not all the way back to the bone, where faint weights are the joint's own.
             self.spread(&mut points, &mut seen, |point| {

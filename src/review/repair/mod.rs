@@ -11,6 +11,9 @@ use crate::anatomy::MirrorMap;
 use crate::base::PointId;
 use crate::weights::{Row, WeightTable, limit, row};
 
+/// A smaller change is no repair.
+const ROUNDING: f32 = 1e-6;
+
 pub struct Repair {
     /// Empty for the points that stay as they are.
     pub rows: WeightTable,
@@ -40,11 +43,19 @@ pub fn repair(case: &Case, map: &MirrorMap, chosen: &[&Finding]) -> Repair {
     let joined = work.close(&seams, &points_of(&[Kind::Crack]));
     of(&[Kind::Crease, Kind::Noise]).for_each(|finding| work.soften(finding));
 
-    let changed = sorted(work.weights.points_apart_from(case.weights).chain(points_of(&[Kind::Sum, Kind::Influences])));
+    let is_changed = |&point: &PointId| row::difference(work.weights.row(point), case.weights.row(point)) > ROUNDING;
+    let changed = sorted(
+        work.weights
+            .points_apart_from(case.weights)
+            .filter(is_changed)
+            .chain(points_of(&[Kind::Sum, Kind::Influences])),
+    );
     let most = case.limits.influences.map_or(case.canvas.limit, |most| most.clamp(1, case.canvas.limit));
     let finished = |point: PointId| (point, limit(&row::normalized(work.weights.row(point)), most, case.canvas.rules));
     let mut rows = WeightTable::empty(case.weights.point_count());
-    rows.set_rows(&changed.into_iter().filter(|&point| !work.weights.row(point).is_empty()).map(finished).collect::<Vec<_>>());
+    rows.set_rows(
+        &changed.into_iter().filter(|&point| !work.weights.row(point).is_empty()).map(finished).collect::<Vec<_>>(),
+    );
     Repair { rows, joined }
 }
 

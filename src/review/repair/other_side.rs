@@ -24,7 +24,7 @@ impl Work<'_> {
     }
 
     fn matches(&self, point: PointId, spoiled: &[PointId]) -> Option<bool> {
-        Some(row::moved(&self.image(point, spoiled)?, &self.row(point)) < crate::review::tune("AL", ALIKE))
+        Some(row::moved(&self.image(point, spoiled)?, &self.row(point)) < ALIKE)
     }
 
     fn mostly_match(&self, points: impl Iterator<Item = PointId>, spoiled: &[PointId]) -> bool {
@@ -59,7 +59,7 @@ impl Work<'_> {
         });
         // A patch that holds its own image would only trade places with it.
         let is_one_sided = patch.iter().all(|&point| self.image(point, &patch).is_some());
-        (patch.len() <= crate::review::tune("LP", LARGEST_PATCH as f32) as usize * points.len() && is_one_sided && self.mostly_match(others, &patch))
+        (patch.len() <= LARGEST_PATCH * points.len() && is_one_sided && self.mostly_match(others, &patch))
             .then(|| patch.iter().filter_map(|&point| Some((point, self.image(point, &patch)?))).collect())
     }
 }

@@ -10,12 +10,11 @@ use crate::weights::{Row, WeightTable, row};
 
 impl Work<'_> {
     pub(super) fn refill<'f>(&mut self, foreign: impl Iterator<Item = &'f Finding> + Clone, unbound: Vec<PointId>) {
-        let spoiled = sorted(foreign.clone().flat_map(|finding| finding.points.iter().copied()).chain(unbound.clone()));
+        let spoiled = sorted(foreign.clone().flat_map(|finding| finding.points.iter().copied()).chain(unbound));
         if spoiled.is_empty() {
             return;
         }
         let expected = self.expected(&spoiled);
-        let mut holes = unbound;
         for finding in foreign {
             let mut rows = self.without_culprits(finding, false);
             if finding.kind == Kind::Opposite {
@@ -33,12 +32,9 @@ impl Work<'_> {
                     rows = handed_over;
                 }
             }
-            holes.extend(rows.iter().filter(|(_, left)| row::sum(left) < LEAST_LEFT).map(|&(point, _)| point));
             self.put(rows);
         }
-        let holes = sorted(holes.into_iter().chain(spoiled.iter().copied().filter(|&point| {
-            row::sum(self.weights.row(point)) < LEAST_LEFT
-        })));
+        let holes = sorted(spoiled.iter().copied().filter(|&point| row::sum(self.weights.row(point)) < LEAST_LEFT));
         self.put(spoiled.iter().map(|&point| (point, self.row(point))).collect::<Vec<_>>());
         let filled = self.expected(&holes);
         self.put(holes.into_iter().map(|point| (point, Row::from_slice(filled.row(point)))));

@@ -31,7 +31,8 @@ impl Work<'_> {
             let winner = majority.or_else(|| least(sound.iter().copied(), misfit));
             let agreed: Row =
                 winner.map_or_else(|| vote(self.exam.surface, &self.weights, seams, group), |point| self.row(point));
-            let takers = group.iter().filter(|&point| (is_cracked(group) || is_mended(point)) && Some(*point) != winner);
+            let takers =
+                group.iter().filter(|&point| (is_cracked(group) || is_mended(point)) && Some(*point) != winner);
             rows.extend(takers.map(|&point| (point, agreed.clone())));
         }
         let closed = groups.into_iter().filter(|group| is_cracked(group)).cloned().collect();

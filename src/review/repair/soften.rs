@@ -3,58 +3,59 @@
 use rustc_hash::FxHashMap;
 
 use super::Work;
-use crate::base::PointId;
 use crate::base::geometry::median;
+use crate::base::{JointId, PointId};
 use crate::paint::repair::smooth;
 use crate::paint::{Canvas, Touches};
 use crate::review::exam::sorted;
 use crate::review::{Finding, Kind};
-use crate::weights::{Field, row};
+use crate::weights::{Field, Row, row};
 
 /// How far a crease is spread, in radii of its loop.
-const SPREAD: f32 = 0.35;
+const SPREAD: f32 = 0.6;
 const MOST_PASSES: f32 = 400.0;
 const NOISE_PASSES: usize = 2;
 
 impl Work<'_> {
     pub(super) fn soften(&mut self, finding: &Finding) {
-        if let Some(images) = self.images_around(&finding.points).filter(|_| crate::review::tune("MIR", 1.0) > 0.0) {
+        if let Some(images) = self.images_around(&finding.points) {
             return self.put(images);
         }
         if finding.kind == Kind::Noise {
-            return self.even_out(&finding.points);
+            return self.smooth(&finding.points, NOISE_PASSES);
         }
         let is_flagged = |point: PointId| finding.points.binary_search(&point).is_ok();
         self.exam.patches(finding.points.iter().copied(), is_flagged).iter().for_each(|ring| self.spread(ring));
     }
 
-    /// Smooths the points and those next to them, each among the joints that it has, so that sharp borders
-    /// nearby do not bleed.
-    fn even_out(&mut self, points: &[PointId]) {
-        let rim = if crate::review::tune("NRIM", 1.0) > 0.0 { self.exam.rim(points) } else { Vec::new() };
-        let (before, place) = (self.weights.clone(), sorted(rim.into_iter().chain(points.iter().copied())));
-        self.smooth(&place, crate::review::tune("NPASS", NOISE_PASSES as f32) as usize);
-        let keep = crate::review::tune("KEEP", 1.0);
-        let kept = |&point: &PointId| {
-            let mut kept = self.row(point);
-            if keep == 1.0 || keep == 2.0 && points.binary_search(&point).is_err() {
-            kept.retain(|entry| row::weight(before.row(point), entry.joint) > 0.0);
-            }
-            (point, row::normalized(if kept.is_empty() { before.row(point) } else { &kept }))
-        };
-        self.put(place.iter().map(kept).collect::<Vec<_>>());
-    }
-
+    /// Only the creased joint's share is spread: the other borders nearby are as the artist left them.
     fn spread(&mut self, ring: &[PointId]) {
         let (exam, count) = (self.exam, ring.len() as f32);
         let places = ring.iter().map(|&point| exam.surface.position(point));
         let centre = places.clone().sum::<glam::Vec3>() / count;
-        let reach = crate::review::tune("SPREAD", SPREAD) * exam.relative(places.map(|place| place.distance(centre)).sum::<f32>() / count);
+        let reach = SPREAD * exam.relative(places.map(|place| place.distance(centre)).sum::<f32>() / count);
         let edges = ring.iter().flat_map(|&point| exam.neighbours(point).map(move |next| exam.distance(point, next)));
         let Some(edge) = median(edges.filter(|&length| length > 0.0).collect()) else { return };
         // A pass goes halfway to the neighbours, and so spreads a step by about half an edge.
         let passes = (2.0 * reach / edge).powi(2).clamp(1.0, MOST_PASSES).round() as usize;
-        self.smooth(&self.within(ring, 2.0 * reach), passes);
+        let (band, before, joint) = (self.within(ring, 2.0 * reach), self.weights.clone(), self.creased_joint(ring));
+        self.smooth(&band, passes);
+        if let Some(joint) = joint {
+            let reshared = |&point: &PointId| (point, exam.shares.reshared(before.row(point), &self.row(point), joint));
+            self.put(band.iter().map(reshared).collect::<Vec<_>>());
+        }
+    }
+
+    /// The joint whose share changes most along the edges at a ring.
+    fn creased_joint(&self, ring: &[PointId]) -> Option<JointId> {
+        let (shares, mut changes) = (&self.exam.shares, Row::new());
+        for (a, b) in ring.iter().flat_map(|&point| self.exam.neighbours(point).map(move |next| (point, next))) {
+            let [a, b] = [a, b].map(|end| self.weights.row(end));
+            for joint in shares.between(a, b) {
+                row::add(&mut changes, joint, (shares.of(a, joint) - shares.of(b, joint)).powi(2));
+            }
+        }
+        row::strongest(&changes)
     }
 
     /// The points, and those that edges lead to within `reach` of the one that they start from.

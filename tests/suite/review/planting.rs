@@ -159,7 +159,11 @@ impl Host {
         let (_, spoiled) = self.mixed(centre, &row::of([(parent, 1.0)]), dice.between(0.3, 0.8));
         let copies = surface.points_of(vertex.mesh, vertex.primitive).unwrap().iter().filter(|&&point| point == centre);
         // Copies that only touch, or that lie back to back, make no seam.
-        let is_sheet = surface.adjacency().links(centre).iter().all(|link| surface.triangles_along(centre, link.point).count() == 2);
+        let is_sheet = surface
+            .adjacency()
+            .links(centre)
+            .iter()
+            .all(|link| surface.triangles_along(centre, link.point).count() == 2);
         if copies.count() < 2 || !is_sheet || !self.shows(centre, &spoiled) || !surface.accepts(centre, parent) {
             return None;
         }
@@ -168,7 +172,8 @@ impl Host {
         let copy = points[vertex.index];
         let is_border = |link: &sinew::surface::Link| parted.surface.triangles_along(copy, link.point).count() == 1;
         let used = parted.surface.triangles_at(copy).len();
-        let opens = used < surface.triangles_at(centre).len() && parted.surface.adjacency().links(copy).iter().any(is_border);
+        let opens =
+            used < surface.triangles_at(centre).len() && parted.surface.adjacency().links(copy).iter().any(is_border);
         opens.then(|| self.file(&parted, vec![(copy, spoiled)]))
     }
 
@@ -177,7 +182,8 @@ impl Host {
         let (anatomy, surface) = (self.sound.anatomy(), self.surface());
         let joint = row::strongest(&self.row(dice.pick(&self.points)?))?;
         let hops = anatomy.hops(joint, row::strongest(&self.row(centre))?, |joint| anatomy.areas[joint.index()] > 0.0);
-        let (radius, peak, softness) = (dice.between(0.003, 0.025), dice.between(0.2, 1.3).min(1.0), dice.unit().round());
+        let (radius, peak, softness) =
+            (dice.between(0.003, 0.025), dice.between(0.2, 1.3).min(1.0), dice.unit().round());
         let dab = |point: PointId| {
             let away = surface.position(point).distance(surface.position(centre)) / (radius * surface.size());
             self.mixed(point, &row::of([(joint, 1.0)]), peak * (1.0 - softness * away * away))
@@ -202,7 +208,8 @@ impl Host {
             self.row(point).into_iter().partition(|entry| is_below(entry.joint))
         };
         let blend = |joint: &JointId| 0.5 - (row::sum(&split(centre, *joint).0) - 0.5).abs();
-        let joint = greatest(self.row(centre).iter().map(|entry| entry.joint), blend).filter(|joint| blend(joint) > 0.2)?;
+        let joint =
+            greatest(self.row(centre).iter().map(|entry| entry.joint), blend).filter(|joint| blend(joint) > 0.2)?;
         Some(move |point| split(point, joint))
     }
 
@@ -211,8 +218,7 @@ impl Host {
         let split = self.bend(centre)?;
         let hardened = |&point: &PointId| {
             let (moved, rest) = split(point);
-            (!moved.is_empty() && !rest.is_empty())
-                .then(|| (point, if row::sum(&moved) >= 0.5 { moved } else { rest }))
+            (!moved.is_empty() && !rest.is_empty()).then(|| (point, if row::sum(&moved) >= 0.5 { moved } else { rest }))
         };
         Some(self.points.iter().filter_map(hardened).collect()).filter(|rows: &Rows| rows.len() >= 12)
     }

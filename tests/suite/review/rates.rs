@@ -47,7 +47,10 @@ fn trial(name: &str, host: &Host, known: &[Finding], kind: Kind, seed: u64) -> O
     let removed = 1.0 - host.posed_error(&planted.document) / damage;
     if !is_found || removed < if is_warning { 0.0 } else { 0.9 } {
         let told: Vec<_> = covering.iter().map(|finding| (finding.severity, &finding.message)).collect();
-        eprintln!("{name}, {kind:?} {seed}: found {is_found}, removed {removed:.2} of {} vertices; {told:?}", planted.points.len());
+        eprintln!(
+            "{name}, {kind:?} {seed}: found {is_found}, removed {removed:.2} of {} vertices; {told:?}",
+            planted.points.len()
+        );
     }
     Some((is_found, removed))
 }
