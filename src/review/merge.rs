@@ -11,6 +11,7 @@ use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity};
 use crate::base::JointId;
 use crate::base::places::{places, within};
+use crate::weights::row;
 
 /// Suspects of one kind and joint that come this near are one.
 const NEAR: f32 = 0.03;
@@ -18,6 +19,7 @@ const NEAR: f32 = 0.03;
 const CELL: f32 = NEAR / 5.0;
 /// The sizes of mirror images differ by less than this factor.
 const ALIKE: f32 = 1.5;
+const BLEED_HOPS: usize = 3;
 
 /// Disjoint sets of the numbers from zero up.
 pub struct Sets(Vec<usize>);
@@ -87,7 +89,8 @@ fn with_images(exam: &Exam, suspects: Vec<Suspect>) -> impl Iterator<Item = Susp
     let centre = |found: &Suspect| {
         found.points.iter().map(|&point| exam.surface.position(point)).sum::<Vec3>() / found.points.len() as f32
     };
-    let warnings = suspects.iter().enumerate().filter(|(_, found)| found.severity == Severity::Warning);
+    let warnings =
+        suspects.iter().enumerate().filter(|(_, found)| found.severity == Severity::Warning || is_bleed(exam, found));
     let centres: Vec<(Vec3, usize)> = warnings.map(|(at, found)| (centre(found), at)).collect();
     let (tree, mut sets) = (places(centres.iter().copied()), Sets::new(suspects.len()));
     for &(centre, at) in &centres {
@@ -99,9 +102,18 @@ fn with_images(exam: &Exam, suspects: Vec<Suspect>) -> impl Iterator<Item = Susp
         within(&tree, image, NEAR * exam.surface.size()).filter(is_alike).for_each(|other| sets.join(at, other));
     }
     sets.gather(suspects).into_iter().filter_map(|set| {
-        let scope = if set.len() > 1 { Scope::BothSides } else { Scope::Place };
-        united(set).map(|found| Suspect { scope, ..found })
+        let has_both = set.len() > 1;
+        let found = united(set)?;
+        Some(if has_both { Suspect { scope: Scope::BothSides, severity: Severity::Warning, ..found } } else { found })
     })
+}
+
+/// Whether it is a minor weight from just across the centre line. Automatic weights leave those on both sides alike.
+fn is_bleed(exam: &Exam, found: &Suspect) -> bool {
+    let (Kind::Opposite, Some(joint), Some((_, [own, likelier]))) = (found.kind, found.joint, &found.witness) else {
+        return false;
+    };
+    row::weight(own, joint) < 0.5 && row::strongest(likelier).is_some_and(|host| exam.hops(joint, host) <= BLEED_HOPS)
 }
 
 /// The worst of them speaks for all.

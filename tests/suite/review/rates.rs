@@ -9,7 +9,7 @@ use super::findings;
 use super::planting::{Dice, Host};
 use crate::support::{corpus, run};
 
-const CHARACTERS: [&str; 12] = [
+const CHARACTERS: [&str; 11] = [
     "fox.glb",
     "cesium-man.glb",
     "sintel.glb",
@@ -18,7 +18,6 @@ const CHARACTERS: [&str; 12] = [
     "lumberjack.glb",
     "godette.vrm",
     "quaternius-male.glb",
-    "quaternius-female.glb",
     "horse.glb",
     "dragon.glb",
     "bird.glb",
@@ -103,7 +102,13 @@ fn noise_is_found_and_smoothed() {
 #[test]
 fn untouched_characters_get_few_findings_and_fix_hardly_moves_them() {
     let Some(folder) = corpus() else { return };
-    let others = ["hand.gltf", "twist-cubic-spline.gltf", "recursive-skeletons.glb", "rigged-simple.gltf"];
+    let others = [
+        "quaternius-female.glb",
+        "hand.gltf",
+        "twist-cubic-spline.gltf",
+        "recursive-skeletons.glb",
+        "rigged-simple.gltf",
+    ];
     let judge = |name: &&str| {
         let [sound, mut fixed] = [(); 2].map(|()| Document::open(&folder.join(name)).unwrap());
         let (count, host) = (findings(&sound).len(), Host::new(sound));
