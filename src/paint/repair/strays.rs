@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::anatomy::MirrorMap;
 use crate::base::geometry::{distance_to_segment, greatest, least};
+use crate::base::places::{nearest, places};
 use crate::base::{Groups, JointId, PointId};
 use crate::paint::Canvas;
 use crate::surface::Character;
@@ -77,19 +78,26 @@ impl Search<'_> {
         }
     }
 
-    fn strays(&self, points: &[PointId]) -> Vec<PointId> {
-        let (mut islands, mut seen) = (Vec::new(), FxHashSet::default());
-        for &seed in points {
-            if self.weight(seed) > ISLAND_WEIGHT && seen.insert(seed) {
-                let mut island = vec![seed];
-                self.spread(&mut island, &mut seen, |point| self.weight(point) > ISLAND_WEIGHT);
-                islands.push(island);
-            }
-        }
-        let remoteness = |&point: &PointId| (self.distance(point, self.joint) + 0.01) / self.weight(point);
-        let Some(home) = least(&islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min)) else {
-            return Vec::new();
+    /// The connected patches of the joint's weight. Their points are added to `seen`.
+    fn islands(&self, points: &[PointId], seen: &mut FxHashSet<PointId>) -> Vec<Vec<PointId>> {
+        let is_inside = |point: PointId| self.weight(point) > ISLAND_WEIGHT;
+        let grow = |&seed: &PointId| {
+            let mut island = (is_inside(seed) && seen.insert(seed)).then(|| vec![seed])?;
+            self.spread(&mut island, seen, is_inside);
+            Some(island)
         };
+        points.iter().filter_map(grow).collect()
+    }
+
+    fn home<'i>(&self, islands: &'i [Vec<PointId>]) -> Option<&'i Vec<PointId>> {
+        let remoteness = |&point: &PointId| (self.distance(point, self.joint) + 0.01) / self.weight(point);
+        least(islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min))
+    }
+
+    fn strays(&self, points: &[PointId]) -> Vec<PointId> {
+        let mut seen = FxHashSet::default();
+        let islands = self.islands(points, &mut seen);
+        let Some(home) = self.home(&islands) else { return Vec::new() };
         let mut strays: Vec<PointId> =
             islands.iter().filter(|island| self.is_stray(island, home)).flatten().copied().collect();
         // The faint fringe of an island goes with it.
@@ -145,21 +153,11 @@ pub(crate) fn far_islands(canvas: &Canvas, character: &Character, weights: &Weig
 
 impl Search<'_> {
     fn far_islands(&self, points: &[PointId]) -> Vec<Island> {
-        use crate::base::places::{nearest, places};
-
         let (surface, mut seen) = (&self.character.surface, FxHashSet::default());
         let is_inside = |point: PointId| self.weight(point) > ISLAND_WEIGHT;
-        let grow = |&seed: &PointId| {
-            let mut island = (is_inside(seed) && seen.insert(seed)).then(|| vec![seed])?;
-            self.spread(&mut island, &mut seen, is_inside);
-            Some(island)
-        };
-        let islands: Vec<Vec<PointId>> = points.iter().filter_map(grow).collect();
         let is_far = |point: PointId| self.distance(point, self.joint) > FAR;
-        let remoteness = |&point: &PointId| (self.distance(point, self.joint) + 0.01) / self.weight(point);
-        let Some(home) = least(&islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min)) else {
-            return Vec::new();
-        };
+        let islands = self.islands(points, &mut seen);
+        let Some(home) = self.home(&islands) else { return Vec::new() };
         let home_places =
             std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
         let describe = |island: &Vec<PointId>| {
