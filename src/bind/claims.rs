@@ -40,6 +40,8 @@ const SLIT_COST: f32 = 15.0;
 const RIVAL: (f32, f32) = (2.0, 4.0);
 /// The longest that such a claim takes to fade, so that the jaw does not seep along the roof of the mouth.
 const HELD: f32 = 0.025;
+/// It keeps this much of its length at least: a very costly claim is a doubtful one.
+const LEAST_KEPT: f32 = 0.15;
 
 pub struct Claim {
     /// Normalized. Empty if the site's skin accepts none of the joints.
@@ -134,6 +136,6 @@ impl Claims<'_> {
         row::scale_to(&mut row, 1.0, |_| true);
         let rivalry = rivals.iter().map(|(cost, slit)| slit * ramp(best / cost, RIVAL)).fold(0.0, f32::max);
         let cost = (best * best_in_open).sqrt();
-        Claim { row, cost: cost * (HELD / cost).min(1.0).powf(rivalry) }
+        Claim { row, cost: cost * (HELD / cost).clamp(LEAST_KEPT, 1.0).powf(rivalry) }
     }
 }
