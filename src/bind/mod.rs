@@ -36,6 +36,7 @@ pub use doubt::Tolerance;
 pub use fit::Fit;
 pub use joint_match::{JointMatch, Rigged, match_joints};
 pub use methods::bind;
+pub(crate) use nearest::Faces;
 pub use parts::body_parts;
 pub use request::{Method, Request, Wanted};
 pub use transfer::{Transfer, Transferred, transfer};

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail};
 use clap::builder::RangedU64ValueParser;
 use rayon::prelude::*;
 use serde_json::json;
-use sinew::base::files;
+use sinew::base::{Progress, files};
 use sinew::document::Document;
-use sinew::review::{Finding, Limits, Severity, new_or_worse};
+use sinew::review::{Finding, Limits, Severity, motion, new_or_worse};
 use sinew::weights::MAX_LIMIT;
 
 use super::output::{complain, name_of, open, printable, say, warn};
@@ -32,6 +32,12 @@ pub struct Arguments {
     /// The most joints that the engine takes for a mesh
     #[arg(long, value_name = "N")]
     max_joints: Option<NonZeroUsize>,
+    /// Also rank the worst collapse, stretch and poke-through over the range of motion
+    #[arg(long)]
+    motion: bool,
+    /// Like --motion, over this clip
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
     /// List only what is new or worse since this version
     #[arg(long, value_name = "OLD")]
     before: Option<PathBuf>,
@@ -53,9 +59,9 @@ struct Checked {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     refuse_to_overwrite_input(arguments)?;
     let limits = Limits { influences: arguments.max_influences, joints: arguments.max_joints.map(NonZeroUsize::get) };
-    let before = arguments.before.as_deref().map(|path| examine(path, limits)).transpose()?;
+    let before = arguments.before.as_deref().map(|path| examine(path, limits, arguments)).transpose()?;
     let check = |path: &PathBuf| {
-        let (document, mut findings) = examine(path, limits)?;
+        let (document, mut findings) = examine(path, limits, arguments)?;
         let character = document.character();
         if let Some((old, old_findings)) = &before {
             findings = new_or_worse((character, findings), (old.character(), old_findings));
@@ -66,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         };
         Ok(Checked {
             file: path.display().to_string(),
-            findings: findings.into_iter().map(named).collect(),
+            findings: motion::shortlist(findings, document.anatomy()).into_iter().map(named).collect(),
             failing: if arguments.strict { Severity::Warning } else { Severity::Error },
             input_warnings: character.warnings.clone(),
         })
@@ -95,9 +101,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     })
 }
 
-fn examine(path: &Path, limits: Limits) -> Result<(Document, Vec<Finding>)> {
+fn examine(path: &Path, limits: Limits, arguments: &Arguments) -> Result<(Document, Vec<Finding>)> {
     let document = open(path)?;
-    let findings = document.checkup().findings(limits).with_context(name_of(path))?;
+    let checkup = document.checkup();
+    let mut findings = checkup.findings(limits).with_context(name_of(path))?;
+    if arguments.motion || arguments.clip.is_some() {
+        let in_motion = checkup.motion_findings(arguments.clip.as_deref(), &Progress::default());
+        findings.extend(in_motion.with_context(name_of(path))?);
+        findings.sort_by_key(|finding| finding.waiver.is_some());
+    }
     Ok((document, findings))
 }
 
@@ -116,7 +128,7 @@ fn refuse_to_overwrite_input(arguments: &Arguments) -> Result<()> {
 
 impl Checked {
     fn failures(&self) -> usize {
-        self.findings.iter().filter(|(finding, _)| finding.severity >= self.failing).count()
+        self.findings.iter().filter(|(finding, _)| finding.is_open(self.failing)).count()
     }
 
     fn passed(&self) -> bool {
@@ -130,19 +142,31 @@ impl Checked {
                 "kind": finding.kind.name(),
                 "severity": finding.severity.name(),
                 "joint": joint,
-                "clip": finding.moment.map(|moment| moment.clip),
-                "time": finding.moment.map(|moment| moment.time),
+                "clip": finding.moment.as_ref().map(|moment| &moment.clip),
+                "time": finding.moment.as_ref().map(|moment| moment.time),
                 "message": finding.message,
                 "vertices": finding.vertices,
             })
         };
-        let findings: Vec<_> = self.findings.iter().map(entry).collect();
-        json!({"version": 1, "file": self.file, "passed": self.passed(), "findings": findings}).to_string()
+        let (mut findings, mut waived) = (Vec::new(), Vec::new());
+        for named in &self.findings {
+            let mut entry = entry(named);
+            if let Some(reason) = &named.0.waiver {
+                entry["reason"] = reason.as_str().into();
+            }
+            if named.0.waiver.is_some() { &mut waived } else { &mut findings }.push(entry);
+        }
+        json!({"version": 1, "file": self.file, "passed": self.passed(), "findings": findings, "waived": waived})
+            .to_string()
     }
 
     fn text(&self) -> String {
         let count = |severity: Severity| {
-            let count = self.findings.iter().filter(|(finding, _)| finding.severity == severity).count();
+            let count = self
+                .findings
+                .iter()
+                .filter(|(finding, _)| finding.severity == severity && finding.waiver.is_none())
+                .count();
             format!("{count} {}{}", severity.name(), if count == 1 { "" } else { "s" })
         };
         let verdict = if self.passed() { "passed" } else { "failed" };
@@ -153,8 +177,11 @@ impl Checked {
 }
 
 fn line(finding: &Finding) -> String {
-    let moment = finding.moment.map_or_else(String::new, |at| format!(" ({} at {} s)", at.clip, at.time));
-    format!("{:7} {}: {}{moment}", finding.severity.name(), finding.id, finding.message)
+    let moment = finding.moment.as_ref().map_or_else(String::new, |at| format!(" ({} at {} s)", at.clip, at.time));
+    match &finding.waiver {
+        Some(reason) => format!("waived  {}: {}{moment}: {reason}", finding.id, finding.message),
+        None => format!("{:7} {}: {}{moment}", finding.severity.name(), finding.id, finding.message),
+    }
 }
 
 /// A suite for each file, and a case for each finding. A file with none has one case, so that it is counted.
@@ -173,9 +200,10 @@ fn junit(checked: &[&Checked]) -> String {
         }
         for (finding, _) in &checked.findings {
             let (kind, message, told) = (finding.kind.name(), escaped(&finding.message), escaped(&line(finding)));
-            let body = match finding.severity >= checked.failing {
-                true => format!("<failure type=\"{kind}\" message=\"{message}\">{told}</failure>"),
-                false => format!("<system-out>{told}</system-out>"),
+            let body = match (&finding.waiver, finding.is_open(checked.failing)) {
+                (Some(_), _) => format!("<skipped message=\"{told}\"/>"),
+                (None, true) => format!("<failure type=\"{kind}\" message=\"{message}\">{told}</failure>"),
+                (None, false) => format!("<system-out>{told}</system-out>"),
             };
             xml += &format!("    <testcase classname=\"{file}\" name=\"{}\">{body}</testcase>\n", finding.id);
         }

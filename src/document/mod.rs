@@ -5,6 +5,7 @@
 //! changes nothing.
 
 mod arguments;
+mod baseline;
 mod binding;
 mod clips;
 pub mod command;
@@ -15,6 +16,7 @@ mod hand_pose;
 mod hiding;
 mod history;
 mod layering;
+mod notes;
 mod posing;
 mod project;
 mod relink;
@@ -35,6 +37,7 @@ use std::sync::Arc;
 
 pub use clips::AddedClip;
 pub use command::Command;
+pub use notes::{Note, Waiver};
 pub use posing::{ClipId, Playhead};
 pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_project_name};
 pub use review::Checkup;

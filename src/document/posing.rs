@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Document;
 use super::arguments::not_negative;
 use super::command::SetPose;
+use super::state::State;
 use crate::base::{Error, Result, names};
 use crate::skeleton::{Clip, Pose};
 
@@ -43,11 +44,7 @@ impl Document {
     }
 
     pub fn clip(&self, clip: ClipId) -> &Clip {
-        match clip {
-            ClipId::RangeOfMotion => self.state.range_of_motion(),
-            ClipId::Added(index) => &self.state.added_clips[index].clip,
-            ClipId::File(index) => &self.character().clips[index],
-        }
+        self.state.clip(clip)
     }
 
     /// The range of motion if there is one, the added clips, then the file's.
@@ -92,10 +89,25 @@ impl Document {
         Ok(())
     }
 
-    /// The file's own clip goes first, should it be named like the range of motion.
     pub(super) fn find_clip(&self, name: &str) -> Result<ClipId> {
+        self.state.find_clip(name)
+    }
+}
+
+impl State {
+    pub fn clip(&self, clip: ClipId) -> &Clip {
+        match clip {
+            ClipId::RangeOfMotion => self.range_of_motion(),
+            ClipId::Added(index) => &self.added_clips[index].clip,
+            ClipId::File(index) => &self.subject.character.clips[index],
+        }
+    }
+
+    /// The file's own clip goes first, should it be named like the range of motion.
+    pub fn find_clip(&self, name: &str) -> Result<ClipId> {
+        let own = (0..self.subject.character.clips.len()).map(ClipId::File);
         let clips: Vec<ClipId> =
-            self.clip_ids().filter(|&clip| clip != ClipId::RangeOfMotion).chain([ClipId::RangeOfMotion]).collect();
+            (0..self.added_clips.len()).map(ClipId::Added).chain(own).chain([ClipId::RangeOfMotion]).collect();
         Ok(clips[names::find("clip", name, clips.iter().map(|&clip| self.clip(clip).name.as_str()))?])
     }
 }

@@ -3,27 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde::Deserialize;
-
 use super::arguments::influence_limit;
+use super::command::Fix;
 use super::{Document, Report, Snapshot};
-use crate::base::{Context, JointId, PointId, Result, names};
+use crate::base::{Context, Error, JointId, PointId, Progress, Result, names};
 use crate::gltf::{self, Outside, Source};
 use crate::paint::{Canvas, Obstacle, Touches, cover};
 use crate::review::{self, Case, Finding, Kind, Limits, Repair, Severity};
 use crate::surface::{ClusterTree, PartState, Posed, Stance};
-use crate::weights::{Row, WeightTable, row};
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Fix {
-    /// By id. None takes every error.
-    pub findings: Option<Vec<String>>,
-    /// Takes every warning as well.
-    pub warnings: bool,
-    /// The engine's limit that the findings were made with.
-    pub max_influences: Option<usize>,
-}
+use crate::weights::{Field, Row, WeightTable, row};
 
 /// The document as a check needs it. It is cheap to make, and can go to another thread.
 #[derive(Clone)]
@@ -36,7 +24,54 @@ pub struct Checkup {
 
 impl Checkup {
     pub fn findings(&self, limits: Limits) -> Result<Vec<Finding>> {
-        self.with_case(limits, review::check)
+        self.with_case(limits, false, |case| self.with_waivers(review::check(case)))
+    }
+
+    /// Over a clip of this name, or else the range of motion. [`review::motion::shortlist`] cuts them down.
+    pub fn motion_findings(&self, clip: Option<&str>, progress: &Progress) -> Result<Vec<Finding>> {
+        let state = &self.snapshot.state;
+        let clip = clip.map_or(Ok(state.range_of_motion()), |name| Result::Ok(state.clip(state.find_clip(name)?)))?;
+        let found = self.with_case(Limits::default(), true, |case| review::motion::check(case, clip, progress))?;
+        Ok(self.with_waivers(found?))
+    }
+
+    /// The points that shown parts cover at the bind pose.
+    pub fn covered_points(&self) -> Field {
+        let posed = self.posed(&self.snapshot.state.flat.result);
+        review::motion::Cover::of(posed.surface, &posed).field()
+    }
+
+    /// Whether a check of the document would find the same now.
+    pub fn finds_the_same(&self, document: &Document) -> bool {
+        let (ours, theirs) = (&self.snapshot.state, &document.state);
+        ours.subject == theirs.subject
+            && ours.flat.result == theirs.flat.result
+            && (&ours.rules, &ours.joins, &ours.tuned_motion) == (&theirs.rules, &theirs.joins, &theirs.tuned_motion)
+            && (&ours.remarks.waivers, ours.rewrites_bad_weights)
+                == (&theirs.remarks.waivers, theirs.rewrites_bad_weights)
+    }
+
+    /// Whether the document shows the same parts and points now.
+    pub fn shows_the_same(&self, document: &Document) -> bool {
+        let (ours, theirs) = (&self.snapshot.state, &document.state);
+        (&ours.subject, &ours.parts, &ours.hidden) == (&theirs.subject, &theirs.parts, &theirs.hidden)
+    }
+
+    fn with_waivers(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        self.snapshot.state.remarks.laid_on(findings, &self.snapshot.state.subject.character.surface)
+    }
+
+    fn posed<'a>(&'a self, weights: &'a WeightTable) -> Posed<'a> {
+        let state = &self.snapshot.state;
+        Posed {
+            surface: &state.subject.character.surface,
+            tree: &self.tree,
+            weights,
+            stance: &self.stance,
+            part_states: &state.parts,
+            hidden: state.hidden.as_ref(),
+            joins: &state.joins,
+        }
     }
 
     /// Whether the document has had no edit since.
@@ -44,15 +79,15 @@ impl Checkup {
         self.snapshot.is_current(document)
     }
 
-    fn with_case<T>(&self, limits: Limits, work: impl FnOnce(&Case) -> T) -> Result<T> {
+    fn with_case<T>(&self, limits: Limits, skips_hidden: bool, work: impl FnOnce(&Case) -> T) -> Result<T> {
         let (state, weights) = (&self.snapshot.state, &self.stored_weights()?);
         let (character, part_states) = (&state.subject.character, &all_shown(&state.parts));
-        let (surface, joins) = (&character.surface, &state.joins);
+        let posed = self.posed(weights);
         let is_kept = |&point: &PointId| {
             !state.rewrites_bad_weights && state.flat.result.row(point) == character.weights.row(point)
         };
         let canvas = Canvas {
-            posed: Posed { surface, tree: &self.tree, weights, stance: &self.stance, part_states, hidden: None, joins },
+            posed: if skips_hidden { posed } else { Posed { part_states, hidden: None, ..posed } },
             anatomy: &state.subject.anatomy,
             rules: &super::State::row_rules(&state.rules, character),
             normalize: true,
@@ -111,9 +146,9 @@ impl Document {
     pub(super) fn fix(&mut self, command: &Fix) -> Result<Report> {
         self.need_skin()?;
         let limits = Limits { influences: command.max_influences.map(influence_limit).transpose()?, joints: None };
-        let subject = self.subject().clone();
-        let planned = self.checkup().with_case(limits, |case| {
-            let findings = review::check(case);
+        let (subject, checkup) = (self.subject().clone(), self.checkup());
+        let planned = checkup.with_case(limits, false, |case| {
+            let findings = checkup.with_waivers(review::check(case));
             let chosen = choose(&findings, command)?;
             let repair = (!chosen.is_empty()).then(|| review::repair(case, subject.mirror_map(), &chosen));
             Result::Ok((chosen.into_iter().cloned().collect::<Vec<_>>(), repair))
@@ -171,11 +206,15 @@ impl Document {
 
 fn choose<'a>(findings: &'a [Finding], command: &Fix) -> Result<Vec<&'a Finding>> {
     for id in command.findings.iter().flatten() {
+        if Kind::of_id(id).is_some_and(Kind::needs_motion) {
+            return Err(Error::invalid(format!("{id} is found in motion, and has no repair but painting")));
+        }
         names::find("finding", id, findings.iter().map(|finding| finding.id.as_str())).at(|| "findings")?;
     }
     let is_chosen = |finding: &&Finding| {
-        let is_error = finding.severity == Severity::Error;
-        command.findings.as_ref().map_or(is_error, |ids| ids.contains(&finding.id)) || command.warnings && !is_error
+        let is_named =
+            command.findings.as_ref().map_or(finding.is_open(Severity::Error), |ids| ids.contains(&finding.id));
+        is_named || command.warnings && finding.severity == Severity::Warning && finding.waiver.is_none()
     };
     Ok(findings.iter().filter(is_chosen).collect())
 }

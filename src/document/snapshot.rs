@@ -82,7 +82,9 @@ impl Document {
 impl State {
     /// Whether it holds work that an export would not keep.
     fn needs_project(&self) -> bool {
-        self.stack.layers().len() > 1 || self.added_clips.iter().any(|added| added.keys.is_some())
+        self.stack.layers().len() > 1
+            || !self.remarks.is_empty()
+            || self.added_clips.iter().any(|added| added.keys.is_some())
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Subject;
 use super::clips::{AddedClip, TunedMotion};
 use super::hand_pose::HandPose;
+use super::notes::Remarks;
 use crate::base::JointId;
 use crate::layers::{Flat, LayerStack};
 use crate::surface::{Character, Joins, PartState};
@@ -47,6 +48,7 @@ pub(super) struct State {
     pub tuned_motion: Option<TunedMotion>,
     /// Whether an export replaces the negative and non-finite weights that the file came with.
     pub rewrites_bad_weights: bool,
+    pub remarks: Arc<Remarks>,
     pub copied_weights: Option<Row>,
     pub sampled_weight: Option<f32>,
 }
@@ -78,6 +80,7 @@ impl State {
             added_clips: Vec::new(),
             tuned_motion: None,
             rewrites_bad_weights: false,
+            remarks: Arc::default(),
             copied_weights: None,
             sampled_weight: None,
             subject,

@@ -118,10 +118,7 @@ impl Document {
     }
 
     pub(super) fn parted_points(&self) -> impl Iterator<Item = PointId> {
-        let point = |vertex: &VertexId| {
-            self.character().surface.points_of(vertex.mesh, vertex.primitive).ok()?.get(vertex.index).copied()
-        };
-        self.subject().parted.keys().filter_map(point)
+        self.subject().parted.keys().filter_map(|&vertex| self.character().surface.point_of(vertex))
     }
 }
 

@@ -27,11 +27,16 @@ pub fn findings(exam: &Exam, mut suspects: Vec<Suspect>) -> Vec<Finding> {
             kind: suspect.kind,
             severity: suspect.severity,
             joint: suspect.joint,
-            moment: time(exam, &suspect, &extremes).map(|time| Moment { clip: RangeOfMotion::CLIP_NAME, time }),
+            moment: match &suspect.scope {
+                Scope::Motion { moment, .. } => Some(moment.clone()),
+                _ => time(exam, &suspect, &extremes)
+                    .map(|time| Moment { clip: RangeOfMotion::CLIP_NAME.to_owned(), time }),
+            },
             message: wording::message(exam, &suspect, vertices.len()),
             vertices: by_primitive(&vertices),
             size: suspect.size,
-            is_repairable: !matches!(suspect.scope, Scope::Mesh { .. }),
+            is_repairable: !matches!(suspect.scope, Scope::Mesh { .. } | Scope::Motion { .. }),
+            waiver: None,
             points: suspect.points,
             culprits: suspect.culprits,
         }
@@ -65,6 +70,7 @@ fn by_primitive(vertices: &[VertexId]) -> Vec<Vertices> {
 fn id(exam: &Exam, suspect: &Suspect, first: Option<&VertexId>, attempt: usize) -> String {
     let key = match (&suspect.scope, first) {
         (Scope::Mesh { name, .. }, _) => format!("mesh {name}"),
+        (Scope::Motion { .. }, _) => wording::joint_name(exam, suspect.joint).to_owned(),
         (Scope::Rule(_), _) | (_, None) => String::new(),
         (_, Some(VertexId { mesh, primitive, index })) => {
             format!("{} {mesh} {primitive} {index}", wording::joint_name(exam, suspect.joint))

@@ -16,6 +16,9 @@ pub enum Kind {
     Opposite,
     Crease,
     Noise,
+    Collapse,
+    Stretch,
+    Poke,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +27,10 @@ pub enum Severity {
     Error,
 }
 
-/// A time in the range of motion.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A time in a clip.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Moment {
-    pub clip: &'static str,
+    pub clip: String,
     pub time: f32,
 }
 
@@ -55,10 +58,19 @@ pub struct Finding {
     pub vertices: Vec<Vertices>,
     /// About how far a turn of 60° misplaces the worst point, as a share of the character's size.
     pub size: f32,
-    /// False where no change of weights can mend it.
+    /// False where Fix has no repair for it.
     pub is_repairable: bool,
+    /// Why it may stay. A waived finding fails no file.
+    pub waiver: Option<String>,
     /// The weights that do not belong, in rising order.
     pub(super) culprits: Vec<(PointId, JointId)>,
+}
+
+impl Finding {
+    /// Whether it is at least this grave, and not waived.
+    pub fn is_open(&self, least: Severity) -> bool {
+        self.severity >= least && self.waiver.is_none()
+    }
 }
 
 impl Kind {
@@ -72,7 +84,21 @@ impl Kind {
             Self::Opposite => "opposite",
             Self::Crease => "crease",
             Self::Noise => "noise",
+            Self::Collapse => "collapse",
+            Self::Stretch => "stretch",
+            Self::Poke => "poke",
         }
+    }
+
+    pub fn of_id(id: &str) -> Option<Self> {
+        use Kind::*;
+        let kinds = [Unbound, Sum, Influences, Crack, Stray, Opposite, Crease, Noise, Collapse, Stretch, Poke];
+        kinds.into_iter().find(|kind| id.split('-').next() == Some(kind.name()))
+    }
+
+    /// Whether only playing a clip finds it.
+    pub fn needs_motion(self) -> bool {
+        matches!(self, Self::Collapse | Self::Stretch | Self::Poke)
     }
 }
 

@@ -1,15 +1,17 @@
 //! Finds what is wrong with a character's weights, and repairs it.
 //!
 //! Each detector gives *suspects*. Those that belong together are merged, and then described as [`Finding`]s.
-//! No detector poses the mesh: see [`shares`]. Lengths are shares of the character's size.
+//! Only those in [`motion`] pose the mesh: see [`shares`]. Lengths are shares of the character's size.
 
 mod cracks;
 mod creases;
 mod describe;
+mod difference;
 mod exam;
 mod finding;
 mod merge;
 mod meshes;
+pub mod motion;
 mod noise;
 mod opposite;
 mod repair;
@@ -21,6 +23,7 @@ mod strays;
 mod suspect;
 mod wording;
 
+pub use difference::Difference;
 pub use finding::{Finding, Kind, Moment, Severity, Vertices};
 pub use repair::{Repair, repair};
 pub use since::new_or_worse;
@@ -44,7 +47,7 @@ pub struct Limits {
 /// All that a check reads.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    /// For its anatomy, rules and joins. What is selected, hidden or posed makes no difference.
+    /// For its anatomy, rules and joins. What is hidden matters in motion alone; the selection and the pose never do.
     pub canvas: Canvas<'a>,
     pub character: &'a Character,
     /// As an export stores them.

@@ -43,6 +43,10 @@ impl Shares {
         self.carries[joint.index()]
     }
 
+    pub fn parent(&self, joint: JointId) -> Option<JointId> {
+        self.parents[joint.index()]
+    }
+
     fn moves(&self, joint: JointId, other: JointId) -> bool {
         self.spans[joint.index()].contains(&self.spans[other.index()].start)
     }

@@ -23,6 +23,10 @@ pub fn new_or_worse(
                 && old.severity >= finding.severity
                 && WORSE * old.size >= finding.size
         };
+        // Where a joint pinches or stretches shifts with every stroke, so its name is all that is compared.
+        if finding.kind.needs_motion() {
+            return !old_findings.iter().any(|old| old.id == finding.id && was_as_bad(old));
+        }
         !finding.points.iter().all(|&point| within(&tree, character.surface.position(point), reach).any(was_as_bad))
     });
     findings

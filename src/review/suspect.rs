@@ -1,6 +1,6 @@
 //! What a detector has found, before merging.
 
-use super::{Kind, Severity};
+use super::{Kind, Moment, Severity};
 use crate::base::{JointId, PointId};
 use crate::weights::Row;
 
@@ -26,6 +26,8 @@ pub enum Scope {
     Rule(String),
     /// A whole mesh, which no change of weights can mend.
     Mesh { name: String, message: String },
+    /// All that one joint does badly in one frame.
+    Motion { moment: Moment, message: String },
 }
 
 impl Suspect {

@@ -22,21 +22,21 @@ pub fn message(exam: &Exam, suspect: &Suspect, vertices: usize) -> String {
     let joint = twin.map_or(name.to_owned(), |twin| format!("{name} or {}", joint_name(exam, Some(twin))));
     let place = host.map_or_else(String::new, |host| place(exam, host, has_both));
     match (&suspect.scope, suspect.kind) {
-        (Scope::Mesh { message, .. }, _) => message.clone(),
+        (Scope::Mesh { message, .. } | Scope::Motion { message, .. }, _) => message.clone(),
         (Scope::Rule(fault), _) => format!("{count} {have} {fault}"),
         (_, Kind::Unbound) => format!("{count}{place} {have} no weights"),
         (_, Kind::Crack) => format!("a seam{place} opens when {joint} turns: its {count} are not weighted alike"),
         (_, Kind::Stray) => format!("{count}{place} {follow} {joint}"),
         (_, Kind::Opposite) => format!("{count}{place} {follow} {joint}, on the other side"),
         (_, Kind::Crease) => format!("the skin creases where {joint} bends: {count} {have} no blend"),
-        (_, Kind::Noise | Kind::Sum | Kind::Influences) => {
+        _ => {
             format!("{count}{place} {have} uneven weights, which show when {joint} turns")
         }
     }
 }
 
 /// Where the skin that follows a joint lies, with a space in front.
-fn place(exam: &Exam, joint: JointId, has_both: bool) -> String {
+pub fn place(exam: &Exam, joint: JointId, has_both: bool) -> String {
     let anatomy = exam.canvas.anatomy;
     let limb = match anatomy.role(joint) {
         None | Some(Role::Twist) => {

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Part, Surface};
+use crate::base::geometry::least;
 use crate::base::{Groups, PointId};
 
 /// A vertex by the file's numbers. Primitives that share their vertices go by the first of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub struct VertexId {
     pub mesh: usize,
     pub primitive: usize,
@@ -44,6 +47,16 @@ impl Surface {
         });
         let [mesh, primitive, index] = firsts[point.index()]?.map(|number| number as usize);
         Some(VertexId { mesh, primitive, index })
+    }
+
+    pub fn point_of(&self, vertex: VertexId) -> Option<PointId> {
+        self.points_of(vertex.mesh, vertex.primitive).ok()?.get(vertex.index).copied()
+    }
+
+    /// The one of some points that lies nearest to their middle.
+    pub fn most_central(&self, points: &[PointId]) -> Option<PointId> {
+        let middle = points.iter().map(|&point| self.position(point)).sum::<Vec3>() / points.len() as f32;
+        least(points.iter().copied(), |&point| self.position(point).distance_squared(middle))
     }
 
     /// For each vertex of a pool, the triangles that use it, as vertices.

@@ -3,16 +3,17 @@
 mod binding;
 mod layers;
 mod posing;
+mod review;
 mod selection;
 mod tools;
 mod whole;
 
 use serde::{Deserialize, Deserializer};
 
-pub use super::review::Fix;
 pub use binding::*;
 pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
 pub use posing::*;
+pub use review::*;
 pub use selection::*;
 pub use tools::{Blur, Draw, Erase, Gradient, Path, SampleWeight, SelectBrush, Sharpen, Target, Weight};
 pub use whole::*;
@@ -50,6 +51,10 @@ pub enum Command {
     Hammer {},
     Clean(Clean),
     Fix(Fix),
+    AddNote(AddNote),
+    SetNote(SetNote),
+    DeleteNote(DeleteNote),
+    Waive(Waive),
     MergePoints(MergePoints),
     PartPoints(PartPoints),
     Mirror(Mirror),
@@ -156,6 +161,11 @@ impl Command {
             Self::Hammer {} => "Hammer",
             Self::Clean(_) => "Clean",
             Self::Fix(_) => "Fix",
+            Self::AddNote(_) => "Add a note",
+            Self::SetNote(_) => "Change the note",
+            Self::DeleteNote(_) => "Delete the note",
+            Self::Waive(Waive { reason: None, .. }) => "Withdraw the waiver",
+            Self::Waive(_) => "Waive",
             Self::MergePoints(_) => "Merge by distance",
             Self::PartPoints(_) => "Part touching pieces",
             Self::Mirror(_) => "Mirror",

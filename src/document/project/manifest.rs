@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::anatomy::Side;
 use crate::base::{Error, JointId, Result};
+use crate::document::{Note, Waiver};
 
 pub const ENTRY: &str = "manifest.json";
 pub const FORMAT: &str = "sinew project";
@@ -49,6 +50,10 @@ pub struct Manifest {
     pub motion: Vec<Motion>,
     #[serde(default)]
     pub clips: Vec<Clip>,
+    #[serde(default)]
+    pub notes: Vec<Note>,
+    #[serde(default)]
+    pub waivers: Vec<Waiver>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]

@@ -12,6 +12,7 @@ use crate::base::{Context, Error, JointId, NodeId, Result};
 use crate::document::arguments::{finite, not_negative, within};
 use crate::document::command::SetMotion;
 use crate::document::hand_pose::{HandPose, MORPH_WEIGHTS};
+use crate::document::notes::Remarks;
 use crate::document::{AddedClip, ClipId, Document, Options, Playhead, Subject};
 use crate::gltf::{Outside, Source};
 use crate::layers::{Follow, FollowPlan, Layer, LayerStack};
@@ -86,6 +87,8 @@ pub fn read(bytes: &[u8], path: Option<&Path>) -> Result<Document> {
     read_parts(&manifest.parts, character, Arc::make_mut(&mut state.parts).as_mut_slice())?;
     state.hand_pose = Arc::new(read_hand_pose(&manifest.pose, &joints)?);
     state.rewrites_bad_weights = manifest.rewrites_bad_weights;
+    state.remarks = Arc::new(Remarks { notes: manifest.notes.clone(), waivers: manifest.waivers.clone() });
+    state.remarks.check(&character.surface)?;
     for clip in &manifest.clips {
         state.added_clips.push(read_clip(&mut zip, clip, character).at(|| format!("clip '{}'", clip.name))?);
     }

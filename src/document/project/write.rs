@@ -61,6 +61,8 @@ pub fn write(snapshot: &Snapshot, path: &Path) -> Result<()> {
             .enumerate()
             .map(|(place, added)| add_clip(&mut zip, place, added))
             .collect::<Result<_>>()?,
+        notes: state.remarks.notes.clone(),
+        waivers: state.remarks.waivers.clone(),
         parts: changed_parts.map(part).collect(),
         options: manifest::Options {
             normalize: options.normalize,

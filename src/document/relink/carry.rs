@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::matching::Matching;
+use crate::base::geometry::least;
 use crate::base::{JointId, PointId, Progress, Result};
 use crate::document::command::SetMotion;
 use crate::document::hand_pose::HandPose;
+use crate::document::notes::Remarks;
 use crate::document::state::State;
 use crate::document::{AddedClip, Document, Options};
 use crate::layers::{FollowPlan, Layer, LayerStack};
 use crate::skeleton::Adoption;
-use crate::surface::Joins;
+use crate::surface::{Joins, VertexId};
 use crate::weights::{Field, JointRules, Row, WeightTable};
 
 impl Document {
@@ -50,6 +54,7 @@ impl Document {
             old_parts.iter().position(|part| part.name == name).map_or_else(Default::default, |place| old.parts[place])
         };
         new.parts = Arc::new(new_parts.iter().map(|part| state_of(&part.name)).collect());
+        new.remarks = Arc::new(matching.remarks(old));
         new.hand_pose = Arc::new(matching.hand_pose(&old.hand_pose));
         let adoption = Adoption::new(&matching.subject.character.skeleton, &old.subject.character.skeleton).ok();
         let adopt = |added: &AddedClip| {
@@ -147,6 +152,25 @@ impl Matching {
                 (None, None) => {}
             }
         }
+    }
+
+    fn remarks(&self, old: &State) -> Remarks {
+        let (before, after) = (&old.subject.character, &self.subject.character);
+        let vertex = |vertex: VertexId| {
+            let place = before.surface.position(before.surface.point_of(vertex)?);
+            let gap = |point: PointId| {
+                let found = self.correspondence.match_of(point)?;
+                let origin: Vec3 = found.points().map(|(corner, share)| before.surface.position(corner) * share).sum();
+                // New skin that merely lies near the old is the last choice.
+                Some((point, origin.distance(place) + if found.is_sure { 0.0 } else { 0.01 * before.surface.size() }))
+            };
+            after.surface.vertex_of(least(after.surface.point_ids().filter_map(gap), |found| found.1)?.0)
+        };
+        let joint = |name: &str| {
+            let heir = self.joints.heirs[before.skeleton.find_joint(name).ok()?.index()]?;
+            Some(after.skeleton.joint(heir).name.clone())
+        };
+        old.remarks.moved(vertex, joint)
     }
 
     fn hand_pose(&self, old: &HandPose) -> HandPose {
