@@ -1,5 +1,7 @@
 //! Check and Fix.
 
+mod motion;
+mod notes;
 mod planting;
 mod rates;
 
@@ -47,7 +49,7 @@ fn a_stray_is_told_in_words_with_a_pose_that_shows_it_and_keeps_its_id_through_o
     assert_eq!(found.severity, Severity::Error);
     assert!(found.message.contains("on the right") && found.message.contains(&hand), "{}", found.message);
 
-    let (mut sound, moment) = (sample(), found.moment.unwrap());
+    let (mut sound, moment) = (sample(), found.moment.clone().unwrap());
     let pose = json!([{"op": "pose", "clip": moment.clip, "time": moment.time}]);
     let _ = (run(&mut document, pose.clone()), run(&mut sound, pose));
     let gap = |&point: &PointId| {
