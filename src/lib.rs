@@ -3,7 +3,7 @@
 //! This library is internal to the `sinew` binary. It offers no API: anything in it may change or
 //! go in any release. Programs should use the command line and scripts.
 //!
-//! Each module uses only those listed after it: `document`, `sample`, `gltf`, `bind`, `review`,
+//! Each module uses only those listed after it: `document`, `sample`, `gltf`, `bind`, `raster`, `review`,
 //! `paint`, `layers`, `anatomy`, `surface`, `skeleton`, `weights`, `base`.
 
 pub mod anatomy;
@@ -13,6 +13,7 @@ pub mod document;
 pub mod gltf;
 pub mod layers;
 pub mod paint;
+pub mod raster;
 pub mod review;
 pub mod sample;
 pub mod skeleton;
