@@ -10,6 +10,7 @@ mod info;
 mod mirror;
 mod output;
 mod relink;
+mod render;
 mod rom;
 mod sample;
 mod smooth;
@@ -51,6 +52,8 @@ enum Task {
     Check(check::Arguments),
     /// Repair what check finds
     Fix(fix::Arguments),
+    /// Draw a picture, or a clip as a GIF
+    Render(render::Arguments),
     /// Fill empty points, join cracks, remove strays, prune, limit and normalize
     Clean(clean::Arguments),
     /// Smooth all joints together
@@ -78,6 +81,7 @@ pub fn run() -> Result<ExitCode> {
     let done = match arguments.task {
         Some(Task::Check(arguments)) => return check::run(&arguments),
         Some(Task::Fix(arguments)) => fix::run(arguments),
+        Some(Task::Render(arguments)) => render::run(&arguments),
         Some(Task::Sample(arguments)) => sample::run(&arguments),
         Some(Task::Info(arguments)) => info::run(&arguments),
         Some(Task::Apply(arguments)) => apply::run(&arguments),

@@ -33,7 +33,7 @@ pub fn run(mut document: Document, input: &Path, command: &Command, output: &Pat
 }
 
 /// Shows how far long work has come, if standard error is a terminal.
-fn with_progress<T>(label: &str, progress: Progress, work: impl FnOnce() -> T) -> T {
+pub fn with_progress<T>(label: &str, progress: Progress, work: impl FnOnce() -> T) -> T {
     let (running, ended) = channel::<()>();
     std::thread::scope(|scope| {
         if std::io::stderr().is_terminal() {

@@ -89,7 +89,7 @@ impl Document {
         Ok(())
     }
 
-    pub(super) fn find_clip(&self, name: &str) -> Result<ClipId> {
+    pub fn find_clip(&self, name: &str) -> Result<ClipId> {
         self.state.find_clip(name)
     }
 }

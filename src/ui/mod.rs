@@ -21,7 +21,6 @@ mod source_watch;
 mod stamp;
 #[cfg(test)]
 mod tests;
-mod textures;
 pub mod theme;
 mod verbs;
 mod viewport;
@@ -36,8 +35,8 @@ pub use files::FileRequest;
 pub use picture::{Picture, Ring};
 pub use recovery::usual_folder as autosave_folder;
 pub use settings::Shading;
+pub use sinew::raster::Texture;
 pub use stamp::Stamp;
-pub use textures::Texture;
 pub use verbs::Verb;
 pub use workspace::Workspace;
 

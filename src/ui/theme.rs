@@ -1,6 +1,7 @@
 //! Colours, spacing and type: a neutral dark theme with one accent.
 
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+pub use sinew::raster::HEAT_RAMP;
 
 pub const CHROME: Color32 = Color32::from_rgb(24, 25, 28);
 pub const PANEL: Color32 = Color32::from_rgb(33, 34, 38);
@@ -19,8 +20,6 @@ pub const SCRIM: Color32 = Color32::from_rgba_premultiplied(20, 21, 24, 215);
 pub const CONTROL_HEIGHT: f32 = 24.0;
 pub const RADIUS: CornerRadius = CornerRadius::same(4);
 
-/// The colours of weights 0, 0.25, 0.5, 0.75 and 1, in sRGB.
-pub const HEAT_RAMP: [[u8; 3]; 5] = [[0, 0, 128], [0, 159, 159], [0, 191, 0], [223, 223, 0], [255, 0, 0]];
 /// Rises steadily in lightness, and leans on neither red nor green.
 pub const COLOUR_BLIND_RAMP: [[u8; 3]; 5] =
     [[20, 30, 90], [62, 84, 140], [132, 132, 132], [204, 178, 92], [255, 240, 110]];
@@ -35,16 +34,8 @@ pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// A joint's own colour. Steps of the golden ratio keep neighbours far apart in hue.
 pub fn joint_colour(joint: sinew::base::JointId) -> Color32 {
-    let hue = (joint.0 as f32 * 0.618_034).fract();
-    egui::ecolor::HsvaGamma {
-        h: hue,
-        s: [0.72, 0.5, 0.85][joint.index() % 3],
-        v: [0.95, 0.8][joint.index() % 2],
-        a: 1.0,
-    }
-    .into()
+    colour(sinew::raster::joint_colour(joint))
 }
 
 pub fn install(context: &Context) {

@@ -12,7 +12,7 @@ use super::editor::Editor;
 use super::files::FileRequest;
 use super::jobs::{Jobs, Kind};
 use super::settings::Settings;
-use super::{Orbit, Stamp, fonts, textures};
+use super::{Orbit, Stamp, fonts};
 
 /// A line for the status bar, which stays until the next edit.
 #[derive(Clone, Debug, PartialEq)]
@@ -157,7 +157,7 @@ impl Workspace {
         }
         self.jobs.start(Kind::Prepare, "Preparing the character".to_owned(), move || {
             subject.mirror_map();
-            let (textures, warnings) = textures::decode(&subject.character);
+            let (textures, warnings) = sinew::raster::decode_textures(&subject.character);
             Box::new(move |workspace, _| {
                 if let Some(editor) = workspace
                     .editor

@@ -14,6 +14,7 @@ mod export;
 mod following;
 mod gradient;
 mod layers;
+mod pictures;
 mod posing;
 mod project;
 mod properties;
