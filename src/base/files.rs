@@ -8,18 +8,28 @@ use super::{Error, Result};
 
 pub const MAX_BYTES: u64 = 2 << 30;
 
+/// How much of a file [`read_if`] shows first.
+pub const START_BYTES: usize = 4096;
+
 /// Reads a whole file, refusing one over [`MAX_BYTES`] before allocating for it.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_if(path, |_, _| Ok(()))
+}
+
+/// Like [`read`], once `accept` has seen the first bytes and the size. A pipe or a device has no size.
+pub fn read_if(path: &Path, accept: impl FnOnce(&[u8], Option<u64>) -> Result<()>) -> Result<Vec<u8>> {
     let failed = Error::io("read it");
     let too_large = || Error::unsupported("the file is over the limit of 2 GiB");
     let file = File::open(path).map_err(&failed)?;
-    let size = file.metadata().map_err(&failed)?.len();
-    if size > MAX_BYTES {
+    let size = Some(file.metadata().map_err(&failed)?).filter(|found| found.is_file()).map(|found| found.len());
+    if size > Some(MAX_BYTES) {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(size as usize);
-    // A pipe or a device reports no size.
-    file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(&failed)?;
+    let (mut file, mut bytes) = (file.take(MAX_BYTES + 1), Vec::new());
+    file.by_ref().take(START_BYTES as u64).read_to_end(&mut bytes).map_err(&failed)?;
+    accept(&bytes, size)?;
+    bytes.reserve_exact((size.unwrap_or(0) as usize).saturating_sub(bytes.len()));
+    file.read_to_end(&mut bytes).map_err(&failed)?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(too_large());
     }

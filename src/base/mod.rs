@@ -10,6 +10,7 @@ pub mod names;
 pub mod places;
 mod progress;
 mod sets;
+pub mod text;
 
 pub use bounds::Bounds;
 pub use error::{Context, Error, Result};

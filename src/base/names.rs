@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Error, Result};
 
 /// Makes names unique: a missing one becomes `<prefix><index>`, a repeated one `<name>#<index>`.
@@ -30,9 +32,18 @@ pub fn unique(prefix: &str, named: impl IntoIterator<Item = (usize, Option<Strin
         .collect()
 }
 
-/// A name without its namespace, in lower case.
+/// Equal for names that differ only in letter case, Unicode form, or spaces around them.
+pub fn folded(name: &str) -> String {
+    match name.is_ascii() {
+        true => name.trim().to_ascii_lowercase(),
+        // Upper case first, so that the two lower cases of one letter meet.
+        false => name.trim().nfkd().collect::<String>().to_uppercase().to_lowercase().nfkc().collect(),
+    }
+}
+
+/// A name without its namespace, [`folded`].
 pub fn bare(name: &str) -> String {
-    name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase()
+    folded(name.rsplit([':', '|']).next().unwrap_or(name))
 }
 
 /// The first few names in quotes, and how many more there are.
@@ -43,21 +54,41 @@ pub fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     if more == 0 { first } else { format!("{first} and {more} more") }
 }
 
-/// The place of `name` among `names`, or an error that suggests the nearest.
+/// The place of `name` among `names`: as it is spelt, or else the only one that it can mean.
+/// The error for an unknown name suggests the nearest.
 pub fn find<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    names.clone().position(|known| known == name).ok_or_else(|| {
-        let wanted = name.to_lowercase();
-        let likeness = |known: &&str| {
-            let known = known.to_lowercase();
-            let contained = if known.contains(&wanted) { 0.5 } else { 0.0 };
-            (strsim::normalized_damerau_levenshtein(&known, &wanted) + contained) as f32
-        };
-        Error::UnknownName {
-            kind,
-            name: name.to_owned(),
-            nearest: super::geometry::greatest(names, likeness).map(str::to_owned),
-        }
-    })
+    if let Some(place) = names.clone().position(|known| known == name) {
+        return Ok(place);
+    }
+    let wanted = folded(name);
+    let mut alike: Vec<(usize, &str)> = names.clone().enumerate().filter(|known| folded(known.1) == wanted).collect();
+    let has_same_case = |known: &(usize, &str)| known.1.nfc().eq(name.nfc());
+    if alike.iter().any(has_same_case) {
+        alike.retain(has_same_case);
+    }
+    match alike.first() {
+        None => Err(unknown(kind, name, names)),
+        Some(&(place, first)) if alike.iter().all(|other| other.1 == first) => Ok(place),
+        Some(_) => Err(Error::invalid(format!(
+            "the {kind} '{name}' could be any of {}; spell it as one of them",
+            some_of(alike.iter().map(|known| known.1))
+        ))),
+    }
+}
+
+/// The error for a name that is not among `names`.
+pub fn unknown<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &'a str>) -> Error {
+    /// Comparing takes time in the product of the lengths.
+    const COMPARED_LETTERS: usize = 100;
+    let shortened = |name: &str| folded(name).chars().take(COMPARED_LETTERS).collect::<String>();
+    let wanted = shortened(name);
+    let likeness = |known: &&str| {
+        let known = shortened(known);
+        let contained = if known.contains(&wanted) { 0.5 } else { 0.0 };
+        (strsim::normalized_damerau_levenshtein(&known, &wanted) + contained) as f32
+    };
+    let nearest = super::geometry::greatest(names, likeness).map(str::to_owned);
+    Error::UnknownName { kind, name: name.to_owned(), nearest }
 }
 
 /// "1 layer", "2 layers".

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use sinew::base::files;
+use sinew::base::text;
 use sinew::document::Script;
 
 use super::output::{name_of, open, printable, say, warn, warn_of_input, write};
@@ -20,9 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let script = files::read(&arguments.script)
-        .and_then(|text| Script::parse(&text))
-        .with_context(name_of(&arguments.script))?;
+    let script =
+        text::read(&arguments.script).and_then(|text| Script::parse(&text)).with_context(name_of(&arguments.script))?;
     let script = script.in_folder(arguments.script.parent().unwrap_or(Path::new("")));
     let mut document = open(&arguments.file)?;
     document.start_afresh();

@@ -9,6 +9,7 @@ mod fix;
 mod info;
 mod mirror;
 mod output;
+mod panics;
 mod relink;
 mod render;
 mod rom;
@@ -78,6 +79,11 @@ pub fn run() -> Result<ExitCode> {
         Err(error) if error.use_stderr() => return Err(anyhow!("{} (see `sinew --help`)", first_paragraph(&error))),
         Err(help) => return output::say(help.to_string().trim_end()).map(|()| ExitCode::SUCCESS),
     };
+    // The window has its own way to keep the work.
+    if arguments.task.is_some() { panics::as_error(|| perform(arguments)) } else { perform(arguments) }
+}
+
+fn perform(arguments: Arguments) -> Result<ExitCode> {
     let done = match arguments.task {
         Some(Task::Check(arguments)) => return check::run(&arguments),
         Some(Task::Fix(arguments)) => fix::run(arguments),
@@ -107,7 +113,9 @@ fn check_subcommand() -> Result<()> {
     {
         let command = Arguments::command();
         let names: Vec<&str> = command.get_subcommands().map(clap::Command::get_name).collect();
-        sinew::base::names::find("subcommand", &word, names.into_iter())?;
+        if !names.contains(&word.as_str()) {
+            return Err(sinew::base::names::unknown("subcommand", &word, names.into_iter()).into());
+        }
     }
     Ok(())
 }

@@ -9,6 +9,12 @@ use sinew::document::{Document, is_project_name, is_weights_name};
 
 /// Prints a result. A reader that has left, as `head` does, is no error.
 pub fn say(text: &str) -> Result<()> {
+    // JSON leaves some of these letters bare in its strings, and reads this spelling as the same.
+    let spelt = |letter: char| match steers(letter) && letter != '\n' {
+        true => format!("\\u{:04x}", u32::from(letter)),
+        false => letter.to_string(),
+    };
+    let text: String = if text.contains(steers) { text.chars().map(spelt).collect() } else { text.to_owned() };
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write to standard output"),
         _ => Ok(()),
@@ -28,8 +34,13 @@ pub fn warn(path: &Path, message: &str) {
 /// Names come from files, and must not be able to break a line or steer the terminal.
 pub fn printable(text: &str) -> String {
     text.chars()
-        .map(|letter| if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() })
+        .map(|letter| if steers(letter) { letter.escape_default().to_string() } else { letter.to_string() })
         .collect()
+}
+
+/// Control characters, the Unicode line breaks, and the marks that turn the direction of writing.
+fn steers(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn name_of(path: &Path) -> impl FnOnce() -> String {

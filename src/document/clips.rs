@@ -74,13 +74,14 @@ impl Document {
 
     pub(super) fn set_motion(&mut self, command: &SetMotion) -> Result<()> {
         let motion = &self.anatomy().range_of_motion;
-        names::find("segment", &command.segment, motion.segments.iter().map(|segment| segment.label))?;
-        let moves =
-            motion.extremes().filter(|(segment, _)| segment.label == command.segment).map(|(_, extreme)| extreme);
-        names::find("move", &command.label, moves.clone().map(|extreme| extreme.label))?;
+        let labels = motion.segments.iter().map(|segment| segment.label);
+        let chosen = motion.segments[names::find("segment", &command.segment, labels)?].label;
+        let moves = motion.extremes().filter(|(segment, _)| segment.label == chosen).map(|(_, extreme)| extreme);
+        let labels: Vec<&str> = moves.clone().map(|extreme| extreme.label).collect();
+        let label = labels[names::find("move", &command.label, labels.iter().copied())?];
         let degrees = command.degrees.map(|degrees| within("degrees", degrees, 0.0..=MOST_DEGREES)).transpose()?;
         let mut angles = self.state.tuned_motion.as_ref().map(|tuned| tuned.angles.clone()).unwrap_or_default();
-        for extreme in moves.filter(|extreme| extreme.label == command.label) {
+        for extreme in moves.filter(|extreme| extreme.label == label) {
             angles.remove(&extreme.number);
             angles.extend(degrees.map(|degrees| (extreme.number, degrees)));
         }
@@ -134,6 +135,7 @@ impl Document {
     }
 
     fn put_keys(&mut self, place: usize, name: &str, keys: &[(f32, Pose)]) {
+        let name = self.added_clips().get(place).map_or(name, |added| &added.clip.name);
         let clip = Arc::new(Clip::of_poses(name.to_owned(), keys, &self.character().skeleton));
         let clips = &mut self.state.added_clips;
         clips.splice(

@@ -84,11 +84,12 @@ impl Document {
     }
 
     pub(super) fn morph(&mut self, command: &Morph) -> Result<()> {
-        names::find("morph", &command.name, self.character().morph_names.iter().map(String::as_str))?;
+        let known = &self.character().morph_names;
+        let name = known[names::find("morph", &command.name, known.iter().map(String::as_str))?].clone();
         let weight = command.weight.map(|weight| within("weight", weight, MORPH_WEIGHTS)).transpose()?;
         let morphs = &mut Arc::make_mut(&mut self.state.hand_pose).morphs;
-        morphs.remove(&command.name);
-        morphs.extend(weight.map(|weight| (command.name.clone(), weight)));
+        morphs.remove(&name);
+        morphs.extend(weight.map(|weight| (name, weight)));
         Ok(())
     }
 

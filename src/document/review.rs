@@ -205,15 +205,17 @@ impl Document {
 }
 
 fn choose<'a>(findings: &'a [Finding], command: &Fix) -> Result<Vec<&'a Finding>> {
+    let mut named = Vec::new();
     for id in command.findings.iter().flatten() {
         if Kind::of_id(id).is_some_and(Kind::needs_motion) {
             return Err(Error::invalid(format!("{id} is found in motion, and has no repair but painting")));
         }
-        names::find("finding", id, findings.iter().map(|finding| finding.id.as_str())).at(|| "findings")?;
+        let place = names::find("finding", id, findings.iter().map(|finding| finding.id.as_str())).at(|| "findings")?;
+        named.push(&findings[place].id);
     }
     let is_chosen = |finding: &&Finding| {
         let is_named =
-            command.findings.as_ref().map_or(finding.is_open(Severity::Error), |ids| ids.contains(&finding.id));
+            command.findings.as_ref().map_or(finding.is_open(Severity::Error), |_| named.contains(&&finding.id));
         is_named || command.warnings && finding.severity == Severity::Warning && finding.waiver.is_none()
     };
     Ok(findings.iter().filter(is_chosen).collect())

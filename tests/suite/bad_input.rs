@@ -170,8 +170,8 @@ fn a_wrong_step_is_named_by_its_number() {
         (json!({"joint": "A"}), "no \"op\""),
         (everywhere("A", json!({"mode": "paint"})), "unknown choice `paint`"),
         (everywhere("A", json!({"weight": 1.5})), "weight must be from 0 to 1"),
-        (everywhere("b", json!({})), "did you mean 'B'?"),
-        (json!({"op": "pose", "clip": "wave"}), "did you mean 'Wave'?"),
+        (everywhere("b2", json!({})), "did you mean 'B'?"),
+        (json!({"op": "pose", "clip": "waves"}), "did you mean 'Wave'?"),
     ] {
         let message = try_run(&mut model().open(), json!([{"op": "options"}, step])).unwrap_err().to_string();
         assert!(message.starts_with("step 2: ") && message.contains(cause), "{message}");

@@ -134,7 +134,7 @@ fn what_would_lose_work_is_refused() {
         (json!({"op": "fill_mask", "name": "Base"}), "no mask"),
         (json!({"op": "move_layer", "to": 0}), "base stays"),
         (json!({"op": "add_layer", "name": "fix"}), "already a layer"),
-        (json!({"op": "select_layer", "name": "Fix"}), "did you mean 'fix'"),
+        (json!({"op": "select_layer", "name": "fox"}), "did you mean 'fix'"),
         (json!({"op": "layer_joints", "name": "fix", "joints": ["C"], "held": false}), "erase them first"),
     ] {
         let message = try_run(&mut document, json!([step])).unwrap_err().to_string();

@@ -28,6 +28,7 @@ mod support;
 mod symmetry;
 mod test_poses;
 mod transfer;
+mod typed_files;
 mod weights_file;
 mod welding;
 #[cfg(all(feature = "gui", target_os = "linux"))]

@@ -5,7 +5,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::base::{Error, Result};
+use crate::base::text::{self, Json};
+use crate::base::{Error, Result, names};
 
 pub const FORMAT: &str = "sinew weights";
 pub const VERSION: u32 = 1;
@@ -40,15 +41,15 @@ struct Heading {
 }
 
 impl WeightsFile {
-    pub fn parse(text: &[u8]) -> Result<Self> {
-        let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
         let other_kind = || Error::invalid("it is not a weights file; `sinew weights export` writes one");
-        let heading: Heading =
-            serde_json::from_slice(text).map_err(|cause| match text.trim_ascii_start().starts_with(b"{") {
-                true => Error::invalid(format!("its JSON is broken: {cause}")),
-                false => other_kind(),
-            })?;
-        if heading.format != FORMAT {
+        let json = Json::new(bytes, &["weights"]).map_err(|cause| {
+            let start = text::decode(&bytes[..bytes.len().min(64)]);
+            let opens_object = start.map_or(bytes.starts_with(b"{"), |start| start.trim_start().starts_with('{'));
+            if opens_object { cause } else { other_kind() }
+        })?;
+        let heading: Heading = json.parse().map_err(|_| other_kind())?;
+        if heading.format.as_str().map(names::folded).as_deref() != Some(FORMAT) {
             return Err(other_kind());
         }
         if heading.version.as_f64() != Some(VERSION.into()) {
@@ -57,8 +58,7 @@ impl WeightsFile {
                 heading.version
             )));
         }
-        let file: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(text))
-            .map_err(|cause| Error::invalid(format!("{}: {}", cause.path(), cause.inner())))?;
+        let file: Self = json.parse()?;
         file.check()?;
         Ok(file)
     }

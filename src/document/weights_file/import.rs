@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::alignment::align;
 use super::format::WeightsFile;
 use super::matching::{Entry, Matcher};
-use crate::base::{Bounds, Error, Groups, JointId, PointId, Result, files, names};
+use crate::base::{Bounds, Error, Groups, JointId, PointId, Result, names, text};
 use crate::document::arguments::positive;
 use crate::document::command::ImportWeights;
 use crate::document::{Document, Report};
@@ -29,12 +29,12 @@ struct Match {
 impl Document {
     pub(in crate::document) fn import_weights(&mut self, command: &ImportWeights) -> Result<Report> {
         self.need_skin()?;
-        let (mut file, subject) = (WeightsFile::parse(&files::read(&command.file)?)?, self.subject().clone());
+        let (mut file, subject) = (WeightsFile::parse(&text::read(&command.file)?)?, self.subject().clone());
         let surface = &subject.character.surface;
         let tolerance =
             command.tolerance.map_or(Ok(USUAL_TOLERANCE * surface.size()), |given| positive("tolerance", given))?;
         let was_moved = align(&mut file, surface, tolerance);
-        let joints = match_joints(&file, &subject.character.skeleton);
+        let joints = match_joints(&file, &subject.character.skeleton)?;
         let unknown: Vec<&str> = joints.iter().filter(|(_, joint)| joint.is_none()).map(|(&name, _)| name).collect();
         if joints.is_empty() {
             return Err(Error::invalid("it holds no weights"));
@@ -139,21 +139,22 @@ impl Document {
     }
 }
 
-/// Our joint for each name that has weight in the file: by the exact name, or else by the only one that
-/// differs in letter case or namespace.
-fn match_joints<'a>(file: &'a WeightsFile, skeleton: &Skeleton) -> BTreeMap<&'a str, Option<JointId>> {
+/// Our joint for each name that has weight in the file: by that name in any spelling, or else by the only
+/// one that differs in its namespace.
+fn match_joints<'a>(file: &'a WeightsFile, skeleton: &Skeleton) -> Result<BTreeMap<&'a str, Option<JointId>>> {
     let entries = file.parts.iter().flat_map(|part| &part.vertices).flat_map(|vertex| &vertex.weights);
     let used: BTreeSet<&str> = entries.filter(|(_, weight)| **weight > 0.0).map(|(name, _)| name.as_str()).collect();
-    let own = |name: &str| {
-        let loose: Vec<JointId> = skeleton
-            .joint_ids()
-            .filter(|&joint| names::bare(&skeleton.joint(joint).name) == names::bare(name))
-            .collect();
-        loose
-            .iter()
-            .copied()
-            .find(|&joint| skeleton.joint(joint).name == name)
-            .or(loose.first().copied().filter(|_| loose.len() == 1))
+    let mut by_bare_name = BTreeMap::<String, Vec<JointId>>::new();
+    for joint in skeleton.joint_ids() {
+        by_bare_name.entry(names::bare(&skeleton.joint(joint).name)).or_default().push(joint);
+    }
+    let own = |name: &str| match by_bare_name.get(&names::bare(name)).map_or(&[][..], Vec::as_slice) {
+        [] => Ok(None),
+        [only] => Ok(Some(*only)),
+        alike => match names::find("joint", name, alike.iter().map(|&joint| skeleton.joint(joint).name.as_str())) {
+            Err(Error::UnknownName { .. }) => Ok(None),
+            found => found.map(|place| Some(alike[place])),
+        },
     };
-    used.into_iter().map(|name| (name, own(name))).collect()
+    used.into_iter().map(|name| Ok((name, own(name)?))).collect()
 }
