@@ -78,6 +78,8 @@ impl Figure {
             size: 0.0,
             root: None,
         };
+        let mut hints: Vec<&mut Hint> = figure.joints.iter_mut().map(|joint| &mut joint.hint).collect();
+        super::stated::correct_hints(&character.humanoid, &mut hints);
         figure.weigh(character);
         super::lost_side::restore(&mut figure.joints, character.surface.size());
         figure.mark_main(character);

@@ -1,6 +1,7 @@
 //! What the joints are: their roles, their twins, and how the character stands and moves.
 //!
 //! All of it is read from the bind pose. Geometry and hierarchy decide; names only tip the scales.
+//! A VRM's humanoid map outranks both.
 
 mod body;
 mod figure;
@@ -16,6 +17,7 @@ mod plane;
 mod relations;
 mod roles;
 mod rom;
+mod stated;
 
 use glam::Vec3;
 
@@ -51,13 +53,16 @@ impl Anatomy {
     pub fn of(character: &Character) -> Self {
         let mut figure = figure::Figure::new(character);
         let plane = plane::find(&figure);
-        let twins = pairs::find(&figure, &plane);
+        let mut twins = pairs::find(&figure, &plane);
+        stated::correct_twins(&character.humanoid, &mut twins);
         figure.connect(&twins, &plane);
         let body = body::Body::recognise(&mut figure, &plane);
-        let roles = roles::roles(&figure, &body);
+        let mut roles = roles::roles(&figure, &body);
+        let mut sides = roles::sides(&figure, &twins, &plane, &body.orientation);
+        stated::correct_roles(&character.humanoid, &mut roles, &mut sides);
         Self {
             range_of_motion: RangeOfMotion::new(character, &figure, &body, &roles),
-            sides: roles::sides(&figure, &twins, &plane, &body.orientation),
+            sides,
             tails: roles::evened(roles::tails(&figure, &body), &figure, &twins, &plane),
             orientation: body.orientation,
             parents: figure.joints.iter().map(|joint| joint.parent).collect(),

@@ -48,6 +48,12 @@ pub fn way_from(file: &Path, target: &Path) -> Option<String> {
     Some(folder.components().skip(shared).map(|_| Some("..")).chain(down).collect::<Option<Vec<_>>>()?.join("/"))
 }
 
+/// [`replace`], checking that the disk gives back the same bytes.
+pub fn replace_with(path: &Path, bytes: &[u8]) -> Result<()> {
+    let differs = || Error::invalid("the disk did not give back what was written");
+    replace(path, bytes, |read_back| (read_back == bytes).then_some(()).ok_or_else(differs))
+}
+
 /// Writes beside `path`, flushes, has `verify` judge what reads back, and only then renames.
 pub fn replace(path: &Path, bytes: &[u8], verify: impl FnOnce(Vec<u8>) -> Result<()>) -> Result<()> {
     let failed = Error::io("write it");

@@ -11,8 +11,8 @@ use super::state::State;
 use super::{ClipId, Document, Playhead, Report};
 use crate::anatomy::Extreme;
 use crate::base::names::counted;
-use crate::base::{Error, Result, files, names};
-use crate::gltf::{self, Outside, Source};
+use crate::base::{Error, Result, names};
+use crate::gltf::{self, Source};
 use crate::skeleton::{Adoption, Clip, Pose};
 
 const USUAL_NAME: &str = "My poses";
@@ -160,7 +160,7 @@ impl Document {
     }
 
     pub(super) fn load_clips(&mut self, path: &Path) -> Result<Report> {
-        let source = Source::parse(files::read(path)?, path.parent().map_or(Outside::Nowhere, Outside::Folder))?;
+        let source = Source::open(path)?;
         let ((skeleton, clips), subject) = (gltf::animation(&source)?, self.subject().clone());
         if clips.is_empty() {
             return Err(Error::invalid("it has no clips"));

@@ -50,7 +50,7 @@ pub use weights_file::is_weights_name;
 
 use crate::anatomy::Anatomy;
 use crate::base::{Progress, Result, files};
-use crate::gltf::{Outside, Source};
+use crate::gltf::{self, Outside, Source};
 use crate::layers::LayerStack;
 use crate::paint::Obstacle;
 use crate::surface::{Character, ClusterTree, PartState, Parted, Posed, Stance};
@@ -109,7 +109,9 @@ impl Document {
     /// Opens a character or a project, whichever the content says that it is.
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        Self::read(files::read(path)?, &name, Some(path))
+        let accept =
+            |start: &[u8], size| if project::is_archive(start) { Ok(()) } else { gltf::look_ahead(path, start, size) };
+        Self::read(files::read_if(path, accept)?, &name, Some(path))
     }
 
     /// From a file that refers to no others.

@@ -150,7 +150,7 @@ impl Snapshot {
     }
 
     fn write(&self, path: &Path, with_range_of_motion: bool) -> Result<Exported> {
-        let written = self.plan(with_range_of_motion).to_file(path)?;
+        let written = self.plan(with_range_of_motion).to_file(path, self.state.subject.path.as_deref())?;
         Ok(Exported {
             changed_vertices: written.changed_vertices,
             clip_name: written.clip_name,

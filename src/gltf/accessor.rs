@@ -17,7 +17,7 @@ pub enum Component {
 }
 
 impl Component {
-    fn from_code(code: usize) -> Result<Self> {
+    pub fn from_code(code: usize) -> Result<Self> {
         let known = [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32, Self::F32];
         let found = known.into_iter().find(|&component| component as usize == code);
         found.ok_or_else(|| Error::invalid(format!("{code} is not a component type")))
@@ -43,7 +43,7 @@ impl Component {
         }
     }
 
-    fn decode(self, bytes: &[u8]) -> f64 {
+    pub fn decode(self, bytes: &[u8]) -> f64 {
         match self {
             Self::I8 => (bytes[0] as i8).into(),
             Self::U8 => bytes[0].into(),
@@ -67,7 +67,20 @@ impl Component {
     }
 }
 
-/// Where an accessor's elements lie in their buffer.
+/// How many numbers an element of this type has.
+pub fn width_of(shape: &str) -> Result<usize> {
+    match shape {
+        "SCALAR" => Ok(1),
+        "VEC2" => Ok(2),
+        "VEC3" => Ok(3),
+        "VEC4" | "MAT2" => Ok(4),
+        "MAT3" => Ok(9),
+        "MAT4" => Ok(16),
+        other => Err(Error::invalid(format!("'{other}' is not an accessor type"))),
+    }
+}
+
+/// Where an accessor's elements lie in their buffer, which for compressed data is a decoded one.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub buffer: usize,
@@ -105,9 +118,12 @@ pub struct Reader<'a> {
 }
 
 impl Source {
+    pub(super) fn accessor_entry(&self, index: usize) -> Result<&Accessor> {
+        schema::item(&self.root.accessors, "accessor", index)
+    }
+
     pub(super) fn accessor(&self, index: usize) -> Result<Reader<'_>> {
-        let accessor = schema::item(&self.root.accessors, "accessor", index)?;
-        Reader::new(self, accessor, index).at(|| format!("accessor {index}"))
+        Reader::new(self, self.accessor_entry(index)?, index).at(|| format!("accessor {index}"))
     }
 
     /// An accessor that must have `width` numbers to an element.
@@ -134,26 +150,23 @@ impl Source {
             )));
         }
         let stride = if count > 1 { stride } else { element_bytes };
-        Ok(Placement { buffer: entry.buffer.0, start: entry.byte_offset.0 + offset, stride, element_bytes, count })
+        let (buffer, start) =
+            self.decoded_views.get(&view).map_or((entry.buffer.0, entry.byte_offset.0), |&it| (it, 0));
+        Ok(Placement { buffer, start: start + offset, stride, element_bytes, count })
     }
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Source, accessor: &'a Accessor, index: usize) -> Result<Self> {
         let component = Component::from_code(accessor.component_type.0)?;
-        let width = match accessor.shape.as_str() {
-            "SCALAR" => 1,
-            "VEC2" => 2,
-            "VEC3" => 3,
-            "VEC4" | "MAT2" => 4,
-            "MAT3" => 9,
-            "MAT4" => 16,
-            other => return Err(Error::invalid(format!("'{other}' is not an accessor type"))),
-        };
+        let width = width_of(&accessor.shape)?;
         let count = accessor.count.0;
         let place =
             |view: schema::Whole| source.place(view.0, accessor.byte_offset.0, width * component.bytes(), count);
-        let placement = accessor.buffer_view.map(place).transpose()?;
+        let placement = match source.draco.accessors.get(&index) {
+            Some(&decoded) => Some(decoded),
+            None => accessor.buffer_view.map(place).transpose()?,
+        };
         if count.saturating_mul(width * size_of::<f32>()) as u64 > files::MAX_BYTES {
             return Err(Error::unsupported(format!("its {count} elements would decode to over the limit of 2 GiB")));
         }
@@ -174,10 +187,32 @@ impl<'a> Reader<'a> {
 
     /// The numbers as meant: normalized integers become fractions.
     pub fn floats(&self) -> Result<Vec<f32>> {
-        let unit = self.component.unit();
-        match self.is_normalized() && self.component != Component::F32 {
-            true => self.decode(|number| (number / unit).max(-1.0) as f32),
-            false => self.stored(),
+        self.decode(self.as_meant())
+    }
+
+    fn as_meant(&self) -> impl Fn(f64) -> f32 {
+        let unit = (self.is_normalized() && self.component != Component::F32).then(|| self.component.unit());
+        move |number| unit.map_or(number, |unit| (number / unit).max(-1.0)) as f32
+    }
+
+    /// The elements that are not zero, by their numbers. Takes no time for the zeros around sparse data.
+    pub fn nonzero_vectors(&self) -> Result<Vec<(usize, glam::Vec3)>> {
+        let vectors = |numbers: &[f32]| numbers.chunks_exact(3).map(glam::Vec3::from_slice).collect::<Vec<_>>();
+        let mut elements: Vec<(usize, glam::Vec3)> = match (&self.placement, &self.accessor.sparse) {
+            (Some(_), _) => vectors(&self.floats()?).into_iter().enumerate().collect(),
+            (None, Some(sparse)) => {
+                let (indices, values) = self.sparse_data(sparse, self.as_meant())?;
+                let latest: std::collections::BTreeMap<_, _> = indices.into_iter().zip(vectors(&values)).collect();
+                latest.into_iter().collect()
+            }
+            (None, None) => Vec::new(),
+        };
+        elements.retain(|(_, vector)| *vector != glam::Vec3::ZERO);
+        match elements.iter().find(|(_, vector)| !vector.is_finite()) {
+            Some((at, bad)) => {
+                Err(Error::invalid(format!("accessor {}, element {at}: {bad} is not finite", self.index)))
+            }
+            None => Ok(elements),
         }
     }
 
@@ -208,27 +243,30 @@ impl<'a> Reader<'a> {
             None => vec![convert(0.0); self.count * self.width],
         };
         if let Some(sparse) = &self.accessor.sparse {
-            self.overlay(sparse, &mut numbers, convert).at(|| format!("accessor {}, sparse data", self.index))?;
+            let (indices, values) = self.sparse_data(sparse, convert)?;
+            for (&index, value) in indices.iter().zip(values.chunks_exact(self.width)) {
+                numbers[index * self.width..][..self.width].copy_from_slice(value);
+            }
         }
         Ok(numbers)
     }
 
-    fn overlay<T: Copy>(&self, sparse: &schema::Sparse, numbers: &mut [T], convert: impl Fn(f64) -> T) -> Result<()> {
+    /// The elements that it sets, and their numbers.
+    fn sparse_data<T>(&self, sparse: &schema::Sparse, convert: impl Fn(f64) -> T) -> Result<(Vec<usize>, Vec<T>)> {
         let place = |data: &schema::SparseData, element_bytes| {
             self.source.place(data.buffer_view.0, data.byte_offset.0, element_bytes, sparse.count.0)
         };
-        let index_type = Component::from_code(sparse.indices.component_type.0)?;
-        let indices =
-            self.elements(&place(&sparse.indices, index_type.bytes())?, index_type, |index| index as usize)?;
-        let values =
-            self.elements(&place(&sparse.values, self.width * self.component.bytes())?, self.component, convert)?;
-        for (&index, value) in indices.iter().zip(values.chunks_exact(self.width)) {
-            if index >= self.count {
-                return Err(Error::invalid(format!("it sets element {index} of {}", self.count)));
+        let read = || {
+            let index_type = Component::from_code(sparse.indices.component_type.0)?;
+            let values = place(&sparse.values, self.width * self.component.bytes())?;
+            let indices =
+                self.elements(&place(&sparse.indices, index_type.bytes())?, index_type, |index| index as usize)?;
+            match indices.iter().find(|&&index| index >= self.count) {
+                Some(index) => Err(Error::invalid(format!("it sets element {index} of {}", self.count))),
+                None => Ok((indices, self.elements(&values, self.component, convert)?)),
             }
-            numbers[index * self.width..][..self.width].copy_from_slice(value);
-        }
-        Ok(())
+        };
+        read().at(|| format!("accessor {}, sparse data", self.index))
     }
 
     fn elements<T>(&self, placement: &Placement, component: Component, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {

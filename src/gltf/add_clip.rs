@@ -91,8 +91,10 @@ fn reclaim(patch: &mut Patch, index: usize) -> Result<()> {
     let is_as_written = !samplers.is_empty()
         && own.eq(first..root.accessors.len())
         && (0..root.accessors.len()).all(|accessor| in_last_view(accessor) == (accessor >= first));
-    if is_as_written && is_at_end && !is_shared {
-        patch.binary.truncate(view.byte_offset.0);
+    // A compressed file is rid of unused bytes as it is written.
+    let is_compressed = patch.source.is_compressed();
+    if is_as_written && (is_at_end || is_compressed) && !is_shared {
+        patch.binary.truncate(if is_compressed { usize::MAX } else { view.byte_offset.0 });
         patch.list("bufferViews")?.truncate(last_view);
         patch.list("accessors")?.truncate(first);
     }

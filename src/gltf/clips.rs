@@ -66,15 +66,12 @@ fn add_channel(
         Some("CUBICSPLINE") => Interpolation::CubicSpline,
         Some(other) => return Err(Error::invalid(format!("'{other}' is not an interpolation"))),
     };
-    let values = source.accessor(sampler.output.0)?.finite_floats()?;
-    let needed = times.len() * width * interpolation.values_per_key();
-    if values.len() != needed {
-        return Err(Error::invalid(format!(
-            "its {} keys need {needed} numbers, and it has {}",
-            times.len(),
-            values.len()
-        )));
+    let output = source.accessor(sampler.output.0)?;
+    let (needed, found) = (times.len() * width * interpolation.values_per_key(), output.count * output.width);
+    if found != needed {
+        return Err(Error::invalid(format!("its {} keys need {needed} numbers, and it has {found}", times.len())));
     }
+    let values = output.finite_floats()?;
     clip.channels.push(Channel { node: NodeId::new(node.0), property, interpolation, times, values });
     Ok(())
 }

@@ -32,6 +32,23 @@ pub fn layout(bytes: &[u8]) -> Result<Layout> {
     Err(Error::unsupported(what_it_is(bytes)))
 }
 
+/// Refuses a file of `size` bytes by its `start`, if that is enough. Gives the place of a GLB's JSON.
+pub(super) fn look_ahead(start: &[u8], size: Option<u64>) -> Result<Option<Range<usize>>> {
+    let json_start = HEADER_BYTES + CHUNK_HEADER_BYTES;
+    if !start.starts_with(MAGIC) {
+        return if start.trim_ascii().is_empty() { Ok(None) } else { layout(start).map(|_| None) };
+    }
+    check_header(start, size.map_or(usize::MAX, |size| size as usize))?;
+    let is_json_first = start.get(HEADER_BYTES + 4..json_start) == Some(JSON_CHUNK);
+    Ok(number_at(start, HEADER_BYTES).ok().filter(|_| is_json_first).map(|length| json_start..json_start + length))
+}
+
+/// Some exporters pad with zeros where the format asks for spaces.
+pub(super) fn trimmed_json(bytes: &[u8], chunk: Range<usize>) -> Range<usize> {
+    let json = without_mark(bytes, chunk);
+    json.start..json.end - bytes[json.clone()].iter().rev().take_while(|&&byte| byte == 0).count()
+}
+
 fn without_mark(bytes: &[u8], range: Range<usize>) -> Range<usize> {
     let marked = bytes[range.clone()].starts_with(BYTE_ORDER_MARK);
     range.start + if marked { BYTE_ORDER_MARK.len() } else { 0 }..range.end
@@ -59,30 +76,34 @@ fn what_it_is(bytes: &[u8]) -> &'static str {
     }
 }
 
-fn glb_layout(bytes: &[u8]) -> Result<Layout> {
-    let number = |at: usize| {
-        let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
-        let short =
-            || Error::invalid(format!("the file is truncated: it ends in a header, after {} bytes", bytes.len()));
-        word.map(|word| u32::from_le_bytes(*word) as usize).ok_or_else(short)
-    };
-    match number(4)? {
+fn number_at(bytes: &[u8], at: usize) -> Result<usize> {
+    let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
+    let short = || Error::invalid(format!("the file is truncated: it ends in a header, after {} bytes", bytes.len()));
+    word.map(|word| u32::from_le_bytes(*word) as usize).ok_or_else(short)
+}
+
+/// Gives the length that the header states.
+fn check_header(start: &[u8], size: usize) -> Result<usize> {
+    match number_at(start, 4)? {
         2 => {}
         1 => return Err(old_version()),
         version => return Err(Error::unsupported(format!("GLB version {version} is unknown; sinew reads version 2"))),
     }
-    let length = number(8)?;
-    if length > bytes.len() {
-        let found = bytes.len();
-        return Err(Error::invalid(format!(
-            "the file is truncated: its header says {length} bytes, and it has {found}"
-        )));
+    match number_at(start, 8)? {
+        length if length <= size => Ok(length),
+        length => {
+            Err(Error::invalid(format!("the file is truncated: its header says {length} bytes, and it has {size}")))
+        }
     }
+}
+
+fn glb_layout(bytes: &[u8]) -> Result<Layout> {
+    let length = check_header(bytes, bytes.len())?;
     let (mut json, mut binary, mut other_chunks) = (None, None, Vec::new());
     let mut at = HEADER_BYTES;
     while at + CHUNK_HEADER_BYTES <= length {
         let start = at + CHUNK_HEADER_BYTES;
-        let end = start.checked_add(number(at)?).filter(|&end| end <= length);
+        let end = start.checked_add(number_at(bytes, at)?).filter(|&end| end <= length);
         let end =
             end.ok_or_else(|| Error::invalid(format!("the GLB chunk at byte {at} runs past the end of the file")))?;
         match &bytes[at + 4..start] {
@@ -92,9 +113,7 @@ fn glb_layout(bytes: &[u8]) -> Result<Layout> {
         }
         at = end;
     }
-    let mut json = without_mark(bytes, json.ok_or_else(|| Error::invalid("the GLB has no JSON chunk"))?);
-    // Some exporters pad with zeros where the format asks for spaces.
-    json.end -= bytes[json.clone()].iter().rev().take_while(|&&byte| byte == 0).count();
+    let json = trimmed_json(bytes, json.ok_or_else(|| Error::invalid("the GLB has no JSON chunk"))?);
     Ok(Layout { is_glb: true, json, binary, other_chunks })
 }
 

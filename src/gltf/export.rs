@@ -1,11 +1,11 @@
-//! Writes a character back out as a GLB.
+//! Writes a character back out as a GLB or a `.gltf`.
 
 use std::path::Path;
 
 use super::patch::Patch;
 use super::source::Buffer;
 use super::write_weights::{self, Group};
-use super::{Outside, Source, add_clip, uri};
+use super::{Outside, Source, add_clip, separate, uri};
 use crate::base::{Error, PointId, Result, files};
 use crate::skeleton::Clip;
 use crate::surface::Character;
@@ -36,52 +36,66 @@ impl Export<'_> {
         Ok(self.assemble(&groups)?.0)
     }
 
-    /// Replaces the file at `path`, or leaves it as it was.
-    pub fn to_file(&self, path: &Path) -> Result<Written> {
-        self.check_extension(path)?;
+    /// Replaces the file at `path`, or leaves it as it was. `origin` is the file that the source was read from.
+    pub fn to_file(&self, path: &Path, origin: Option<&Path>) -> Result<Written> {
+        let is_text = self.is_text(path)?;
         let groups = write_weights::changed_groups(self.source, self.character, self.weights, self.rewritten)?;
+        if is_text {
+            return self.to_text(path, origin, &groups);
+        }
         let (bytes, written) = self.assemble(&groups)?;
-        files::replace(path, &bytes, |read_back| {
-            if read_back != bytes {
-                return Err(Error::invalid("the disk did not give back what was written"));
-            }
-            if groups.is_empty() {
-                return Ok(());
-            }
-            write_weights::verify(&Source::without_images(read_back, Outside::Nowhere)?, &groups, self.weights)
-        })?;
-        Ok(written)
+        if !groups.is_empty() {
+            write_weights::verify(&Source::without_images(bytes.clone(), Outside::Nowhere)?, &groups, self.weights)?;
+        }
+        files::replace_with(path, &bytes).map(|()| written)
     }
 
-    fn check_extension(&self, path: &Path) -> Result<()> {
+    fn is_text(&self, path: &Path) -> Result<bool> {
         match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some("glb") => Ok(()),
-            Some("vrm") if self.source.is_vrm() => Ok(()),
+            Some("glb") => Ok(false),
+            Some("gltf") => Ok(true),
+            Some("vrm") if self.source.is_vrm() => Ok(false),
             Some("vrm") => Err(Error::unsupported("the character is not a VRM; end the name in .glb")),
             _ => Err(Error::unsupported(
-                "sinew writes .glb for a character, and .vrm for a VRM; end the name in one of them",
+                "sinew writes .glb or .gltf for a character, and .vrm for a VRM; end the name in one of them",
             )),
         }
     }
 
+    fn to_text(&self, path: &Path, origin: Option<&Path>, groups: &[Group]) -> Result<Written> {
+        let (source, (mut patch, mut written)) = (self.source, self.patch(groups)?);
+        written.warnings = patch.settle()?;
+        let missing = source.root.images.iter().zip(&source.images).filter(|(_, bytes)| bytes.is_none());
+        let missing = missing.filter_map(|(image, _)| image.uri.as_ref()).filter(|name| !uri::is_embedded(name));
+        written.warnings.extend(missing.map(needs_file));
+        if !source.layout.other_chunks.is_empty() {
+            written.warnings.push("a .gltf has no place for the GLB's extra chunks, so they are left out".to_owned());
+        }
+        separate::write(&mut patch, path, origin, |result| write_weights::verify(result, groups, self.weights))?;
+        Ok(written)
+    }
+
     fn assemble(&self, groups: &[Group]) -> Result<(Vec<u8>, Written)> {
         let source = self.source;
+        let is_copy = source.layout.is_glb && groups.is_empty() && self.added_clip.is_none();
+        let warnings: Vec<String> = self.files_still_needed(is_copy).map(needs_file).collect();
+        if is_copy {
+            return Ok((source.bytes.clone(), Written { warnings, ..Written::default() }));
+        }
+        let (patch, written) = self.patch(groups)?;
+        let (bytes, more_warnings) = patch.into_glb_with_warnings()?;
+        Ok((bytes, Written { warnings: [warnings, more_warnings].concat(), ..written }))
+    }
+
+    fn patch(&self, groups: &[Group]) -> Result<(Patch<'_>, Written)> {
         let mut written =
             Written { changed_vertices: groups.iter().map(|group| group.changed.len()).sum(), ..Default::default() };
-        let is_copy = source.layout.is_glb && groups.is_empty() && self.added_clip.is_none();
-        written.warnings = self
-            .files_still_needed(is_copy)
-            .map(|name| format!("it refers to '{name}', which must lie beside it"))
-            .collect();
-        if is_copy {
-            return Ok((source.bytes.clone(), written));
-        }
-        let mut patch = Patch::new(source)?;
+        let mut patch = Patch::new(self.source)?;
         if let Some(clip) = self.added_clip {
             written.clip_name = Some(add_clip::add_clip(&mut patch, &self.character.skeleton, clip)?);
         }
         write_weights::write(&mut patch, self.character, groups, self.weights, self.limit)?;
-        Ok((patch.into_glb()?, written))
+        Ok((patch, written))
     }
 
     /// The files that the result still refers to.
@@ -95,4 +109,8 @@ impl Export<'_> {
             .map(|(buffer, _)| &buffer.uri);
         images.chain(buffers).flatten().filter(|name| !uri::is_embedded(name))
     }
+}
+
+fn needs_file(name: &String) -> String {
+    format!("it refers to '{name}', which must lie beside it")
 }

@@ -1,18 +1,17 @@
 //! Assembles a [`Character`] from a file.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
 
 use super::primitives::{self, Vertices};
 use super::schema::{Primitive, Root, label};
-use super::{Source, clips, materials, morphs, nodes};
-use crate::base::{Context, Error, Groups, NodeId, Result, files, names};
+use super::{Source, clips, humanoid, images, limits, materials, morphs, nodes};
+use crate::base::{Context, Error, Groups, NodeId, Result, names};
 use crate::skeleton::{BindPose, Skeleton, Skin};
 use crate::surface::{Binding, Character, MorphOffset, PartInput, Parted, PoolInput, Surface, VertexId};
 
-const MAX_VERTICES: usize = 20_000_000;
 /// Beyond this, squared distances overflow.
 const MAX_COORDINATE: f32 = 1e12;
 
@@ -43,7 +42,10 @@ pub fn import_parted(source: &Source, parted: &Parted) -> Result<Character> {
     let skeleton = nodes::skeleton(source)?;
     let mut skins = nodes::skins(source, &skeleton)?;
     let drawn = drawn_primitives(root, &nodes::shown_mesh_nodes(source, &skeleton)?);
-    check_size(source, &drawn)?;
+    check_parts(source, &drawn)?;
+    let drawn_skins: BTreeSet<usize> = drawn.iter().filter_map(|part| part.skin).collect();
+    limits::check_slots(&skeleton, drawn_skins.into_iter().map(|skin| &skins[skin]))?;
+    let clips = clips::clips(source, &skeleton)?;
 
     // A pool is read for the first part that draws it.
     let mut pools: Vec<(&Drawn, Vertices)> = Vec::new();
@@ -86,9 +88,12 @@ pub fn import_parted(source: &Source, parted: &Parted) -> Result<Character> {
     let bad_vertices: Vec<Vec<usize>> = pools.iter().map(|(_, vertices)| vertices.with_bad_weights.clone()).collect();
     let vertices_with_bad_weights = bad_vertices.iter().map(Vec::len).sum();
     let mut placed = Vec::new();
+    let last_nodes: HashMap<usize, NodeId> = drawn.iter().map(|part| (part.mesh, part.node)).collect();
+    let instanced: BTreeSet<usize> =
+        drawn.iter().filter(|part| last_nodes[&part.mesh] != part.node).map(|part| part.mesh).collect();
     for (part, vertices) in pools {
         let binding = bindings.of(part);
-        let is_instanced = drawn.iter().any(|other| other.mesh == part.mesh && other.node != part.node);
+        let is_instanced = instanced.contains(&part.mesh);
         // Points shared with another mesh would have to follow two instances at once.
         let weld_group = if part.skin.is_some() && !is_instanced { 0 } else { 1 + part.node.index() };
         let pool = place_in_scene(vertices, binding, &bindings.made[binding], weld_group, first_morph(part));
@@ -104,13 +109,14 @@ pub fn import_parted(source: &Source, parted: &Parted) -> Result<Character> {
             .push(format!("{vertices_with_bad_weights} vertices have a negative or non-finite weight, read as zero"));
     }
     Ok(Character {
-        clips: clips::clips(source, &skeleton)?,
+        clips,
         materials: materials::materials(root),
         morph_names: morphs::names(root),
         points_with_bad_weights: (surface.pools.iter().zip(bad_vertices))
             .flat_map(|(pool, bad)| bad.into_iter().map(|vertex| pool.points[vertex]))
             .collect(),
-        images: source.images.clone(),
+        images: images::to_show(source, &mut warnings),
+        humanoid: humanoid::humanoid(source, &skeleton),
         skeleton,
         bind,
         surface,
@@ -127,11 +133,7 @@ impl Drawn<'_> {
 
     /// Equal for parts that draw the same vertices with the same weights.
     fn pool_key(&self) -> impl Eq + std::hash::Hash + use<> {
-        let mut attributes: Vec<_> =
-            self.primitive.attributes.iter().map(|(name, index)| (name.clone(), index.0)).collect();
-        attributes.sort();
-        let targets: Vec<_> = self.primitive.targets.iter().map(|target| target.get("POSITION").copied()).collect();
-        (self.mesh, self.skin.is_none().then_some(self.node), attributes, targets)
+        (self.mesh, self.skin.is_none().then_some(self.node), self.primitive.vertex_key())
     }
 }
 
@@ -148,29 +150,16 @@ fn drawn_primitives<'a>(root: &'a Root, nodes: &[NodeId]) -> Vec<Drawn<'a>> {
     drawn
 }
 
-/// Refuses a file that is too large before anything is allocated for it.
-fn check_size(source: &Source, drawn: &[Drawn]) -> Result<()> {
-    let mut seen = std::collections::HashSet::new();
-    let (mut vertices, mut decoded_bytes) = (0, 0_u64);
+/// Refuses a broken file before anything is allocated for it.
+fn check_parts(source: &Source, drawn: &[Drawn]) -> Result<()> {
+    let mut has_vertices = false;
     for part in drawn {
-        let count = primitives::vertex_count(source, part.primitive).at(|| part.place(&source.root))?;
-        let indices = part.primitive.indices.and_then(|index| source.root.accessors.get(index.0));
-        decoded_bytes =
-            decoded_bytes.saturating_add(indices.map_or(count, |indices| indices.count.0).saturating_mul(4) as u64);
-        if seen.insert(part.pool_key()) {
-            vertices += count;
-            decoded_bytes = decoded_bytes.saturating_add(count as u64 * 12 * part.primitive.attributes.len() as u64);
-        }
+        primitives::check(source, part.primitive, part.skin.is_some()).at(|| part.place(&source.root))?;
+        has_vertices |= primitives::vertex_count(source, part.primitive)? > 0;
     }
-    if vertices > MAX_VERTICES {
-        Err(Error::unsupported(format!("it has {vertices} vertices, over the limit of 20 million")))
-    } else if decoded_bytes > files::MAX_BYTES {
-        Err(Error::unsupported("its meshes would decode to over the limit of 2 GiB"))
-    } else if vertices == 0 {
-        Err(Error::invalid("it has no mesh with triangles, so there is nothing to paint"))
-    } else {
-        Ok(())
-    }
+    has_vertices
+        .then_some(())
+        .ok_or_else(|| Error::invalid("it has no mesh with triangles, so there is nothing to paint"))
 }
 
 /// A further skin of a mesh must have every slot that the mesh uses.

@@ -1,6 +1,6 @@
 //! What the morph targets are called, in the order of a pose's morph weights.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::schema::{Mesh, Node, Root};
 
@@ -32,7 +32,9 @@ fn channels(root: &Root) -> impl Iterator<Item = (usize, &Node, Result<&str, usi
 }
 
 fn target_names(mesh: &Mesh) -> impl Iterator<Item = Result<&str, usize>> {
-    let name = |target: usize| mesh.extras["targetNames"][target].as_str();
-    let is_unique = move |target| (0..target).all(|earlier| name(earlier) != name(target));
-    (0..mesh.morph_count()).map(move |target| name(target).filter(|_| is_unique(target)).ok_or(target))
+    let mut taken = HashSet::new();
+    let name = move |target: usize| {
+        mesh.extras["targetNames"][target].as_str().filter(|&name| taken.insert(name)).ok_or(target)
+    };
+    (0..mesh.morph_count()).map(name)
 }

@@ -7,8 +7,6 @@ use super::schema::{self, item, label};
 use crate::base::{Context, Error, NodeId, Result};
 use crate::skeleton::{Node, Skeleton, Skin, Transform};
 
-const MAX_SKIN_JOINTS: usize = 65_535;
-
 pub fn skeleton(source: &Source) -> Result<Skeleton> {
     let root = &source.root;
     let mut nodes = Vec::with_capacity(root.nodes.len());
@@ -29,9 +27,6 @@ pub fn skeleton(source: &Source) -> Result<Skeleton> {
     let mut joints = Vec::new();
     for (index, skin) in root.skins.iter().enumerate() {
         let place = || label("skin", index, &skin.name);
-        if skin.joints.len() > MAX_SKIN_JOINTS {
-            return Err(Error::unsupported(format!("it has over the limit of {MAX_SKIN_JOINTS} joints"))).at(place);
-        }
         for joint in &skin.joints {
             item(&nodes, "node", joint.0).at(place)?;
             joints.push(NodeId::new(joint.0));
@@ -92,22 +87,27 @@ pub fn skins(source: &Source, skeleton: &Skeleton) -> Result<Vec<Skin>> {
 /// If that scene has no skinned mesh and another has, it is the other that is shown.
 pub fn shown_mesh_nodes(source: &Source, skeleton: &Skeleton) -> Result<Vec<NodeId>> {
     let root = &source.root;
-    let with_mesh = |node: &NodeId| root.nodes[node.index()].mesh.is_some();
-    let mut scenes: Vec<Vec<NodeId>> = Vec::new();
     let default = root.scene.map(|scene| item(&root.scenes, "scene", scene.0)).transpose()?;
-    for scene in default.into_iter().chain(&root.scenes) {
-        let mut shown = vec![false; root.nodes.len()];
-        for node in &scene.nodes {
-            item(&root.nodes, "node", node.0).at(|| "scene")?;
-            shown[node.0] = true;
-        }
-        for &node in skeleton.nodes_in_order() {
-            shown[node.index()] |= skeleton.parent_node(node).is_some_and(|parent| shown[parent.index()]);
-        }
-        scenes.push(NodeId::range(shown.len()).filter(|node| shown[node.index()]).filter(with_mesh).collect());
+    let scenes: Vec<&schema::Scene> = default.into_iter().chain(&root.scenes).collect();
+    for node in scenes.iter().flat_map(|scene| &scene.nodes) {
+        item(&root.nodes, "node", node.0).at(|| "scene")?;
     }
-    scenes.push(NodeId::range(root.nodes.len()).filter(with_mesh).collect());
-    let skinned = scenes.iter().position(|nodes| nodes.iter().any(|node| root.nodes[node.index()].skin.is_some()));
-    let chosen = skinned.or_else(|| scenes.iter().position(|nodes| !nodes.is_empty()));
-    Ok(scenes.swap_remove(chosen.unwrap_or(0)))
+    // 2 for a branch with a skinned mesh, 1 for one with any mesh.
+    let own_worth = |node: &schema::Node| node.mesh.map_or(0, |_| 1 + u8::from(node.skin.is_some()));
+    let mut worth: Vec<u8> = root.nodes.iter().map(own_worth).collect();
+    for &node in skeleton.nodes_in_order().iter().rev() {
+        if let Some(parent) = skeleton.parent_node(node) {
+            worth[parent.index()] = worth[parent.index()].max(worth[node.index()]);
+        }
+    }
+    let best = worth.iter().copied().max().unwrap_or(0);
+    let chosen = scenes.iter().find(|scene| scene.nodes.iter().any(|node| worth[node.0] == best));
+    let mut shown = vec![chosen.is_none(); root.nodes.len()];
+    chosen.iter().flat_map(|scene| &scene.nodes).for_each(|node| shown[node.0] = true);
+    for &node in skeleton.nodes_in_order() {
+        shown[node.index()] |= skeleton.parent_node(node).is_some_and(|parent| shown[parent.index()]);
+    }
+    Ok(NodeId::range(shown.len())
+        .filter(|node| shown[node.index()] && root.nodes[node.index()].mesh.is_some())
+        .collect())
 }

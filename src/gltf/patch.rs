@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::source::Buffer;
-use super::{Source, container, uri};
+use super::{Source, buffers, container, draco_write, meshopt_write, uri};
 use crate::base::{Error, Result, files};
 
 #[derive(Serialize)]
@@ -20,19 +20,23 @@ enum Member<'a> {
 pub struct Patch<'a> {
     pub source: &'a Source,
     members: IndexMap<String, Member<'a>>,
-    /// All the source's buffers, end to end, then what was added.
+    /// All the source's buffers and decoded data, end to end, then what was added. Compressed data that
+    /// is changed here is written as it must be.
     pub binary: Vec<u8>,
     buffer_starts: Vec<usize>,
+    source_bytes: usize,
 }
 
 impl<'a> Patch<'a> {
     pub fn new(source: &'a Source) -> Result<Self> {
         let members = source.members()?.into_iter().map(|(name, text)| (name, Member::Untouched(text))).collect();
-        let mut patch = Self { source, members, binary: Vec::new(), buffer_starts: Vec::new() };
+        let mut patch = Self { source, members, binary: Vec::new(), buffer_starts: Vec::new(), source_bytes: 0 };
         for index in 0..source.buffers.len() {
             let start = patch.append(source.buffer(index)?);
             patch.buffer_starts.push(start);
         }
+        patch.source_bytes = patch.binary.len();
+        buffers::join(&mut patch)?;
         Ok(patch)
     }
 
@@ -48,6 +52,18 @@ impl<'a> Patch<'a> {
             Member::Edited(items) => Ok(items),
             Member::Untouched(_) => unreachable!("the member was parsed above"),
         }
+    }
+
+    /// Edits a top-level array of names, such as `extensionsUsed`.
+    pub fn edit_names(&mut self, name: &str, edit: impl FnOnce(&mut Vec<Value>)) -> Result<()> {
+        let mut names = match self.members.get(name) {
+            Some(Member::Untouched(text)) => serde_json::from_str(text.get()).map_err(broken)?,
+            Some(Member::Edited(names)) => names.clone(),
+            None => Vec::new(),
+        };
+        edit(&mut names);
+        self.members.insert(name.to_owned(), Member::Edited(names));
+        Ok(())
     }
 
     /// Adds to a top-level array and gives the new index.
@@ -67,31 +83,68 @@ impl<'a> Patch<'a> {
         self.push("bufferViews", json!({"buffer": 0, "byteOffset": start, "byteLength": bytes.len()}))
     }
 
-    fn append(&mut self, bytes: &[u8]) -> usize {
+    /// Whether a place in [`Self::binary`] is past all that came from the source.
+    pub fn is_added(&self, offset: usize) -> bool {
+        offset >= self.source_bytes
+    }
+
+    /// Gives the place where the bytes start.
+    pub fn append(&mut self, bytes: &[u8]) -> usize {
         let start = self.binary.len().next_multiple_of(4);
         self.binary.resize(start, 0);
         self.binary.extend_from_slice(bytes);
         start
     }
 
-    pub fn into_glb(mut self) -> Result<Vec<u8>> {
+    pub fn into_glb(self) -> Result<Vec<u8>> {
+        Ok(self.into_glb_with_warnings()?.0)
+    }
+
+    pub fn into_glb_with_warnings(mut self) -> Result<(Vec<u8>, Vec<String>)> {
         let source = self.source;
         let is_json_untouched = self.members.values().all(|member| matches!(member, Member::Untouched(_)));
         if let ([Buffer::Chunk(chunk)], true) = (&source.buffers[..], is_json_untouched) {
-            return Ok([&source.bytes[..chunk.start], &self.binary, &source.bytes[chunk.end..]].concat());
+            return Ok(([&source.bytes[..chunk.start], &self.binary, &source.bytes[chunk.end..]].concat(), Vec::new()));
         }
         if !source.layout.is_glb {
             self.embed_images()?;
         }
-        self.join_buffers()?;
-        if self.binary.len() as u64 > files::MAX_BYTES {
-            return Err(Error::unsupported("the result would be over the limit of 2 GiB"));
-        }
-        self.members.retain(|_, member| !matches!(member, Member::Edited(items) if items.is_empty()));
-        let json = serde_json::to_vec(&self.members).map_err(|cause| Error::invalid(cause.to_string()))?;
+        let warnings = self.settle()?;
+        let json = serde_json::to_vec(self.filled_members()).map_err(broken)?;
         let other_chunks: Vec<&[u8]> =
             source.layout.other_chunks.iter().map(|chunk| &source.bytes[chunk.clone()]).collect();
-        Ok(container::assemble_with(&json, &self.binary, &other_chunks))
+        Ok((container::assemble_with(&json, &self.binary, &other_chunks), warnings))
+    }
+
+    /// Ends the editing of data: makes [`Self::binary`] the content of buffer 0. Gives what the user should hear.
+    pub fn settle(&mut self) -> Result<Vec<String>> {
+        let unpacked = draco_write::unpack_changed(self)?;
+        meshopt_write::repack(self)?;
+        if self.source.is_compressed() {
+            buffers::compact(self)?;
+        }
+        let length = self.binary.len();
+        if length as u64 > files::MAX_BYTES {
+            return Err(Error::unsupported("the result would be over the limit of 2 GiB"));
+        }
+        let buffers = self.list("buffers")?;
+        buffers.resize(if length > 0 { buffers.len().max(1) } else { 0 }, json!({}));
+        if let Some(buffer) = buffers.first_mut() {
+            remove(buffer, "uri");
+            buffer["byteLength"] = length.into();
+        }
+        Ok(Vec::from_iter((unpacked > 0).then(|| uncompressed_warning(unpacked))))
+    }
+
+    /// The JSON of a `.gltf`.
+    pub fn json_text(&mut self) -> Result<Vec<u8>> {
+        Ok([serde_json::to_vec_pretty(self.filled_members()).map_err(broken)?, vec![b'\n']].concat())
+    }
+
+    /// glTF allows no empty array.
+    fn filled_members(&mut self) -> &IndexMap<String, Member<'a>> {
+        self.members.retain(|_, member| !matches!(member, Member::Edited(items) if items.is_empty()));
+        &self.members
     }
 
     /// A GLB made from a `.gltf` must stand alone, wherever it is written.
@@ -108,25 +161,20 @@ impl<'a> Patch<'a> {
         }
         Ok(())
     }
+}
 
-    fn join_buffers(&mut self) -> Result<()> {
-        let source = self.source;
-        for (index, view) in source.root.buffer_views.iter().enumerate().filter(|(_, view)| view.buffer.0 != 0) {
-            source.view(index)?;
-            let offset = self.offset_of(view.buffer.0, view.byte_offset.0);
-            let view = &mut self.list("bufferViews")?[index];
-            view["buffer"] = 0.into();
-            view["byteOffset"] = offset.into();
-        }
-        let length = self.binary.len();
-        let buffers = self.list("buffers")?;
-        buffers.resize(usize::from(length > 0), json!({}));
-        if let Some(buffer) = buffers.first_mut() {
-            remove(buffer, "uri");
-            buffer["byteLength"] = length.into();
-        }
-        Ok(())
-    }
+fn broken(cause: serde_json::Error) -> Error {
+    Error::invalid(format!("its JSON cannot be rewritten: {cause}"))
+}
+
+pub fn uncompressed_warning(primitives: usize) -> String {
+    let edited = crate::base::names::counted(primitives, "edited primitive");
+    format!("Draco compression is taken off {edited}, so that nothing is quantized twice")
+}
+
+/// An index or a size that the schema has accepted, or 0 for one that is left out.
+pub fn whole(number: &Value) -> usize {
+    number.as_f64().unwrap_or(0.0) as usize
 }
 
 /// Removes a member of an object, keeping the order of the others.

@@ -5,12 +5,12 @@ use glam::{Vec2, Vec3};
 use super::Source;
 use super::accessor::{Component, Reader};
 use super::schema::Primitive;
-use crate::base::{Context, Error, Groups, Result};
+use crate::base::{Context, Error, Groups, Result, names};
 use crate::skeleton::Skin;
 use crate::surface::MorphOffset;
 use crate::weights::{Influence, Row, row};
 
-const TRIANGLES: usize = 4;
+pub const TRIANGLES: usize = 4;
 const TRIANGLE_STRIP: usize = 5;
 const TRIANGLE_FAN: usize = 6;
 
@@ -37,11 +37,36 @@ pub fn vertex_count(source: &Source, primitive: &Primitive) -> Result<usize> {
     primitive.attribute("POSITION").map_or(Ok(0), count)
 }
 
+/// Finds what is wrong with a primitive's accessors, without decoding any.
+pub fn check(source: &Source, primitive: &Primitive, is_skinned: bool) -> Result<()> {
+    let count = vertex_count(source, primitive)?;
+    let Some(position) = primitive.attribute("POSITION").map(|index| source.accessor(index)).transpose()? else {
+        return Ok(());
+    };
+    if position.placement.is_none() && !position.is_sparse() {
+        let required = source.root.extensions_required.iter().map(String::as_str);
+        let hint = (required.len() > 0).then(|| format!("; the file requires {}", names::some_of(required)));
+        return Err(Error::invalid(format!("its POSITION has no data{}", hint.unwrap_or_default())));
+    }
+    if let Some(indices) = primitive.indices {
+        source.accessor_of(indices.0, 1).at(|| "indices")?;
+    }
+    let is_read =
+        |name: &str| name == "NORMAL" || is_skinned && (name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_"));
+    let mut read = primitive.attributes.iter().filter(|(name, _)| is_read(name));
+    read.try_for_each(|(name, index)| per_vertex(source, index.0, None, count).map(drop).at(|| name))
+}
+
 pub fn triangles(source: &Source, primitive: &Primitive) -> Result<Vec<[u32; 3]>> {
     let vertices = vertex_count(source, primitive)?;
     let corners = match primitive.indices {
         Some(index) => source.accessor_of(index.0, 1).and_then(|reader| reader.indices()).at(|| "indices")?,
-        None => (0..vertices as u32).collect(),
+        None => match primitive.extensions.draco.as_ref().and_then(|it| source.draco.corners.get(&it.buffer_view.0)) {
+            Some(corners) => {
+                source.buffer(corners.buffer)?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+            }
+            None => (0..vertices as u32).collect(),
+        },
     };
     if let Some(at) = corners.iter().position(|&vertex| vertex as usize >= vertices) {
         return Err(Error::invalid(format!("index {at} names vertex {} of {vertices}", corners[at])));
@@ -110,10 +135,9 @@ fn morphs(source: &Source, primitive: &Primitive, count: usize) -> Result<Groups
     let mut moved = Vec::new();
     for (channel, target) in primitive.targets.iter().enumerate() {
         let Some(index) = target.get("POSITION") else { continue };
-        let numbers = per_vertex(source, index.0, Some(3), count).and_then(|reader| reader.finite_floats());
-        let offsets = vectors(&numbers.at(|| format!("morph target {channel}"))?).into_iter().enumerate();
+        let offsets = per_vertex(source, index.0, Some(3), count).and_then(|reader| reader.nonzero_vectors());
         let morph = |(vertex, offset)| (vertex, MorphOffset { channel: channel as u32, offset });
-        moved.extend(offsets.filter(|(_, offset)| *offset != Vec3::ZERO).map(morph));
+        moved.extend(offsets.at(|| format!("morph target {channel}"))?.into_iter().map(morph));
     }
     Ok(Groups::collect(count, moved.iter().copied()))
 }

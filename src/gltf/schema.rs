@@ -4,10 +4,16 @@
 //! for what is really used, and with the name of the element at fault.
 
 use indexmap::IndexMap;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::base::{Error, Result};
+
+pub const DRACO: &str = "KHR_draco_mesh_compression";
+pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub const ARRAY_BUFFER: usize = 34962;
+pub const ELEMENT_ARRAY_BUFFER: usize = 34963;
 
 /// Looks up an index that the file gave.
 pub fn item<'a, T>(items: &'a [T], kind: &str, index: usize) -> Result<&'a T> {
@@ -68,8 +74,8 @@ pub struct Accessor {
     #[serde(rename = "type")]
     pub shape: String,
     pub sparse: Option<Sparse>,
-    pub min: Option<Value>,
-    pub max: Option<Value>,
+    pub min: Option<IgnoredAny>,
+    pub max: Option<IgnoredAny>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -94,6 +100,8 @@ pub struct SparseData {
 pub struct Buffer {
     pub uri: Option<String>,
     pub byte_length: Whole,
+    #[serde(default)]
+    pub extensions: Value,
 }
 
 #[derive(Debug, Deserialize)]
@@ -104,6 +112,29 @@ pub struct View {
     pub byte_offset: Whole,
     pub byte_length: Whole,
     pub byte_stride: Option<Whole>,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression")]
+    vendor: Option<MeshoptView>,
+    #[serde(rename = "KHR_meshopt_compression")]
+    khronos: Option<MeshoptView>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MeshoptView {
+    pub buffer: Whole,
+    #[serde(default)]
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Whole,
+    pub count: Whole,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -169,7 +200,7 @@ pub struct Mesh {
     pub extras: Value,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Primitive {
     pub attributes: IndexMap<String, Whole>,
@@ -177,6 +208,21 @@ pub struct Primitive {
     pub material: Option<Whole>,
     pub mode: Option<Whole>,
     pub targets: Vec<IndexMap<String, Whole>>,
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<DracoPrimitive>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DracoPrimitive {
+    pub buffer_view: Whole,
+    /// Each attribute's number within the stream.
+    pub attributes: IndexMap<String, Whole>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -208,6 +254,21 @@ pub struct Skin {
     pub skeleton: Option<Whole>,
 }
 
+impl Buffer {
+    /// Whether only readers without meshopt need it.
+    pub fn is_fallback(&self) -> bool {
+        MESHOPT.iter().any(|name| self.extensions[name]["fallback"] == true)
+    }
+}
+
+impl View {
+    /// The extension that compresses it, and how.
+    pub fn packing(&self) -> Option<(&'static str, &MeshoptView)> {
+        let packings = [&self.extensions.vendor, &self.extensions.khronos];
+        MESHOPT.into_iter().zip(packings).find_map(|(name, packing)| Some((name, packing.as_ref()?)))
+    }
+}
+
 impl Mesh {
     pub fn morph_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0)
@@ -217,6 +278,13 @@ impl Mesh {
 impl Primitive {
     pub fn attribute(&self, name: &str) -> Option<usize> {
         self.attributes.get(name).map(|index| index.0)
+    }
+
+    /// Equal for primitives that have the same vertices.
+    pub fn vertex_key(&self) -> impl Eq + std::hash::Hash + use<> {
+        let mut attributes: Vec<_> = self.attributes.iter().map(|(name, index)| (name.clone(), index.0)).collect();
+        attributes.sort();
+        (attributes, self.targets.iter().map(|target| target.get("POSITION").copied()).collect::<Vec<_>>())
     }
 
     /// The accessors of each `JOINTS_n` and `WEIGHTS_n`.

@@ -7,18 +7,12 @@ use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
 use super::container::{self, Layout};
-use super::schema::{self, Root};
-use super::uri::{self, Files, Outside};
-use crate::base::{Context, Error, Result, files};
+use super::schema::{self, MeshoptView, Root};
+use super::uri::{self, Files, Loader, Outside};
+use super::{draco, images, limits, meshopt};
+use crate::base::text::MAX_JSON_DEPTH;
+use crate::base::{Context, Error, Result};
 use crate::surface::ImageSource;
-
-const MAX_JSON_DEPTH: usize = 128;
-
-const COMPRESSIONS: [(&str, &str); 3] = [
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
-];
 
 /// The top-level members of a document, each as the text that the file has.
 pub(super) type Members<'a> = IndexMap<String, &'a RawValue>;
@@ -29,6 +23,10 @@ pub(super) enum Buffer {
     Chunk(Range<usize>),
     /// What a URI gave, and how much of that the buffer is.
     Loaded(Arc<[u8]>, usize),
+    /// It only gives meshopt's views a place, and has no data.
+    Absent,
+    /// What a meshopt view or a Draco attribute decodes to.
+    Decoded(Vec<u8>),
 }
 
 #[derive(Debug)]
@@ -36,7 +34,11 @@ pub struct Source {
     pub(super) bytes: Vec<u8>,
     pub(super) layout: Layout,
     pub(super) root: Root,
+    /// The file's own, then the decoded ones.
     pub(super) buffers: Vec<Buffer>,
+    /// The decoded buffer of each meshopt view.
+    pub(super) decoded_views: IndexMap<usize, usize>,
+    pub(super) draco: draco::Decoded,
     pub(super) images: Vec<Option<ImageSource>>,
     pub(super) warnings: Vec<String>,
     outside_files: Files,
@@ -44,21 +46,12 @@ pub struct Source {
 
 impl Source {
     pub fn parse(bytes: Vec<u8>, outside: Outside) -> Result<Self> {
-        let mut source = Self::without_images(bytes, outside)?;
-        for (index, image) in source.root.images.iter().enumerate() {
-            let bytes = match (&image.uri, image.buffer_view) {
-                (Some(uri), _) => uri::read_image(uri, outside),
-                (None, Some(view)) => source.view(view.0).map(ImageSource::from),
-                (None, None) => Err(Error::invalid("it has neither a uri nor a buffer view")),
-            };
-            if let Err(cause) = &bytes {
-                source.warnings.push(format!("image {index} is left out: {cause}"));
-            }
-            source.images.push(bytes.ok());
-        }
+        let mut loader = Loader::new(outside);
+        let mut source = Self::load(bytes, &mut loader)?;
+        images::load(&mut source, &mut loader);
         let buffers = source.root.buffers.iter().zip(&source.buffers).filter_map(|(entry, buffer)| match buffer {
             Buffer::Loaded(bytes, _) => Some((entry.uri.as_ref()?, bytes)),
-            Buffer::Chunk(_) => None,
+            _ => None,
         });
         let images = source
             .root
@@ -72,20 +65,40 @@ impl Source {
     }
 
     pub(super) fn without_images(bytes: Vec<u8>, outside: Outside) -> Result<Self> {
+        Self::load(bytes, &mut Loader::new(outside))
+    }
+
+    fn load(bytes: Vec<u8>, loader: &mut Loader) -> Result<Self> {
         let layout = container::layout(&bytes)?;
         let root = parse_root(&bytes[layout.json.clone()])?;
-        refuse_compression(&root)?;
-        let mut buffers = Vec::new();
-        let mut total = 0;
-        for (index, buffer) in root.buffers.iter().enumerate() {
-            total = buffer.byte_length.0.saturating_add(total);
-            if total as u64 > files::MAX_BYTES {
-                return Err(Error::unsupported("its buffers are over the limit of 2 GiB"));
-            }
+        let has_meshopt = root.buffer_views.iter().any(|view| view.packing().is_some());
+        let load = |(index, buffer): (usize, &schema::Buffer)| {
             let chunk = layout.binary.clone().filter(|_| index == 0);
-            buffers.push(load_buffer(buffer, chunk, outside).at(|| format!("buffer {index}"))?);
+            let may_be_absent = has_meshopt && (buffer.is_fallback() || buffer.uri.is_none() && chunk.is_none());
+            let loaded = load_buffer(buffer, chunk, loader);
+            loaded
+                .or_else(|cause| if may_be_absent { Ok(Buffer::Absent) } else { Err(cause) })
+                .at(|| format!("buffer {index}"))
+        };
+        let mut source = Self {
+            buffers: root.buffers.iter().enumerate().map(load).collect::<Result<_>>()?,
+            bytes,
+            layout,
+            root,
+            decoded_views: IndexMap::new(),
+            draco: draco::Decoded::default(),
+            images: Vec::new(),
+            warnings: Vec::new(),
+            outside_files: Files::new(),
+        };
+        for (index, view) in source.root.buffer_views.iter().enumerate() {
+            let Some((_, packing)) = view.packing() else { continue };
+            let decoded = source.meshopt_stream(packing).and_then(|stream| meshopt::decode(packing, stream));
+            source.decoded_views.insert(index, source.buffers.len());
+            source.buffers.push(Buffer::Decoded(decoded.at(|| format!("buffer view {index}"))?));
         }
-        Ok(Self { bytes, layout, root, buffers, images: Vec::new(), warnings: Vec::new(), outside_files: Files::new() })
+        draco::decode_all(&mut source)?;
+        Ok(source)
     }
 
     /// The file, untouched.
@@ -106,6 +119,16 @@ impl Source {
         self.root.extensions_used.iter().any(|name| name == "VRM" || name == "VRMC_vrm")
     }
 
+    pub fn is_compressed(&self) -> bool {
+        self.buffers.len() > self.root.buffers.len()
+    }
+
+    /// How many primitives are Draco-compressed.
+    pub fn draco_primitives(&self) -> usize {
+        let primitives = self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        primitives.filter(|primitive| primitive.extensions.draco.is_some()).count()
+    }
+
     pub(super) fn members(&self) -> Result<Members<'_>> {
         members(&self.bytes[self.layout.json.clone()])
     }
@@ -114,30 +137,43 @@ impl Source {
         Ok(match schema::item(&self.buffers, "buffer", index)? {
             Buffer::Chunk(range) => &self.bytes[range.clone()],
             Buffer::Loaded(bytes, length) => &bytes[..*length],
+            Buffer::Absent => &[],
+            Buffer::Decoded(bytes) => bytes,
         })
     }
 
+    /// A view's content, decoded if it is compressed.
     pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
+        self.decoded_views.get(&index).map_or_else(|| self.stored_view(index), |&buffer| self.buffer(buffer))
+    }
+
+    pub(super) fn stored_view(&self, index: usize) -> Result<&[u8]> {
         let view = schema::item(&self.root.buffer_views, "buffer view", index)?;
-        let buffer = self.buffer(view.buffer.0).at(|| format!("buffer view {index}"))?;
-        let (start, length) = (view.byte_offset.0, view.byte_length.0);
-        buffer.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
-            let size = buffer.len();
-            Error::invalid(format!(
-                "buffer view {index} has {length} bytes from byte {start}, past its buffer's {size}"
-            ))
+        self.slice(view.buffer.0, view.byte_offset.0, view.byte_length.0).at(|| format!("buffer view {index}"))
+    }
+
+    pub(super) fn meshopt_stream(&self, packing: &MeshoptView) -> Result<&[u8]> {
+        self.slice(packing.buffer.0, packing.byte_offset.0, packing.byte_length.0).at(|| "its meshopt data")
+    }
+
+    fn slice(&self, buffer: usize, start: usize, length: usize) -> Result<&[u8]> {
+        schema::item(&self.root.buffers, "buffer", buffer)?;
+        let bytes = self.buffer(buffer)?;
+        bytes.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
+            let size = bytes.len();
+            Error::invalid(format!("it has {length} bytes from byte {start}, past the {size} of buffer {buffer}"))
         })
     }
 }
 
-fn load_buffer(buffer: &schema::Buffer, chunk: Option<Range<usize>>, outside: Outside) -> Result<Buffer> {
+fn load_buffer(buffer: &schema::Buffer, chunk: Option<Range<usize>>, loader: &mut Loader) -> Result<Buffer> {
     let length = buffer.byte_length.0;
     let check = |found: usize| match found < length {
         true => Err(Error::invalid(format!("it is truncated: it should have {length} bytes, and has {found}"))),
         false => Ok(()),
     };
     if let Some(uri) = &buffer.uri {
-        let bytes = uri::read_buffer(uri, outside)?;
+        let bytes = loader.buffer(uri)?;
         check(bytes.len())?;
         return Ok(Buffer::Loaded(bytes, length));
     }
@@ -150,7 +186,8 @@ fn members(json: &[u8]) -> Result<Members<'_>> {
     serde_json::from_slice(json).map_err(|cause| Error::invalid(format!("its JSON is broken: {cause}")))
 }
 
-fn parse_root(json: &[u8]) -> Result<Root> {
+/// The document, once it is known to be within the limits.
+pub(super) fn parse_root(json: &[u8]) -> Result<Root> {
     if is_too_deep(json) {
         return Err(Error::unsupported(format!("its JSON is nested past the limit of {MAX_JSON_DEPTH} levels")));
     }
@@ -163,8 +200,9 @@ fn parse_root(json: &[u8]) -> Result<Root> {
         Some("null") | None => return Err(Error::invalid("this JSON is not glTF: it has no asset.version")),
         Some(version) => return Err(Error::unsupported(format!("glTF {version} is unknown; sinew reads glTF 2.0"))),
     }
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
-        .map_err(|cause| Error::invalid(format!("{}: {}", cause.path(), cause.inner())))
+    let root = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
+        .map_err(|cause| Error::invalid(format!("{}: {}", cause.path(), cause.inner())))?;
+    limits::check(&root).map(|()| root)
 }
 
 /// The parser has a limit of its own, but not for the members that it skips.
@@ -181,14 +219,4 @@ fn is_too_deep(json: &[u8]) -> bool {
         }
         depth > MAX_JSON_DEPTH
     })
-}
-
-fn refuse_compression(root: &Root) -> Result<()> {
-    let used = |name: &str| root.extensions_used.iter().chain(&root.extensions_required).any(|used| used == name);
-    match COMPRESSIONS.iter().find(|(extension, _)| used(extension)) {
-        None => Ok(()),
-        Some((extension, name)) => Err(Error::unsupported(format!(
-            "it is {name}-compressed ({extension}), which sinew cannot read; export it without compression"
-        ))),
-    }
 }

@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use super::accessor::Component;
 use super::patch::{Patch, remove};
-use super::schema::Root;
+use super::schema::{ARRAY_BUFFER, Root};
 use crate::base::Result;
 
-const ARRAY_BUFFER: usize = 34962;
 /// Names an accessor that an export gave up. It cannot be removed without renumbering the others,
 /// and an unused one of another name may belong to an extension.
 const SPARE: &str = "sinew spare";

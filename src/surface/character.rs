@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec4};
 
 use super::{Stance, Surface};
-use crate::base::PointId;
+use crate::base::{JointId, PointId};
 use crate::skeleton::{BindPose, Clip, Pose, Skeleton};
 use crate::weights::WeightTable;
 
@@ -18,7 +18,7 @@ pub struct Character {
     pub weights: WeightTable,
     pub clips: Vec<Clip>,
     pub materials: Vec<Material>,
-    /// None where an image could not be found.
+    /// None where an image could not be found, or is too large to decode.
     pub images: Vec<Option<ImageSource>>,
     /// Vertices that came with a negative or non-finite weight, which is read as zero.
     pub vertices_with_bad_weights: usize,
@@ -26,6 +26,8 @@ pub struct Character {
     pub points_with_bad_weights: Vec<PointId>,
     /// The name of each of the morph weights in a pose. Those of one name go together.
     pub morph_names: Vec<String>,
+    /// The joints that a VRM names as parts of the body, with those names.
+    pub humanoid: Vec<(JointId, String)>,
     /// What was odd about the file, but no reason to refuse it.
     pub warnings: Vec<String>,
 }

@@ -43,7 +43,7 @@ fn each_fault_is_named_with_its_element() {
         ("/nodes/2", json!({"children": [0]}), "cycle"),
         ("/nodes/3", json!({"name": "Sheet", "mesh": 4}), "node 'Sheet': there is no mesh 4"),
         ("/nodes/0/translation", json!("up"), "nodes[0].translation"),
-        ("/accessors/1/count", json!(4_000_000_000_u64), "POSITION: accessor 1: its 4000000000 elements run past"),
+        ("/accessors/1/count", json!(4000), "POSITION: accessor 1: its 4000 elements run past"),
         ("/accessors/1", json!({"componentType": F32, "type": "VEC3", "count": 20_000_001}), "20 million"),
         ("/accessors/3/count", json!(2), "WEIGHTS_0: accessor 3 has 2 elements for 9 vertices"),
         ("/bufferViews/1/byteOffset", json!(1e18), "buffer view 1"),
@@ -55,10 +55,6 @@ fn each_fault_is_named_with_its_element() {
         *model.json.pointer_mut(pointer).unwrap() = value;
         assert_refused(model.glb(), cause);
     }
-    assert_refused(
-        Model { json: with(model().json, json!({"extensionsUsed": ["KHR_draco_mesh_compression"]})), ..model() }.glb(),
-        "Draco",
-    );
 }
 
 #[test]

@@ -7,6 +7,10 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::base::{Context, Error, Result, files};
 
+/// Beyond this much, an archive may unpack to only so many times its size. Projects stay far below that.
+const ALWAYS_UNPACKED: u64 = 128 << 20;
+const MOST_RATIO: u64 = 32;
+
 pub struct Reader<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     /// How much more may be unpacked. An entry that is read twice counts twice.
@@ -19,7 +23,15 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self> {
-        Ok(Self { zip: ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, allowance: files::MAX_BYTES })
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let mut total = 0_u64;
+        for index in 0..zip.len() {
+            total = total.saturating_add(zip.by_index_raw(index).map_err(damaged)?.size());
+        }
+        if total > files::MAX_BYTES {
+            return Err(Error::unsupported("the project would unpack to over the limit of 2 GiB"));
+        }
+        Ok(Self { zip, allowance: files::MAX_BYTES.min(ALWAYS_UNPACKED + MOST_RATIO * bytes.len() as u64) })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -29,7 +41,11 @@ impl<'a> Reader<'a> {
     pub fn entry(&mut self, name: &str) -> Result<Vec<u8>> {
         let entry = self.zip.by_name(name).map_err(damaged).at(|| name.to_owned())?;
         let size = entry.size();
-        let too_large = || Error::unsupported(format!("{name}: the project would unpack to over the limit of 2 GiB"));
+        let too_large = || {
+            Error::unsupported(format!(
+                "{name}: the project would unpack to over the limit of {MOST_RATIO} times its size"
+            ))
+        };
         self.allowance = self.allowance.checked_sub(size).ok_or_else(too_large)?;
         let mut bytes = Vec::new();
         // Reading to the very end is what checks the checksum.

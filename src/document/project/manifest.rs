@@ -205,10 +205,22 @@ pub struct SavedView {
 
 impl Manifest {
     pub fn parse(text: &[u8]) -> Result<Self> {
-        let tree: Value =
-            serde_json::from_slice(text).map_err(|cause| Error::invalid(format!("its JSON is broken: {cause}")))?;
-        match tree["version"].as_u64().filter(|_| tree["format"] == FORMAT) {
-            Some(1..=VERSION) => serde_path_to_error::deserialize(tree)
+        /// Room for the most joints that a skin can have, several times over.
+        const MAX_BYTES: usize = 32 << 20;
+        #[derive(Deserialize)]
+        struct Heading {
+            format: Option<String>,
+            version: Option<u64>,
+        }
+        if text.len() > MAX_BYTES {
+            return Err(Error::unsupported("it is over the limit of 32 MiB"));
+        }
+        let heading = match serde_json::from_slice::<Heading>(text) {
+            Err(cause) if !cause.is_data() => return Err(Error::invalid(format!("its JSON is broken: {cause}"))),
+            heading => heading.ok().filter(|heading| heading.format.as_deref() == Some(FORMAT)),
+        };
+        match heading.and_then(|heading| heading.version) {
+            Some(1..=VERSION) => serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(text))
                 .map_err(|cause| Error::invalid(format!("{}: {}", cause.path(), cause.inner()))),
             Some(newer) if newer > VERSION => Err(Error::unsupported(format!(
                 "the project is of version {newer}, and this sinew opens up to version {VERSION}; open it with a newer sinew"
