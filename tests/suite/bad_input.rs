@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use sinew::document::{Document, Script};
 
+use crate::mutations::mutate::pointers;
 use crate::support::*;
 
 fn model() -> Model {
@@ -101,19 +102,6 @@ fn every_truncation_is_refused() {
     let bytes = model().glb();
     assert!(exercise(bytes.clone()));
     assert!((0..bytes.len()).all(|length| !exercise(bytes[..length].to_vec())));
-}
-
-fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
-    match value {
-        Value::Object(members) => {
-            members.iter().for_each(|(name, member)| pointers(member, format!("{path}/{name}"), all))
-        }
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(index, item)| pointers(item, format!("{path}/{index}"), all))
-        }
-        _ => {}
-    }
-    all.push(path);
 }
 
 #[test]

@@ -43,10 +43,7 @@ fn every_file_exports_with_only_its_weights_changed() {
     let mut painted_files = 0;
     for path in characters(&corpus) {
         eprintln!("{}", path.display());
-        let mut document = match Document::open(&path) {
-            Err(error) if error.to_string().contains("-compressed") => continue,
-            opened => opened.unwrap(),
-        };
+        let mut document = Document::open(&path).unwrap();
         let original = std::fs::read(&path).unwrap();
         document.snapshot().export(&unedited).unwrap();
         assert!(!original.starts_with(b"glTF") || std::fs::read(&unedited).unwrap() == original);
@@ -61,10 +58,13 @@ fn every_file_exports_with_only_its_weights_changed() {
         run(&mut document, json!([{"op": "options", "symmetry": true}, with(dabs, json!({"op": "blur"})), draw]));
         assert!(document.snapshot().export(&edited).unwrap().changed_vertices > 0);
 
-        let (before, after) = (Glb::read(&unedited), Glb::read(&edited));
-        assert!(after.all_but_weights() == before.all_but_weights());
-        assert_eq!(after.opened_seams(&before), 0);
-        assert_comparer_agrees(&path, &edited);
+        // These judges read plain files only; `compressed.rs` compares the others.
+        if !document.subject().source.is_compressed() {
+            let (before, after) = (Glb::read(&unedited), Glb::read(&edited));
+            assert!(after.all_but_weights() == before.all_but_weights());
+            assert_eq!(after.opened_seams(&before), 0);
+            assert_comparer_agrees(&path, &edited);
+        }
         let findings = validator_findings(&path);
         assert_nothing_new(&findings, &edited);
         document.snapshot().export_with_range_of_motion(&with_clip).unwrap();

@@ -6,6 +6,7 @@ pub mod figures;
 mod glb;
 pub mod judges;
 pub mod model;
+pub mod packing;
 mod patient;
 pub mod remake;
 pub mod scorer;

@@ -55,5 +55,5 @@ pub fn export(document: &sinew::document::Document, weights: &sinew::weights::We
         rewritten: &[],
         added_clip: None,
     };
-    export.to_file(to).unwrap();
+    export.to_file(to, None).unwrap();
 }

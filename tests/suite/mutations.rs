@@ -1,0 +1,51 @@
+//! The fuzzers' targets, on every truncation of their seeds and on a fixed run of mutations.
+
+#[path = "../fuzz/mutate.rs"]
+pub mod mutate;
+#[path = "../fuzz/seeds.rs"]
+mod seeds;
+#[path = "../fuzz/targets.rs"]
+mod targets;
+
+use mutate::{Mutator, Random};
+use targets::TARGETS;
+
+const MUTATIONS: u64 = 600;
+
+fn scramble(bytes: &mut Vec<u8>, random: &mut Random) {
+    let at = random.below(bytes.len());
+    match random.below(3) {
+        0 => bytes.insert(at, random.below(256) as u8),
+        _ if bytes.is_empty() => {}
+        1 => drop(bytes.remove(at)),
+        _ => bytes[at] ^= 1 << random.below(8),
+    }
+}
+
+#[test]
+fn every_seed_is_accepted_and_every_truncation_of_it_refused() {
+    for target in &TARGETS {
+        for (number, seed) in (target.seeds)().iter().enumerate() {
+            assert!((target.run)(seed), "{}, seed {number}", target.name);
+            let content = if seed.starts_with(b"{") { seed.trim_ascii_end() } else { seed };
+            let accepted = (0..content.len()).find(|&length| (target.run)(&content[..length]));
+            assert_eq!(accepted, None, "{}, seed {number}", target.name);
+        }
+    }
+}
+
+#[test]
+fn no_mutation_panics_or_gives_an_export_that_does_not_open() {
+    for target in &TARGETS {
+        let seeds = (target.seeds)();
+        let is_accepted = |&number: &u64| {
+            let mut mutator = Mutator { random: Random(number), focus: target.focus, scramble };
+            let seed = seeds[number as usize % seeds.len()].clone();
+            let input = (0..=mutator.random.below(3)).fold(seed, |input, _| mutator.mutate(&input));
+            std::panic::catch_unwind(|| (target.run)(&input))
+                .unwrap_or_else(|_| panic!("{}, mutation {number}", target.name))
+        };
+        let accepted = (0..MUTATIONS).filter(is_accepted).count() as u64;
+        assert!((MUTATIONS / 20..MUTATIONS).contains(&accepted), "{}: {accepted} were accepted", target.name);
+    }
+}
