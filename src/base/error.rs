@@ -18,6 +18,9 @@ pub enum Error {
     Io { action: &'static str, cause: std::io::Error },
     #[error("{place}: {cause}")]
     At { place: String, cause: Box<Error> },
+    /// It says what the shape lacks.
+    #[error("it is not a humanoid in a T or A pose: {0}; build its skeleton joint by joint, or from a profile")]
+    NotHumanoid(&'static str),
     #[error("cancelled")]
     Cancelled,
 }
@@ -29,6 +32,13 @@ impl Error {
 
     pub fn unsupported(message: impl Into<String>) -> Self {
         Self::Unsupported(message.into())
+    }
+
+    pub fn is_not_humanoid(&self) -> bool {
+        match self {
+            Self::At { cause, .. } => cause.is_not_humanoid(),
+            other => matches!(other, Self::NotHumanoid(_)),
+        }
     }
 
     pub fn io(action: &'static str) -> impl Fn(std::io::Error) -> Self {

@@ -7,6 +7,7 @@
 mod arguments;
 mod baseline;
 mod binding;
+mod carrying;
 mod clips;
 pub mod command;
 mod execute;
@@ -21,6 +22,7 @@ mod posing;
 mod project;
 mod relink;
 mod review;
+mod rigging;
 mod script;
 mod selection;
 mod snapshot;
@@ -49,7 +51,7 @@ pub use trial::{Trial, Tried};
 pub use weights_file::is_weights_name;
 
 use crate::anatomy::Anatomy;
-use crate::base::{Progress, Result, files};
+use crate::base::{JointId, Progress, Result, files};
 use crate::gltf::{self, Outside, Source};
 use crate::layers::LayerStack;
 use crate::paint::Obstacle;
@@ -147,7 +149,7 @@ impl Document {
             peeks_at_bind_pose: false,
             stance: Arc::new(character.stance(character.skeleton.rest.clone())),
             tree: Arc::new(ClusterTree::new(&character.surface, &character.weights)),
-            kept: Kept::Character(character.weights.clone()),
+            kept: Kept::Character(state.subject.source.clone(), character.weights.clone()),
             view: SavedView::default(),
             progress: Progress::default(),
             state,
@@ -209,6 +211,15 @@ impl Document {
             };
         };
         let changed_points = reached.points_changed_since(&self.state);
+        // The joints may be others now.
+        let [now, then] = [&self.state, &reached].map(|state| &state.subject.character.skeleton);
+        self.view.active_joint = self.view.active_joint.and_then(|joint| {
+            let named = then
+                .joints
+                .iter()
+                .position(|other| Some(&other.name) == now.joints.get(joint.index()).map(|own| &own.name));
+            named.map(JointId::new).or((now.joints.len() == then.joints.len()).then_some(joint))
+        });
         self.restore(reached);
         self.restance();
         Report { changed_points, ..Report::default() }
@@ -232,7 +243,7 @@ impl Document {
     /// Starts a character with symmetry on, if its skeleton has two sides. This is a default and no
     /// edit, so a project keeps its own choice.
     pub fn mirror_if_paired(&mut self) {
-        if !matches!(self.kept, Kept::Character(_)) {
+        if !matches!(self.kept, Kept::Character(..)) {
             return;
         }
         let rules = &self.state.rules;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::state::State;
 use super::{Document, Playhead, SavedView, project, weights_file};
 use crate::base::{Error, PointId, Result};
-use crate::gltf::Export;
+use crate::gltf::{Export, Source};
 use crate::weights::WeightTable;
 
 #[derive(Clone)]
@@ -29,8 +29,8 @@ pub struct Exported {
 
 /// What is safely on disk.
 pub(super) enum Kept {
-    /// A character file, which holds the base layer's weights and nothing else.
-    Character(WeightTable),
+    /// A character file, which holds this source with these weights and nothing else.
+    Character(Arc<Source>, WeightTable),
     Project(Box<State>),
     /// Recovered work, which is in none of the user's files.
     Nothing,
@@ -53,7 +53,7 @@ impl Document {
     /// An export keeps the work only if there is no project, and nothing that needs one.
     pub fn mark_exported(&mut self, snapshot: &Snapshot) {
         if !snapshot.state.needs_project() && !self.is_project() {
-            self.kept = Kept::Character(snapshot.state.flat.result.clone());
+            self.kept = Kept::Character(snapshot.state.subject.source.clone(), snapshot.state.flat.result.clone());
         }
     }
 
@@ -72,7 +72,9 @@ impl Document {
 
     pub fn has_unsaved_work(&self) -> bool {
         match &self.kept {
-            Kept::Character(kept) => self.state.needs_project() || kept != self.weights(),
+            Kept::Character(source, kept) => {
+                self.state.needs_project() || !Arc::ptr_eq(source, &self.subject().source) || kept != self.weights()
+            }
             Kept::Project(kept) => **kept != self.state,
             Kept::Nothing => true,
         }

@@ -8,6 +8,7 @@ use crate::anatomy::{Anatomy, MirrorMap};
 use crate::base::Result;
 use crate::bind::Rigged;
 use crate::gltf::{self, Source};
+use crate::rig::edit::{Bone, bones};
 use crate::surface::{Character, Parted};
 
 #[derive(Debug)]
@@ -22,6 +23,7 @@ pub struct Subject {
     pub character: Character,
     pub anatomy: Anatomy,
     mirror_map: OnceLock<MirrorMap>,
+    bones: OnceLock<Vec<Bone>>,
 }
 
 /// Each is equal to itself alone.
@@ -42,6 +44,7 @@ impl Subject {
             parted,
             character,
             mirror_map: OnceLock::new(),
+            bones: OnceLock::new(),
         })
     }
 
@@ -83,6 +86,10 @@ impl Subject {
                 .map(|part| &part.indices))
             && places.len() == others.len()
             && places.iter().zip(others).all(|(place, other)| place.distance(other) <= 1e-5 * ours.surface.size())
+    }
+
+    pub(super) fn bones(&self) -> &[Bone] {
+        self.bones.get_or_init(|| bones(self.rigged(), &self.source.stated_tails()))
     }
 
     /// Made on first use, which takes a while on a dense mesh.

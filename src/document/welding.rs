@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use super::arguments::positive;
+use super::carrying::{carry, origins};
 use super::command::MergePoints;
-use super::state::State;
 use super::{Document, Report, Subject};
-use crate::base::{Groups, PointId, Result};
-use crate::layers::{Flat, FollowPlan};
+use crate::base::{PointId, Result};
 use crate::paint::repair::{self, Parting};
 use crate::paint::{Obstacle, Touches};
-use crate::surface::{Joins, Surface, VertexId};
-use crate::weights::{Field, WeightTable};
+use crate::surface::{Joins, VertexId};
+use crate::weights::Field;
 
 impl Document {
     pub(super) fn merge_points(&mut self, distance: Option<f32>) -> Result<Report> {
@@ -65,45 +64,8 @@ impl Document {
         }
         let subject = Arc::new(old.subject.with_parted(parted)?);
         let origins = origins(&subject.character.surface, &old.subject.character.surface);
-        let table = |old: &WeightTable| WeightTable::from_fn(origins.len(), |point| old.row(origins[point.index()]));
-        let mut stack = old.stack.clone();
-        let mut plans = Vec::new();
-        for place in 0..stack.layers().len() {
-            let layer = stack.layer_mut(place);
-            plans.extend(layer.follows.take().map(|follow| {
-                (
-                    place,
-                    FollowPlan {
-                        clothes: carry(&follow.plan.clothes, &origins),
-                        body: carry(&follow.plan.body, &origins),
-                        ..follow.plan.clone()
-                    },
-                )
-            }));
-            (layer.rows, layer.masked) = (table(&layer.rows), carry(&layer.masked, &origins));
-        }
-        let offspring = Groups::collect(
-            old.flat.result.point_count(),
-            origins.iter().enumerate().map(|(point, origin)| (origin.index(), PointId::new(point))),
-        );
-        let groups = old
-            .joins
-            .groups()
-            .iter()
-            .map(|group| group.iter().flat_map(|point| offspring.get(point.index())).copied().collect());
-        let [selection, hidden, unsure] =
-            [&old.selection, &old.hidden, &old.unsure].map(|field| field.as_ref().map(|field| carry(field, &origins)));
-        let flat = Flat { seen: table(&old.flat.seen), result: table(&old.flat.result) };
-        self.restore(State {
-            subject,
-            stack,
-            flat,
-            selection,
-            hidden,
-            unsure,
-            joins: Arc::new(Joins::new(groups)),
-            ..old
-        });
+        let (new, plans) = old.on_points_of(subject, &origins);
+        self.restore(new);
         plans.into_iter().try_for_each(|(place, plan)| self.make_follow(place, plan).map(drop))
     }
 
@@ -120,16 +82,4 @@ impl Document {
     pub(super) fn parted_points(&self) -> impl Iterator<Item = PointId> {
         self.subject().parted.keys().filter_map(|&vertex| self.character().surface.point_of(vertex))
     }
-}
-
-/// For each point of one welding of a file, the point that had its first vertex in another.
-fn origins(new: &Surface, old: &Surface) -> Vec<PointId> {
-    let mut origins = vec![PointId::default(); new.point_count()];
-    let pairs = new.pools.iter().zip(&old.pools).flat_map(|(new, old)| new.points.iter().zip(&old.points));
-    pairs.rev().for_each(|(new, &old)| origins[new.index()] = old);
-    origins
-}
-
-fn carry(field: &Field, origins: &[PointId]) -> Field {
-    Field::from_fn(origins.len(), |point| field.get(origins[point.index()]))
 }

@@ -5,14 +5,15 @@ use serde_json::json;
 
 use super::Source;
 use super::accessor::Component;
-use super::graft_rig::{add_rig, new_accessor};
+use super::graft_rig::{Rig, add_rig, new_accessor};
 use super::patch::{Patch, remove};
 use super::primitives::vertex_count;
 use super::quantize::quantize;
+use super::reshape::join;
 use crate::base::{Error, NodeId, Result};
 use crate::bind::Transferred;
 use crate::surface::{Character, Part};
-use crate::weights::{Influence, Row, row};
+use crate::weights::{Influence, Row, WeightTable, row};
 
 const ARRAY_BUFFER: usize = 34962;
 const ELEMENT_ARRAY_BUFFER: usize = 34963;
@@ -28,6 +29,12 @@ pub fn graft(file: &Source, target: &Character, source: &Character, transferred:
     }
     let mut patch = Patch::new(file)?;
     let rig = add_rig(&mut patch, source, &transferred.fit)?;
+    skin_meshes(&mut patch, target, &rig, &transferred.weights)?;
+    patch.into_glb()
+}
+
+/// Puts all the parts of a file that has no skin on a rig. The joints of `weights` are places in the rig's list.
+pub fn skin_meshes(patch: &mut Patch, target: &Character, rig: &Rig, weights: &WeightTable) -> Result<()> {
     let mut roots = vec![rig.root];
     let mut skins: Vec<(Affine3A, usize)> = Vec::new();
     for parts in target.surface.parts.chunk_by(|a, b| a.node == b.node) {
@@ -38,13 +45,13 @@ pub fn graft(file: &Source, target: &Character, source: &Character, transferred:
                 Mat4::from(joint_from_mesh.unwrap_or(Affine3A::IDENTITY)).to_cols_array()
             };
             let numbers: Vec<f32> = rig.scene_from_joints.iter().flat_map(matrix).collect();
-            let matrices = new_accessor(&mut patch, &numbers, 16, Component::F32, None)?;
+            let matrices = new_accessor(patch, &numbers, 16, Component::F32, None)?;
             let skin = json!({"joints": rig.joints, "inverseBindMatrices": matrices, "skeleton": rig.root});
             skins.push((scene_from_mesh, patch.push("skins", skin)?));
         }
         let skin = skins.iter().find(|known| known.0 == scene_from_mesh).map(|known| known.1);
-        let mesh = weigh_mesh(&mut patch, target, parts, transferred)?;
-        let node = node_at_root(&mut patch, target, parts[0].node)?;
+        let mesh = weigh_mesh(patch, target, parts, weights)?;
+        let node = node_at_root(patch, target, parts[0].node)?;
         let entry = &mut patch.list("nodes")?[node];
         (entry["mesh"], entry["skin"]) = (mesh.into(), skin.into());
         roots.extend((node != parts[0].node.index()).then_some(node));
@@ -56,21 +63,21 @@ pub fn graft(file: &Source, target: &Character, source: &Character, transferred:
         .filter_map(|part| target.skeleton.lineage(part.node).last())
         .map(NodeId::index)
         .collect();
-    for (index, scene) in file.root.scenes.iter().enumerate() {
+    for (index, scene) in patch.source.root.scenes.iter().enumerate() {
         if scene.nodes.iter().any(|node| tops.contains(&node.0)) {
-            patch.list("scenes")?[index]["nodes"] =
-                scene.nodes.iter().map(|node| node.0).chain(roots.iter().copied()).collect();
+            let scene = &mut patch.list("scenes")?[index];
+            roots.iter().for_each(|&root| join(scene, "nodes", root));
         }
     }
-    patch.into_glb()
+    Ok(())
 }
 
 /// Adds weights to the mesh that one node draws as `parts`, or to a copy if other nodes draw it too.
-fn weigh_mesh(patch: &mut Patch, target: &Character, parts: &[Part], transferred: &Transferred) -> Result<usize> {
+fn weigh_mesh(patch: &mut Patch, target: &Character, parts: &[Part], weights: &WeightTable) -> Result<usize> {
     let (file, surface, index) = (patch.source, &target.surface, parts[0].mesh);
     let mut mesh = patch.list("meshes")?[index].clone();
     let rows_of = |part: &Part| -> Vec<Row> {
-        surface.pools[part.pool].points.iter().map(|&point| row::ranked(transferred.weights.row(point))).collect()
+        surface.pools[part.pool].points.iter().map(|&point| row::ranked(weights.row(point))).collect()
     };
     let mut written: Vec<(usize, Vec<(String, usize)>)> = Vec::new();
     for (number, primitive) in file.root.meshes[index].primitives.iter().enumerate() {

@@ -70,7 +70,7 @@ pub fn add_rig(patch: &mut Patch, source: &Character, fit: &Fit) -> Result<Rig> 
     })
 }
 
-fn node_entry(name: Option<&str>, local: &Transform) -> Value {
+pub fn node_entry(name: Option<&str>, local: &Transform) -> Value {
     let mut entry = name.map_or(json!({}), |name| json!({"name": name}));
     for (path, property) in &PATHS[..3] {
         if numbers(local, *property) != numbers(&Transform::IDENTITY, *property) {
@@ -125,9 +125,7 @@ fn add_clip(
         let input = match inputs.iter().find(|known| known.0 == channel.times) {
             Some(known) => known.1,
             None => {
-                let input = new_accessor(patch, &channel.times, 1, Component::F32, None)?;
-                let entry = &mut patch.list("accessors")?[input];
-                (entry["min"], entry["max"]) = (json!([channel.times.first()]), json!([channel.times.last()]));
+                let input = new_times(patch, &channel.times)?;
                 inputs.push((&channel.times, input));
                 input
             }
@@ -144,17 +142,29 @@ fn add_clip(
             keys.for_each(|key| (Vec3::from_slice(key) + shifts[channel.node.index()]).write_to_slice(key));
         }
         let output = new_accessor(patch, &values, if is_rotation { 4 } else { 3 }, Component::F32, None)?;
-        let interpolation = match channel.interpolation {
-            Interpolation::Step => "STEP",
-            Interpolation::Linear => "LINEAR",
-            Interpolation::CubicSpline => "CUBICSPLINE",
-        };
+        let interpolation = interpolation_name(channel.interpolation);
         let path = PATHS.iter().find(|(_, property)| *property == channel.property).map(|(path, _)| path);
         channels
             .push(json!({"sampler": samplers.len(), "target": {"node": copies[channel.node.index()], "path": path}}));
         samplers.push(json!({"input": input, "output": output, "interpolation": interpolation}));
     }
     patch.push("animations", json!({"name": clip.name, "channels": channels, "samplers": samplers})).map(drop)
+}
+
+pub fn interpolation_name(interpolation: Interpolation) -> &'static str {
+    match interpolation {
+        Interpolation::Step => "STEP",
+        Interpolation::Linear => "LINEAR",
+        Interpolation::CubicSpline => "CUBICSPLINE",
+    }
+}
+
+/// The accessor of a sampler's input.
+pub fn new_times(patch: &mut Patch, times: &[f32]) -> Result<usize> {
+    let input = new_accessor(patch, times, 1, Component::F32, None)?;
+    let entry = &mut patch.list("accessors")?[input];
+    (entry["min"], entry["max"]) = (json!([times.first()]), json!([times.last()]));
+    Ok(input)
 }
 
 /// In a buffer view of its own, which is bound to `target` if there is one.

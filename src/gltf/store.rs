@@ -33,36 +33,50 @@ pub struct Data<'a> {
     pub normalized: bool,
 }
 
+impl Data<'_> {
+    fn bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.numbers.len() * self.component.bytes());
+        self.numbers.iter().for_each(|&number| self.component.encode(number, &mut bytes));
+        bytes
+    }
+}
+
+/// Makes an accessor hold as many other numbers, if its bytes are its `users`' alone and of the right form.
+/// Gives whether it holds them now.
+pub fn overwrite(patch: &mut Patch, index: usize, data: &Data, uses: &[usize], users: usize) -> Result<bool> {
+    let source = patch.source;
+    let reader = source.accessor(index)?;
+    let is_same_type = reader.component == data.component;
+    if is_same_type && reader.stored()? == data.numbers {
+        return Ok(true);
+    }
+    let others = (0..uses.len()).filter(|&other| other != index && uses[other] > 0);
+    let mut other_places = others.filter_map(|other| source.accessor(other).ok()?.placement);
+    let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users;
+    let Some(place) = reader.placement.filter(|place| is_writable && !other_places.any(|other| place.overlaps(&other)))
+    else {
+        return Ok(false);
+    };
+    let start = patch.offset_of(place.buffer, place.start);
+    for (vertex, element) in data.bytes().chunks_exact(place.element_bytes).enumerate() {
+        patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
+    }
+    if reader.has_bounds() {
+        set_bounds(&mut patch.list("accessors")?[index], data);
+    }
+    Ok(true)
+}
+
 /// Stores one attribute for `users` primitives: over the old bytes if they are theirs alone and
 /// of the right form, else at the end of the file. Gives the accessor that now holds it.
 pub fn store(patch: &mut Patch, old: Option<usize>, data: &Data, uses: &mut [usize], users: usize) -> Result<usize> {
     let old = if old.is_some() { old } else { take_spare(patch, data, uses, users)? };
-    let mut bytes = Vec::with_capacity(data.numbers.len() * data.component.bytes());
-    data.numbers.iter().for_each(|&number| data.component.encode(number, &mut bytes));
-    if let Some(index) = old {
-        let source = patch.source;
-        let reader = source.accessor(index)?;
-        let is_same_type = reader.component == data.component;
-        if is_same_type && reader.stored()? == data.numbers {
-            return Ok(index);
-        }
-        let others = (0..uses.len()).filter(|&other| other != index && uses[other] > 0);
-        let mut other_places = others.filter_map(|other| source.accessor(other).ok()?.placement);
-        let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users;
-        if let Some(place) =
-            reader.placement.filter(|place| is_writable && !other_places.any(|other| place.overlaps(&other)))
-        {
-            let start = patch.offset_of(place.buffer, place.start);
-            for (vertex, element) in bytes.chunks_exact(place.element_bytes).enumerate() {
-                patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
-            }
-            if reader.has_bounds() {
-                set_bounds(&mut patch.list("accessors")?[index], data);
-            }
-            return Ok(index);
-        }
+    if let Some(index) = old
+        && overwrite(patch, index, data, uses, users)?
+    {
+        return Ok(index);
     }
-    let view = patch.add_view(&bytes)?;
+    let view = patch.add_view(&data.bytes())?;
     patch.list("bufferViews")?[view]["target"] = ARRAY_BUFFER.into();
     let mut accessor = json!({"bufferView": view, "componentType": data.component as usize, "count": data.numbers.len() / 4, "type": "VEC4"});
     if data.normalized {

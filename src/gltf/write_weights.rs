@@ -179,7 +179,7 @@ fn reshape(sets: &mut Vec<WeightSet>, needed: usize, allowed: usize, vertices: u
 }
 
 /// Replaces a vertex's entries, with joint 0 beside every zero weight.
-fn put(sets: &mut [WeightSet], vertex: usize, entries: impl Iterator<Item = (f32, f32)>) {
+pub fn put(sets: &mut [WeightSet], vertex: usize, entries: impl Iterator<Item = (f32, f32)>) {
     let mut entries = entries.filter(|&(_, weight)| weight > 0.0);
     for set in sets {
         for at in 4 * vertex..4 * vertex + 4 {

@@ -7,16 +7,14 @@ use glam::Vec3;
 
 use super::matching::Matching;
 use crate::base::geometry::least;
-use crate::base::{JointId, PointId, Progress, Result};
-use crate::document::command::SetMotion;
-use crate::document::hand_pose::HandPose;
+use crate::base::{PointId, Progress, Result};
 use crate::document::notes::Remarks;
 use crate::document::state::State;
 use crate::document::{AddedClip, Document, Options};
 use crate::layers::{FollowPlan, Layer, LayerStack};
 use crate::skeleton::Adoption;
 use crate::surface::{Joins, VertexId};
-use crate::weights::{Field, JointRules, Row, WeightTable};
+use crate::weights::{Field, Row, WeightTable};
 
 impl Document {
     /// Gives a remark if something could not come along.
@@ -42,7 +40,7 @@ impl Document {
         new.selection = field(&old.selection)?.filter(|selection| !selection.is_zero());
         new.hidden = field(&old.hidden)?.map(|hidden| matching.mostly(&hidden)).filter(|hidden| !hidden.is_zero());
         new.joins = Arc::new(matching.joins(old));
-        matching.rules(&old.rules, Arc::make_mut(&mut new.rules));
+        matching.joints.carry_rules(&old.rules, Arc::make_mut(&mut new.rules));
         let receiver = old.options.receiver.and_then(|joint| matching.like(joint));
         new.options = Options {
             receiver,
@@ -55,7 +53,7 @@ impl Document {
         };
         new.parts = Arc::new(new_parts.iter().map(|part| state_of(&part.name)).collect());
         new.remarks = Arc::new(matching.remarks(old));
-        new.hand_pose = Arc::new(matching.hand_pose(&old.hand_pose));
+        new.hand_pose = Arc::new(matching.joints.carry_hand_pose(&old.hand_pose));
         let adoption = Adoption::new(&matching.subject.character.skeleton, &old.subject.character.skeleton).ok();
         let adopt = |added: &AddedClip| {
             Some(AddedClip {
@@ -77,21 +75,7 @@ impl Document {
                 self.make_follow(place, plan)?;
             }
         }
-        for (segment, extreme) in old.subject.anatomy.range_of_motion.extremes() {
-            let degrees = old.tuned_motion.as_ref().and_then(|tuned| tuned.angles.get(&extreme.number)).copied();
-            let is_known = self
-                .anatomy()
-                .range_of_motion
-                .extremes()
-                .any(|known| (known.0.label, known.1.label) == (segment.label, extreme.label));
-            if degrees.is_some() && is_known {
-                self.set_motion(&SetMotion {
-                    segment: segment.label.to_owned(),
-                    label: extreme.label.to_owned(),
-                    degrees,
-                })?;
-            }
-        }
+        self.carry_motion(old)?;
         Ok(has_lost_clips
             .then(|| "the keyed and loaded clips do not fit the new skeleton, and were left behind".to_owned()))
     }
@@ -140,20 +124,6 @@ impl Matching {
         Joins::new(groups.into_values().filter(|group| group.len() > 1))
     }
 
-    fn rules(&self, old: &JointRules, new: &mut JointRules) {
-        for joint in JointId::range(old.locked.len()) {
-            match (self.like(joint), self.joints.heirs[joint.index()]) {
-                (Some(like), _) => {
-                    (new.locked[like.index()], new.deform[like.index()]) =
-                        (old.is_locked(joint), old.deform[joint.index()]);
-                    self.like(old.twin(joint)).into_iter().for_each(|twin| new.pair(like, twin));
-                }
-                (None, Some(heir)) => new.deform[heir.index()] |= old.deform[joint.index()],
-                (None, None) => {}
-            }
-        }
-    }
-
     fn remarks(&self, old: &State) -> Remarks {
         let (before, after) = (&old.subject.character, &self.subject.character);
         let vertex = |vertex: VertexId| {
@@ -166,26 +136,6 @@ impl Matching {
             };
             after.surface.vertex_of(least(after.surface.point_ids().filter_map(gap), |found| found.1)?.0)
         };
-        let joint = |name: &str| {
-            let heir = self.joints.heirs[before.skeleton.find_joint(name).ok()?.index()]?;
-            Some(after.skeleton.joint(heir).name.clone())
-        };
-        old.remarks.moved(vertex, joint)
-    }
-
-    fn hand_pose(&self, old: &HandPose) -> HandPose {
-        HandPose {
-            rotations: old
-                .rotations
-                .iter()
-                .filter_map(|(&joint, &rotation)| Some((self.like(joint)?, rotation)))
-                .collect(),
-            translations: old
-                .translations
-                .iter()
-                .filter_map(|(&joint, &offset)| Some((self.like(joint)?, offset)))
-                .collect(),
-            morphs: old.morphs.clone(),
-        }
+        old.remarks.moved(vertex, |name| self.joints.heir_named(name, &before.skeleton, &after.skeleton))
     }
 }

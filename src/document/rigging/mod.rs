@@ -1,0 +1,3 @@
+//! Carries out the commands that change the skeleton. Each puts a changed copy of the file in place of the subject.
+
+mod revise;
