@@ -38,9 +38,9 @@ pub struct Body {
 
 impl Body {
     /// Also moves twist joints to their limbs, and arms off the neck.
-    pub fn recognise(figure: &mut Figure, plane: &Plane) -> Self {
+    pub fn recognise(figure: &mut Figure, plane: &Plane, known: Option<Orientation>) -> Self {
         let chains = limb_chains(figure);
-        let up = find_up(figure, plane, &chains);
+        let up = known.map_or_else(|| find_up(figure, plane, &chains), |known| known.up);
         let (mut legs, mut others): (Vec<Chain>, Vec<Chain>) =
             chains.iter().cloned().partition(|chain| is_leg(figure, &chains, chain, up));
         let mut trunk = find_trunk(figure, &legs, &others);
@@ -57,7 +57,8 @@ impl Body {
             legs = best;
             trunk = find_trunk(figure, &legs, &others);
         }
-        let orientation = Orientation { up, front: find_front(figure, plane, up, &legs, span) };
+        let orientation =
+            known.unwrap_or_else(|| Orientation { up, front: find_front(figure, plane, up, &legs, span) });
         let is_wing = |chain: &Chain| {
             let spreads = chain.direction(figure).dot(plane.normal).abs() > 0.6 && chain.length > 0.2 * figure.size;
             chain.has_word(figure, Word::Wing) || !is_upright && spreads && !chain.is_named_arm(figure)

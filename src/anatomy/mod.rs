@@ -51,12 +51,17 @@ pub struct Anatomy {
 
 impl Anatomy {
     pub fn of(character: &Character) -> Self {
+        Self::standing(character, None)
+    }
+
+    /// `known` is its orientation, if the user has given that.
+    pub fn standing(character: &Character, known: Option<Orientation>) -> Self {
         let mut figure = figure::Figure::new(character);
         let plane = plane::find(&figure);
         let mut twins = pairs::find(&figure, &plane);
         stated::correct_twins(&character.humanoid, &mut twins);
         figure.connect(&twins, &plane);
-        let body = body::Body::recognise(&mut figure, &plane);
+        let body = body::Body::recognise(&mut figure, &plane, known);
         let mut roles = roles::roles(&figure, &body);
         let mut sides = roles::sides(&figure, &twins, &plane, &body.orientation);
         stated::correct_roles(&character.humanoid, &mut roles, &mut sides);

@@ -9,6 +9,7 @@ use serde::Serialize;
 use sinew::anatomy::{Role, Side};
 use sinew::base::{Bounds, JointId, PartId};
 use sinew::document::Document;
+use sinew::rig::orient::Units;
 use sinew::weights::{JointUse, row};
 
 use super::output::{open, printable, say, warn_of_input};
@@ -128,12 +129,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn describe(document: &Document) -> Info<'_> {
     let (character, anatomy) = (document.character(), document.anatomy());
-    let surface = &character.surface;
+    let (surface, orientation) = (&character.surface, document.bearing().orientation);
     let counted = || surface.parts.iter().filter(|part| part.is_skinned || !character.has_skin());
     let pools: HashSet<usize> = counted().map(|part| part.pool).collect();
     let primitives: HashSet<_> = counted().map(|part| (part.mesh, part.primitive, part.indices.len())).collect();
     let bounds: Bounds = document.posed().bounds(character.has_skin());
-    let height = bounds.extent().dot(anatomy.orientation.up.abs());
+    let height = bounds.extent().dot(orientation.up.abs());
     let mirror = document.subject().mirror_map();
     let segment = |segment: &sinew::anatomy::Segment| SegmentInfo {
         label: segment.label,
@@ -152,9 +153,9 @@ fn describe(document: &Document) -> Info<'_> {
         triangles: primitives.iter().map(|primitive| primitive.2).sum(),
         height,
         size: bounds.extent(),
-        units: likely_units(bounds.extent().max_element()),
-        up: anatomy.orientation.up,
-        front: anatomy.orientation.front,
+        units: Units::likely(bounds.extent().max_element()).name(),
+        up: orientation.up,
+        front: orientation.front,
         parts: PartId::range(surface.parts.len()).map(|part| describe_part(document, part)).collect(),
         joints: character
             .skeleton
@@ -171,15 +172,6 @@ fn describe(document: &Document) -> Info<'_> {
         layers: document.layers().layers().iter().map(|layer| describe_layer(document, layer)).collect(),
         symmetry: SymmetryInfo { exact: mirror.exact, near: mirror.near, unpaired: mirror.unpaired },
         range_of_motion: anatomy.range_of_motion.segments.iter().map(segment).collect(),
-    }
-}
-
-/// glTF is in metres, but a character 180 long was not made in them.
-fn likely_units(longest: f32) -> &'static str {
-    match longest {
-        ..30.0 => "metres",
-        ..600.0 => "centimetres",
-        _ => "millimetres",
     }
 }
 

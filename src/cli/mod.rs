@@ -12,6 +12,8 @@ mod output;
 mod panics;
 mod relink;
 mod render;
+mod profile;
+mod rig;
 mod rom;
 mod sample;
 mod smooth;
@@ -67,6 +69,10 @@ enum Task {
     Transfer(transfer::Arguments),
     /// Move a project, layer by layer, onto a changed mesh or skeleton
     Relink(relink::Arguments),
+    /// Fit a humanoid skeleton, or build a profile's, and bind it
+    Rig(rig::Arguments),
+    /// Write a character's skeleton down as a profile
+    Profile(profile::Arguments),
     /// Weights alone, in and out, and the Blender add-on
     #[command(subcommand, arg_required_else_help = false)]
     Weights(weights::Arguments),
@@ -99,6 +105,8 @@ fn perform(arguments: Arguments) -> Result<ExitCode> {
         Some(Task::Weights(arguments)) => weights::run(arguments),
         Some(Task::Bind(arguments)) => bind::run(arguments),
         Some(Task::Transfer(arguments)) => transfer::run(arguments),
+        Some(Task::Rig(arguments)) => rig::run(arguments),
+        Some(Task::Profile(arguments)) => profile::run(&arguments),
         Some(Task::Relink(arguments)) => relink::run(arguments),
         None => window::run(arguments.window),
     };

@@ -78,6 +78,15 @@ impl Document {
             Command::Follow(follow) => report = self.follow(follow)?,
             Command::Unfollow(layer) => self.unfollow(layer.name.as_deref())?,
             Command::Relink(relink) => report = self.relink(&relink.file).at(|| relink.file.display())?,
+            Command::Orient(orient) => report = self.orient(orient)?,
+            Command::Rig(rig) => report = self.rig(rig)?,
+            Command::TakeSkeleton(take) => report = self.take_skeleton(take)?,
+            Command::AddJoint(_)
+            | Command::MoveJoint(_)
+            | Command::RemoveJoint(_)
+            | Command::RenameJoint(_)
+            | Command::ReparentJoint(_)
+            | Command::SetRoll(_) => report = self.edit_joints(command)?,
             Command::SelectUnsure {} => self.select_unsure(),
             Command::ClearUnsure {} => self.state.unsure = None,
             Command::Select(select) => self.select(select)?,

@@ -43,6 +43,7 @@ pub use notes::{Note, Waiver};
 pub use posing::{ClipId, Playhead};
 pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_project_name};
 pub use review::Checkup;
+pub use rigging::Bearing;
 pub use script::Script;
 pub use snapshot::{Exported, Snapshot};
 pub use state::Options;
@@ -88,6 +89,8 @@ pub struct Report {
     /// What a tool found, in a few words.
     pub summary: Option<String>,
     pub sampled_weight: Option<f32>,
+    /// The names of fitted joints that the user should look at.
+    pub doubtful_joints: Vec<String>,
 }
 
 impl Report {

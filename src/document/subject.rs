@@ -4,8 +4,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::anatomy::{Anatomy, MirrorMap};
+use crate::anatomy::{Anatomy, MirrorMap, Orientation};
 use crate::base::Result;
+use crate::base::geometry::Plane;
 use crate::bind::Rigged;
 use crate::gltf::{self, Source};
 use crate::rig::edit::{Bone, bones};
@@ -22,7 +23,11 @@ pub struct Subject {
     pub parted: Parted,
     pub character: Character,
     pub anatomy: Anatomy,
+    /// Whether the user has made it stand as glTF asks, so that nothing need be guessed.
+    pub is_oriented: bool,
     mirror_map: OnceLock<MirrorMap>,
+    pub(super) shape_plane: OnceLock<Plane>,
+    pub(super) orientation: OnceLock<Orientation>,
     bones: OnceLock<Vec<Bone>>,
 }
 
@@ -36,8 +41,9 @@ impl PartialEq for Subject {
 impl Subject {
     pub(super) fn new(source: Arc<Source>, name: String, path: Option<PathBuf>, parted: Parted) -> Result<Self> {
         let character = gltf::import_parted(&source, &parted)?;
+        let is_oriented = source.is_oriented();
         Ok(Self {
-            anatomy: Anatomy::of(&character),
+            anatomy: Anatomy::standing(&character, is_oriented.then_some(Orientation::GLTF)),
             name,
             path,
             source,
@@ -45,6 +51,9 @@ impl Subject {
             character,
             mirror_map: OnceLock::new(),
             bones: OnceLock::new(),
+            shape_plane: OnceLock::new(),
+            orientation: OnceLock::new(),
+            is_oriented,
         })
     }
 

@@ -4,6 +4,7 @@ mod binding;
 mod layers;
 mod posing;
 mod review;
+mod rigging;
 mod selection;
 mod tools;
 mod whole;
@@ -14,6 +15,7 @@ pub use binding::*;
 pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
 pub use posing::*;
 pub use review::*;
+pub use rigging::*;
 pub use selection::*;
 pub use tools::{Blur, Draw, Erase, Gradient, Path, SampleWeight, SelectBrush, Sharpen, Target, Weight};
 pub use whole::*;
@@ -68,6 +70,15 @@ pub enum Command {
     Transfer(Transfer),
     Follow(Follow),
     Relink(Relink),
+    Orient(Orient),
+    Rig(Rig),
+    TakeSkeleton(TakeSkeleton),
+    AddJoint(AddJoint),
+    MoveJoint(MoveJoint),
+    RemoveJoint(RemoveJoint),
+    RenameJoint(RenameJoint),
+    ReparentJoint(ReparentJoint),
+    SetRoll(SetRoll),
     SelectUnsure {},
     ClearUnsure {},
     Unfollow(NamedLayer),
@@ -123,6 +134,8 @@ impl Command {
             Self::ImportWeights(ImportWeights { file, .. })
             | Self::LoadClips(LoadClips { file })
             | Self::Relink(Relink { file }) => Some(file),
+            Self::TakeSkeleton(take) => Some(&mut take.file),
+            Self::Rig(rig) => rig.profile.as_mut(),
             Self::Transfer(transfer) => transfer.file.as_mut(),
             _ => None,
         }
@@ -179,6 +192,15 @@ impl Command {
             Self::Transfer(_) => "Transfer",
             Self::Follow(_) => "Follow the body",
             Self::Relink(_) => "Relink",
+            Self::Orient(_) => "Orient",
+            Self::Rig(_) => "Rig",
+            Self::TakeSkeleton(_) => "Take a skeleton",
+            Self::AddJoint(_) => "Add bone",
+            Self::MoveJoint(_) => "Move bone",
+            Self::RemoveJoint(_) => "Remove bone",
+            Self::RenameJoint(_) => "Rename bone",
+            Self::ReparentJoint(_) => "Reparent bone",
+            Self::SetRoll(_) => "Roll",
             Self::ClearUnsure {} => "Clear the unsure points",
             Self::Unfollow(_) => "Stop following",
             Self::Hide(_) => "Hide",

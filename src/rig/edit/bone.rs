@@ -25,6 +25,12 @@ pub struct Bone {
 }
 
 impl Bone {
+    /// The change may turn, move and scale evenly.
+    pub fn moved(&self, change: &Affine3A) -> Self {
+        let [head, tail] = [self.head, self.tail].map(|end| change.transform_point3(end));
+        Self { head, tail, ..self.clone() }.facing((*change * self.frame()).transform_vector3(Vec3::Z))
+    }
+
     /// Rolled so that its Z comes as near to a direction as it can.
     pub fn facing(self, direction: Vec3) -> Self {
         let across = unrolled((self.tail - self.head).normalize_or(Vec3::Y)).inverse() * direction;

@@ -58,6 +58,16 @@ impl Draft {
         (0..self.joints.len()).filter(|&joint| self.joints[joint].heir.is_none())
     }
 
+    pub fn bones(&self) -> Vec<Bone> {
+        let kept: Vec<usize> = self.kept().collect();
+        let bone = |&joint: &usize| {
+            let DraftJoint { name, parent, frame, tail, .. } = self.joints[joint].clone();
+            let parent = parent.and_then(|parent| kept.binary_search(&parent).ok());
+            Bone { name, parent, head: frame.translation.into(), tail, roll: roll_of(&frame, tail) }
+        };
+        kept.iter().map(bone).collect()
+    }
+
     pub fn named(&self, name: &str) -> Option<usize> {
         self.kept().find(|&joint| self.joints[joint].name == name)
     }

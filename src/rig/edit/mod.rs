@@ -2,9 +2,13 @@
 
 mod bone;
 mod draft;
+mod middle;
 mod reframe;
 mod reshaped;
+mod sides;
 
 pub use bone::{Bone, bones};
 pub use draft::{Draft, DraftJoint};
+pub use middle::limb_middle;
 pub use reshaped::Reshaped;
+pub use sides::mirrored_name;
