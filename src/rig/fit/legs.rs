@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::lines::Column;
 use super::solid::Solid;
-use crate::base::geometry::{greatest, least, median};
+use crate::base::geometry::{greatest, least};
 
 /// Two lines are in one body where the solid between them is this deep, as a share of its depth at them.
 const ONE_BODY: f32 = 0.75;
@@ -21,8 +21,6 @@ pub struct Legs {
     pub floor: f32,
     /// The height at which they become one body, a little above the crotch.
     pub fork: f32,
-    /// Of the legs below that.
-    pub radius: f32,
 }
 
 pub struct Leg {
@@ -57,9 +55,7 @@ impl Legs {
                 (best, fork) = (sum, height);
             }
         }
-        let below = lines.iter().flat_map(|line| &line.0).filter(|place| place.y <= fork);
-        let radius = median(below.map(|&place| solid.depth(place)).collect())?;
-        Some(Self { lines, floor, fork, radius })
+        Some(Self { lines, floor, fork })
     }
 
     /// The middle between the two lines.
