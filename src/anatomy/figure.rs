@@ -19,6 +19,9 @@ pub struct FigureJoint {
     pub centroid: Vec3,
     /// Whether it moves none, and has those of its twin.
     pub has_borrowed: bool,
+    /// For a driven joint, the area that counts as its owner's.
+    pub driven_area: Option<f32>,
+    pub has_driven_twists: bool,
     /// Whether it belongs to the file's main character.
     pub is_main: bool,
     /// Whether it is part of a body: it moves skin, or hangs from a joint that does.
@@ -63,6 +66,8 @@ impl Figure {
                 area: 0.0,
                 centroid: position,
                 has_borrowed: false,
+                driven_area: None,
+                has_driven_twists: false,
                 is_main: false,
                 in_body: false,
                 is_sided: false,
@@ -81,6 +86,7 @@ impl Figure {
         let mut hints: Vec<&mut Hint> = figure.joints.iter_mut().map(|joint| &mut joint.hint).collect();
         super::stated::correct_hints(&character.humanoid, &mut hints);
         figure.weigh(character);
+        super::driven::set_aside(&mut figure.joints, &character.drivers);
         super::lost_side::restore(&mut figure.joints, character.surface.size());
         figure.mark_main(character);
         figure.relink();
@@ -186,7 +192,9 @@ impl Figure {
         let mut areas = vec![0.0; count];
         (0..count).for_each(|joint| areas[sets.leader(joint)] += self.joints[joint].area);
         let main = greatest(0..count, |&leader| areas[leader]);
-        (0..count).for_each(|joint| self.joints[joint].is_main = Some(sets.leader(joint)) == main);
+        for (number, joint) in self.joints.iter_mut().enumerate() {
+            joint.is_main = Some(sets.leader(number)) == main && joint.driven_area.is_none();
+        }
     }
 
     /// Works out children, order, reach and branch area from the parents.

@@ -105,6 +105,12 @@ impl Hint {
     }
 }
 
+/// Whether a name is that of a control or of a bone's end, neither of which moves skin.
+pub fn is_named_as_marker(name: &str) -> bool {
+    let hint = Hint::of(Some(name));
+    hint.is_control || hint.is_end
+}
+
 /// Lower-case words and numbers: `mixamorig:LeftForeArm2` gives `left fore arm 2`.
 fn split(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();

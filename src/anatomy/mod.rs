@@ -4,6 +4,7 @@
 //! A VRM's humanoid map outranks both.
 
 mod body;
+mod driven;
 mod figure;
 mod hands;
 mod hints;
@@ -21,6 +22,7 @@ mod stated;
 
 use glam::Vec3;
 
+pub use hints::is_named_as_marker;
 pub use mirror_map::{MirrorMap, Twin};
 pub use mirror_pieces::piece_numbers;
 pub use orientation::Orientation;
@@ -65,16 +67,20 @@ impl Anatomy {
         let mut roles = roles::roles(&figure, &body);
         let mut sides = roles::sides(&figure, &twins, &plane, &body.orientation);
         stated::correct_roles(&character.humanoid, &mut roles, &mut sides);
-        Self {
+        let tails = roles::evened(roles::tails(&figure, &body), &figure, &twins, &plane);
+        driven::hang_back(&mut figure, &character.drivers);
+        let mut anatomy = Self {
             range_of_motion: RangeOfMotion::new(character, &figure, &body, &roles),
             sides,
-            tails: roles::evened(roles::tails(&figure, &body), &figure, &twins, &plane),
+            tails,
             orientation: body.orientation,
             parents: figure.joints.iter().map(|joint| joint.parent).collect(),
             areas: figure.joints.iter().map(|joint| if joint.has_borrowed { 0.0 } else { joint.area }).collect(),
             plane,
             twins,
             roles,
-        }
+        };
+        driven::describe(&mut anatomy, &figure, &character.drivers);
+        anatomy
     }
 }

@@ -64,12 +64,12 @@ impl Rigged<'_> {
         self.character.skeleton.joint_ids()
     }
 
-    pub(super) fn pivot(&self, joint: JointId) -> Vec3 {
+    pub fn pivot(&self, joint: JointId) -> Vec3 {
         self.character.bind.scene_from_node[self.character.skeleton.joint(joint).node.index()].translation.into()
     }
 
     /// From the character's own left, up and front to the scene.
-    pub(super) fn axes(&self) -> Mat3 {
+    pub fn axes(&self) -> Mat3 {
         let orientation = &self.anatomy.orientation;
         Mat3::from_cols(orientation.left(), orientation.up, orientation.front)
     }
@@ -108,7 +108,7 @@ impl Rigged<'_> {
     }
 
     /// How far along its chain each joint starts, from 0 to 1.
-    fn stations(&self, chain: &[JointId]) -> Vec<f32> {
+    pub fn stations(&self, chain: &[JointId]) -> Vec<f32> {
         let end = chain.last().map(|last| self.anatomy.tails[last.index()]);
         let places: Vec<Vec3> = chain.iter().map(|&joint| self.pivot(joint)).chain(end).collect();
         let lengths = || places.windows(2).map(|two| two[0].distance(two[1]));

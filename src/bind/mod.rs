@@ -40,3 +40,4 @@ pub(crate) use nearest::Faces;
 pub use parts::body_parts;
 pub use request::{Method, Request, Wanted};
 pub use transfer::{Transfer, Transferred, transfer};
+pub use turn::best_turn;

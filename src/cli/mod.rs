@@ -10,9 +10,11 @@ mod info;
 mod mirror;
 mod output;
 mod panics;
+mod profile;
 mod relink;
 mod render;
-mod profile;
+mod repose;
+mod retarget;
 mod rig;
 mod rom;
 mod sample;
@@ -73,6 +75,10 @@ enum Task {
     Rig(rig::Arguments),
     /// Write a character's skeleton down as a profile
     Profile(profile::Arguments),
+    /// Change the rest pose, such as from A to T
+    Repose(repose::Arguments),
+    /// Bake another skeleton's clips onto this one
+    Retarget(retarget::Arguments),
     /// Weights alone, in and out, and the Blender add-on
     #[command(subcommand, arg_required_else_help = false)]
     Weights(weights::Arguments),
@@ -107,6 +113,8 @@ fn perform(arguments: Arguments) -> Result<ExitCode> {
         Some(Task::Transfer(arguments)) => transfer::run(arguments),
         Some(Task::Rig(arguments)) => rig::run(arguments),
         Some(Task::Profile(arguments)) => profile::run(&arguments),
+        Some(Task::Repose(arguments)) => repose::run(arguments),
+        Some(Task::Retarget(arguments)) => retarget::run(arguments),
         Some(Task::Relink(arguments)) => relink::run(arguments),
         None => window::run(arguments.window),
     };

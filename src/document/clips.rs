@@ -166,16 +166,8 @@ impl Document {
             return Err(Error::invalid("it has no clips"));
         }
         let adoption = Adoption::new(&subject.character.skeleton, &skeleton)?;
-        let file = path.file_stem().unwrap_or_default().to_string_lossy();
         for clip in &clips {
-            // Files of one clip each often give them all the same name.
-            let longer = (1..).map(|number| {
-                if number == 1 { format!("{file}/{}", clip.name) } else { format!("{file}/{} {number}", clip.name) }
-            });
-            let name = std::iter::once(clip.name.clone())
-                .chain(longer)
-                .find(|name| self.find_clip(name).is_err())
-                .unwrap_or_default();
+            let name = self.free_clip_name(&clip.name, path, &[]);
             self.state.added_clips.push(AddedClip { clip: Arc::new(adoption.adopt(clip, name)), keys: None });
         }
         let strangers: BTreeSet<&str> = clips.iter().flat_map(|clip| adoption.strangers(clip)).collect();
@@ -183,5 +175,17 @@ impl Document {
             format!("the clips also move {}, which the character lacks", names::some_of(strangers.into_iter()))
         });
         Ok(Report { summary: Some(format!("loaded {}", counted(clips.len(), "clip"))), remark, ..Report::default() })
+    }
+
+    /// Files of one clip each often give them all the same name, so one that is taken gets its file's in front.
+    pub(super) fn free_clip_name(&self, name: &str, path: &Path, coming: &[Clip]) -> String {
+        let file = path.file_stem().unwrap_or_default().to_string_lossy();
+        let longer =
+            (1..).map(|number| if number == 1 { format!("{file}/{name}") } else { format!("{file}/{name} {number}") });
+        let is_free = |name: &String| {
+            self.clip_ids().chain([ClipId::RangeOfMotion]).all(|clip| self.clip(clip).name != *name)
+                && coming.iter().all(|clip| clip.name != *name)
+        };
+        std::iter::once(name.to_owned()).chain(longer).find(is_free).unwrap_or_default()
     }
 }

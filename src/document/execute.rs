@@ -87,6 +87,10 @@ impl Document {
             | Command::RenameJoint(_)
             | Command::ReparentJoint(_)
             | Command::SetRoll(_) => report = self.edit_joints(command)?,
+            Command::AddTwist(twist) => report = self.add_twist(twist)?,
+            Command::AddHelper(helper) => report = self.add_helper(helper)?,
+            Command::Repose(repose) => report = self.repose(repose)?,
+            Command::Retarget(retarget) => report = self.retarget(retarget)?,
             Command::SelectUnsure {} => self.select_unsure(),
             Command::ClearUnsure {} => self.state.unsure = None,
             Command::Select(select) => self.select(select)?,

@@ -55,6 +55,7 @@ impl Document {
     pub(super) fn rotate(&mut self, command: &Rotate) -> Result<()> {
         let pose = self.pose();
         let (joint, scene_from_parent) = self.posed_parent(&command.joint, &pose)?;
+        self.refuse_driven(joint)?;
         let axis = command.axis.try_normalize().filter(|_| command.degrees.is_finite());
         let axis =
             axis.ok_or_else(|| Error::invalid("a rotation needs an axis that is not zero, and a finite angle"))?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::patch::Patch;
 use super::source::Buffer;
 use super::write_weights::{self, Group};
-use super::{Outside, Source, add_clip, separate, uri};
+use super::{Outside, Source, add_clip, drivers, separate, uri};
 use crate::base::{Error, PointId, Result, files};
 use crate::skeleton::Clip;
 use crate::surface::Character;
@@ -77,7 +77,8 @@ impl Export<'_> {
 
     fn assemble(&self, groups: &[Group]) -> Result<(Vec<u8>, Written)> {
         let source = self.source;
-        let is_copy = source.layout.is_glb && groups.is_empty() && self.added_clip.is_none();
+        let has_own_clips = self.added_clip.is_none() && drivers::unbaked(self.character).iter().all(Vec::is_empty);
+        let is_copy = source.layout.is_glb && groups.is_empty() && has_own_clips;
         let warnings: Vec<String> = self.files_still_needed(is_copy).map(needs_file).collect();
         if is_copy {
             return Ok((source.bytes.clone(), Written { warnings, ..Written::default() }));
@@ -91,7 +92,9 @@ impl Export<'_> {
         let mut written =
             Written { changed_vertices: groups.iter().map(|group| group.changed.len()).sum(), ..Default::default() };
         let mut patch = Patch::new(self.source)?;
+        drivers::bake(&mut patch, self.character, &drivers::unbaked(self.character))?;
         if let Some(clip) = self.added_clip {
+            let clip = &drivers::baked(self.character, clip);
             written.clip_name = Some(add_clip::add_clip(&mut patch, &self.character.skeleton, clip)?);
         }
         write_weights::write(&mut patch, self.character, groups, self.weights, self.limit)?;

@@ -109,6 +109,7 @@ pub fn import_parted(source: &Source, parted: &Parted) -> Result<Character> {
             .push(format!("{vertices_with_bad_weights} vertices have a negative or non-finite weight, read as zero"));
     }
     Ok(Character {
+        drivers: super::drivers::read(root, &skeleton, &bind, &mut warnings),
         clips,
         materials: materials::materials(root),
         morph_names: morphs::names(root),

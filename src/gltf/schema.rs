@@ -236,6 +236,7 @@ pub struct Node {
     pub translation: Option<[f32; 3]>,
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
+    pub extras: Value,
     pub weights: Vec<f32>,
 }
 

@@ -3,12 +3,15 @@
 mod adoption;
 mod bind;
 mod clip;
+mod driver;
 mod hierarchy;
 mod keyed;
 mod pose;
+mod rekey;
 
 pub use adoption::Adoption;
 pub use bind::{BindPose, Skin};
 pub use clip::{Channel, Clip, Interpolation, Property};
+pub use driver::{Drive, Driver, twist_angle};
 pub use hierarchy::{Joint, Node, Skeleton, parents_first};
 pub use pose::{Pose, Transform};

@@ -6,13 +6,15 @@ use glam::{Affine2, Vec4};
 
 use super::{Stance, Surface};
 use crate::base::{JointId, PointId};
-use crate::skeleton::{BindPose, Clip, Pose, Skeleton};
+use crate::skeleton::{BindPose, Clip, Driver, Pose, Skeleton};
 use crate::weights::WeightTable;
 
 #[derive(Debug)]
 pub struct Character {
     pub skeleton: Skeleton,
     pub bind: BindPose,
+    /// The twist and helper joints.
+    pub drivers: Vec<Driver>,
     pub surface: Surface,
     /// The file's own weights.
     pub weights: WeightTable,
@@ -49,7 +51,17 @@ pub struct Material {
 }
 
 impl Character {
-    pub fn stance(&self, pose: Pose) -> Stance {
+    /// Turns the twist and helper joints as the rest of the pose demands.
+    pub fn drive(&self, pose: &mut Pose) {
+        self.drivers.iter().for_each(|driver| driver.apply(pose));
+    }
+
+    pub fn driver_of(&self, joint: JointId) -> Option<&Driver> {
+        self.drivers.iter().find(|driver| driver.joint == joint)
+    }
+
+    pub fn stance(&self, mut pose: Pose) -> Stance {
+        self.drive(&mut pose);
         Stance::new(&self.skeleton, &self.surface.bindings, pose)
     }
 

@@ -84,7 +84,9 @@ pub fn arms(plan: &mut Plan, figure: &Figure, body: &Body) {
     });
     each("elbows", "folded", &|planned, arm, _| fold(planned, arm, front, FOLD));
     for (label, degrees) in [("palms up", 85.0), ("palms back", -70.0)] {
-        each("forearms", label, &|planned, arm, out| twist_lower(planned, arm, degrees * out.dot(front.cross(up))));
+        each("forearms", label, &|planned, arm, out| {
+            twist_lower(planned, figure, arm, degrees * out.dot(front.cross(up)))
+        });
     }
 }
 
@@ -112,13 +114,13 @@ fn twist_upper(planned: &mut Move, bone: &LongBone, degrees: f32) {
 }
 
 /// Twists a hand. Its twist joints follow; without any, the forearm itself takes half.
-fn twist_lower(planned: &mut Move, limb: &Limb, degrees: f32) {
+fn twist_lower(planned: &mut Move, figure: &Figure, limb: &Limb, degrees: f32) {
     let Some(bone) = &limb.lower else { return };
     limb.end.into_iter().for_each(|end| planned.turn(end, bone.direction(), degrees));
     for twist in &bone.twists {
         planned.twist(twist.joint, bone.direction(), degrees * twist.along.clamp(0.2, 0.9));
     }
-    if bone.twists.is_empty() {
+    if bone.twists.is_empty() && !figure[bone.joint].has_driven_twists {
         planned.twist(bone.joint, bone.direction(), degrees / 2.0);
     }
 }

@@ -2,6 +2,7 @@
 
 mod binding;
 mod layers;
+mod motion;
 mod posing;
 mod review;
 mod rigging;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Deserializer};
 
 pub use binding::*;
 pub use layers::{FillMask, LayerJoints, MoveLayer, NamedLayer, SetLayer};
+pub use motion::*;
 pub use posing::*;
 pub use review::*;
 pub use rigging::*;
@@ -79,6 +81,10 @@ pub enum Command {
     RenameJoint(RenameJoint),
     ReparentJoint(ReparentJoint),
     SetRoll(SetRoll),
+    AddTwist(AddTwist),
+    AddHelper(AddHelper),
+    Repose(Repose),
+    Retarget(Retarget),
     SelectUnsure {},
     ClearUnsure {},
     Unfollow(NamedLayer),
@@ -135,6 +141,7 @@ impl Command {
             | Self::LoadClips(LoadClips { file })
             | Self::Relink(Relink { file }) => Some(file),
             Self::TakeSkeleton(take) => Some(&mut take.file),
+            Self::Retarget(retarget) => Some(&mut retarget.file),
             Self::Rig(rig) => rig.profile.as_mut(),
             Self::Transfer(transfer) => transfer.file.as_mut(),
             _ => None,
@@ -201,6 +208,10 @@ impl Command {
             Self::RenameJoint(_) => "Rename bone",
             Self::ReparentJoint(_) => "Reparent bone",
             Self::SetRoll(_) => "Roll",
+            Self::AddTwist(_) => "Add twist bones",
+            Self::AddHelper(_) => "Add helper bones",
+            Self::Repose(_) => "New rest pose",
+            Self::Retarget(_) => "Retarget",
             Self::ClearUnsure {} => "Clear the unsure points",
             Self::Unfollow(_) => "Stop following",
             Self::Hide(_) => "Hide",
