@@ -10,6 +10,9 @@ const TEXTURED = 5u;
 const LAYER_WEIGHTS = 6u;
 const LAYER_COVER = 7u;
 const LAYER_MASK = 8u;
+const DIFFERENCE = 9u;
+const STRETCH = 10u;
+const POKE = 11u;
 
 const PROP_COLOUR = vec3(0.56, 0.57, 0.6);
 
@@ -31,6 +34,7 @@ struct Scene {
     // The joint that a mirrored stroke paints too.
     twin_joint: u32,
     has_marks: u32,
+    dual_quaternions: u32,
 }
 
 struct Influence {
@@ -41,6 +45,8 @@ struct Influence {
 struct Slot {
     // The rows of the matrix from the bind pose to this one.
     rows: array<vec4<f32>, 3>,
+    // Its turn alone, as a quaternion.
+    rotation: vec4<f32>,
     colour: vec3<f32>,
     joint: u32,
 }
@@ -88,12 +94,46 @@ struct Skinned {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uv: vec2<f32>,
-    // For the heat maps, both weights and whether there is any; for the other views, a colour.
+    // For the heat maps, both weights and whether there is any; for stretch, the place at the bind pose and
+    // the joints' own scale; for the other views, a colour.
     @location(3) paint: vec4<f32>,
     // Whether the part is skinned, and its alpha cutoff.
     @location(4) @interpolate(flat) part: vec2<f32>,
     @location(5) selected: f32,
     @location(6) unsure: f32,
+}
+
+fn slot_of(part: Part, influence: Influence) -> Slot {
+    return palette[part.first_slot + slots_of_joints[part.slot_table + influence.joint]];
+}
+
+fn turned(rotation: vec4<f32>, vector: vec3<f32>) -> vec3<f32> {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}
+
+// Gives the position and the normal. Scale has no dual quaternion, so it is blended first, linearly.
+fn by_dual_quaternions(position: vec3<f32>, vertex: Vertex, part: Part, count: u32) -> mat2x3<f32> {
+    var real = vec4(0.0);
+    var dual = vec4(0.0);
+    var scaled = mat2x3<f32>();
+    var total = 0.0;
+    for (var at = 0u; at < count; at++) {
+        let influence = influences[vertex.point * scene.influences_per_point + at];
+        let slot = slot_of(part, influence);
+        let matrix = mat3x4(slot.rows[0], slot.rows[1], slot.rows[2]);
+        // Of the two quaternions of a turn, the one that blends the short way round.
+        let turn = slot.rotation * select(1.0, -1.0, dot(slot.rotation, real) < 0.0);
+        let shift = vec4(0.0, 0.0, 0.0, 1.0) * matrix;
+        let back = vec4(-turn.xyz, turn.w);
+        real += influence.weight * turn;
+        dual += influence.weight * 0.5 * vec4(turn.w * shift + cross(shift, turn.xyz), -dot(shift, turn.xyz));
+        scaled += influence.weight * mat2x3(turned(back, vec4(position, 0.0) * matrix), turned(back, vec4(vertex.normal, 0.0) * matrix));
+        total += influence.weight;
+    }
+    dual /= length(real);
+    real = normalize(real);
+    let shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    return mat2x3(turned(real, scaled[0] / total) + shift, turned(real, scaled[1]));
 }
 
 fn skin(vertex: Vertex, part: Part) -> Skinned {
@@ -108,13 +148,15 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
     // Of the active joint and of its twin.
     var weights = vec2(0.0);
     var mixed = vec3(0.0);
+    var scale = 0.0;
     var count = 0u;
     for (; count < scene.influences_per_point * part.is_skinned; count++) {
         let influence = influences[vertex.point * scene.influences_per_point + count];
         if influence.weight <= 0.0 {
             break;
         }
-        let slot = palette[part.first_slot + slots_of_joints[part.slot_table + influence.joint]];
+        let slot = slot_of(part, influence);
+        scale += influence.weight * length(slot.rows[0].xyz);
         blend += mat3x4(slot.rows[0], slot.rows[1], slot.rows[2]) * influence.weight;
         mixed += slot.colour * influence.weight;
         weights += influence.weight * vec2<f32>(vec2(slot.joint) == vec2(scene.active_joint, scene.twin_joint));
@@ -123,13 +165,19 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
     if count == 0u {
         let slot = palette[part.first_slot];
         blend = mat3x4(slot.rows[0], slot.rows[1], slot.rows[2]);
+        scale = length(slot.rows[0].xyz);
         total = 1.0;
     }
 
     var out: Skinned;
     out.position = vec4(position, 1.0) * blend / total;
-    out.clip = scene.clip_from_scene * vec4(out.position, 1.0);
     out.normal = vec4(vertex.normal, 0.0) * blend;
+    if scene.dual_quaternions == 1u && count > 1u {
+        let moved = by_dual_quaternions(position, vertex, part, count);
+        out.position = moved[0];
+        out.normal = moved[1];
+    }
+    out.clip = scene.clip_from_scene * vec4(out.position, 1.0);
     let uv = vec4(vertex.uv, 1.0, 0.0);
     out.uv = vec2(dot(part.image_from_uv[0], uv), dot(part.image_from_uv[1], uv));
     out.part = vec2(f32(part.is_skinned), part.alpha_cutoff);
@@ -142,6 +190,10 @@ fn skin(vertex: Vertex, part: Part) -> Skinned {
         case INFLUENCES: { out.paint = scene.colours[min(count, 5u)]; }
         case SYMMETRY: { out.paint = scene.colours[min(u32(mark.x), 2u)]; }
         case LAYER_WEIGHTS, LAYER_COVER, LAYER_MASK: { out.paint = vec4(mark.x, 0.0, f32(mark.x > 0.0), 1.0); }
+        // The root makes a small change visible.
+        case DIFFERENCE: { out.paint = vec4(sqrt(mark.x), 0.0, 1.0, 1.0); }
+        case POKE: { out.paint = vec4(mark.x); }
+        case STRETCH: { out.paint = vec4(position, scale / total); }
         case TEXTURED: { out.paint = part.colour * vertex.colour; }
         default: { out.paint = vec4(weights, f32(weights.x + weights.y > 0.0), 1.0); }
     }
@@ -163,9 +215,36 @@ fn ramp(weight: f32) -> vec3<f32> {
     return mix(scene.colours[stop].rgb, scene.colours[stop + 1u].rgb, along - f32(stop));
 }
 
+// The logarithm of the factor by which the triangle has changed, in the direction in which it has changed most.
+fn strain(in: Skinned) -> f32 {
+    let before = mat2x3(dpdx(in.paint.xyz), dpdy(in.paint.xyz));
+    let after = mat2x3(dpdx(in.position), dpdy(in.position));
+    // One pixel is far too short to square twice in a float.
+    let unit = 1.0 / dot(before[0], before[0]);
+    let a = transpose(before) * before * unit;
+    let b = transpose(after) * after * (unit / (in.paint.w * in.paint.w));
+    // The squares of the two factors are the eigenvalues of b against a.
+    let mean = 0.5 * (a[1].y * b[0].x + a[0].x * b[1].y - 2.0 * a[0].y * b[0].y) / determinant(a);
+    let spread = sqrt(max(mean * mean - determinant(b) / determinant(a), 0.0));
+    let logs = 0.5 * log(max(vec2(mean + spread, mean - spread), vec2(1e-6)));
+    return select(logs.y, logs.x, logs.x > -logs.y);
+}
+
 fn weight_colour(in: Skinned) -> vec3<f32> {
+    // Derivatives must be taken before pixels go different ways.
+    var change = 0.0;
+    if scene.shading == STRETCH {
+        change = strain(in);
+    }
     if in.part.x == 0.0 {
         return from_srgb(PROP_COLOUR);
+    }
+    if scene.shading == STRETCH {
+        return from_srgb(ramp(0.5 + 0.5 * change / log(3.0)));
+    }
+    if scene.shading == POKE {
+        // A triangle with a corner in the open runs out from under a hem.
+        return from_srgb(scene.colours[u32(in.paint.x > 0.9)].rgb);
     }
     if scene.shading > COLOUR_BLIND && scene.shading < LAYER_WEIGHTS {
         return from_srgb(max(in.paint.rgb, vec3(0.0)));

@@ -6,11 +6,12 @@ mod file_dialog;
 mod input;
 mod panels;
 mod renderer;
+mod rescue;
 mod viewport;
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -28,6 +29,7 @@ struct Work(Workspace);
 
 pub fn run(workspace: Workspace) -> Result<()> {
     check_desktop()?;
+    let output = workspace.fixed_output().map(std::path::Path::to_owned);
     let window = Window {
         title: workspace.title(),
         name: Some("sinew".to_owned()),
@@ -57,9 +59,7 @@ pub fn run(workspace: Workspace) -> Result<()> {
             panels::plugin,
             file_dialog::plugin,
             viewport::plugin,
+            rescue::plugin,
         ));
-    if app.run().is_error() {
-        bail!("the window closed on an error of the display or the GPU");
-    }
-    Ok(())
+    rescue::run(app, output.as_deref())
 }

@@ -1,4 +1,4 @@
-//! Carries each frame's picture to the render world, and draws it beneath the panels.
+//! Carries each frame's pictures to the render world, and draws them beneath the panels.
 
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::prelude::*;
@@ -11,11 +11,11 @@ use super::renderer::{Renderer, Target};
 use crate::ui::Picture;
 
 #[derive(Resource, Default)]
-pub struct Shown(pub Option<Picture>);
+pub struct Shown(pub Vec<Picture>);
 
 #[derive(Resource, Default)]
 struct Drawing {
-    picture: Option<Picture>,
+    pictures: Vec<Picture>,
     renderer: Option<Renderer>,
     complaint: Option<String>,
 }
@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn exchange(mut main: ResMut<MainWorld>, mut drawing: ResMut<Drawing>) {
-    drawing.picture.clone_from(&main.resource::<Shown>().0);
+    drawing.pictures.clone_from(&main.resource::<Shown>().0);
     if let Some(complaint) = drawing.complaint.take() {
         main.resource_mut::<Work>().show_error("Cannot show the character", complaint);
     }
@@ -41,11 +41,14 @@ fn draw(
     queue: Res<RenderQueue>,
     mut context: RenderContext,
 ) {
-    let Drawing { picture: Some(picture), renderer, complaint } = &mut *drawing else { return };
+    let Drawing { pictures, renderer, complaint } = &mut *drawing;
+    if pictures.is_empty() {
+        return;
+    }
     let view = view.into_inner();
     let device = context.render_device().wgpu_device();
     let renderer = renderer.get_or_insert_with(|| Renderer::new(device, &queue, view.main_texture_format()));
     // Asking for the attachment also tells Bevy not to clear it for the panels.
     let target = Target { view: view.get_unsampled_color_attachment().view, size: view.main_texture().size() };
-    *complaint = renderer.draw(context.command_encoder(), &target, picture).err();
+    *complaint = renderer.draw(context.command_encoder(), &target, pictures).err();
 }

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use sinew::base::JointId;
 use sinew::document::{Command, Playhead};
 
+use super::comparison::Shown;
 use super::dialogs::Dialog;
 use super::files::{Departure, Purpose};
 use super::form::{self, Form};
+use super::review::Item;
 use super::workspace::Notice;
 use super::{Shading, Verb, Workspace, viewport};
 
@@ -21,6 +23,13 @@ pub enum Action {
     Preview(Command),
     FinishPreview,
     CancelForm,
+    /// Applies a command that takes a while, off the frame thread.
+    Run(Command),
+    /// Has the user type the text that a command lacks.
+    AskForWords(Command),
+    Show(Item),
+    /// Previews the repair of the finding of this id.
+    Repair(String),
     Warn(String),
     Activate(JointId),
     /// Adds a joint to the tree's selection, or takes it out.
@@ -49,6 +58,10 @@ impl Workspace {
             (Action::SaveBefore(departure), _) => self.save(Some(departure)),
             (Action::Overwrite(purpose, path), _) => self.write(purpose, path),
             (Action::AskForPath(purpose), _) => self.ask_for_path(purpose),
+            (Action::Run(command), _) => self.open_form(Form::accepted(command)),
+            (Action::AskForWords(command), _) => self.dialog = Some(Dialog::words(command)),
+            (Action::Show(item), _) => self.show_item(item),
+            (Action::Repair(finding), _) => self.repair(Some(finding)),
             (Action::CancelForm, _) => self.cancel_form(),
             (Action::Warn(text), _) => self.notice = Some(Notice { text, is_warning: true }),
             (Action::Recover, _) => self.ask_to_depart(Departure::Recover),
@@ -86,7 +99,7 @@ impl Workspace {
             Verb::Start(kind) => {
                 kind.command(editor, &self.settings).into_iter().for_each(|command| self.open_form(Form::new(command)))
             }
-            Verb::Hammer => self.open_form(Form { is_accepted: true, ..Form::new(Command::Hammer {}) }),
+            Verb::Hammer => self.open_form(Form::accepted(Command::Hammer {})),
             _ => self.apply(&form::flood(editor, &self.settings)),
         }
     }
@@ -114,6 +127,14 @@ impl Workspace {
             Verb::ImportWeights => self.ask_for_path(Purpose::ImportWeights),
             Verb::LoadClips => self.ask_for_path(Purpose::LoadClips),
             Verb::Start(_) | Verb::Hammer | Verb::Flood => self.start(verb),
+            Verb::NextItem | Verb::PreviousItem => self.step_through_review(verb == Verb::NextItem),
+            Verb::RepairErrors => self.repair(None),
+            Verb::AddNote => self.begin_note(None),
+            Verb::CompareWithFile => self.ask_for_path(Purpose::Compare),
+            Verb::WriteReport => self.ask_for_path(Purpose::Report),
+            Verb::ToggleDifference if settings.shading == Shading::Difference => settings.shading = Shading::Heat,
+            Verb::ToggleDifference => settings.shading = Shading::Difference,
+            Verb::ToggleDualQuaternions => settings.dual_quaternions ^= true,
             Verb::ToggleTable => settings.shows_table ^= true,
             Verb::Use(tool) => settings.use_tool(tool),
             Verb::Shrink => settings.set_radius((settings.radius / RADIUS_STEP).floor()),
@@ -142,6 +163,11 @@ impl Workspace {
             Verb::ToggleBones => self.settings.bones,
             Verb::ToggleTable => self.settings.shows_table,
             Verb::ToggleZeroIsBlack => self.settings.zero_is_black,
+            Verb::ToggleDualQuaternions => self.settings.dual_quaternions,
+            Verb::ToggleDifference => self.settings.shading == Shading::Difference,
+            Verb::Flip => editor.comparison.shown == Shown::Before,
+            Verb::SideBySide => editor.comparison.shown == Shown::SideBySide,
+            Verb::CompareWithOriginal => editor.comparison.version.is_none(),
             _ => return None,
         })
     }

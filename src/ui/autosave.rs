@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 use sinew::document::Snapshot;
 
 use super::editor::Editor;
@@ -13,6 +13,8 @@ use super::recovery::{Origin, Slot};
 
 /// From the first edit that is not yet kept to the write. Further edits do not put it off.
 const DELAY: Duration = Duration::from_secs(5);
+/// The writer may itself be waiting for the thread that hurries it.
+const MOST_WAIT: Duration = Duration::from_secs(60);
 
 enum Order {
     Keep(Box<(Snapshot, Origin)>),
@@ -20,10 +22,13 @@ enum Order {
     Clear,
     /// Recovered work goes on in its old slot, so that it is never without one.
     Adopt(Slot),
+    /// Writes what is waiting, and then drops this.
+    Hurry { _done: Sender<()> },
+    Stop,
 }
 
 pub struct Autosave {
-    orders: Option<Sender<Order>>,
+    orders: Sender<Order>,
     thread: Option<JoinHandle<()>>,
     failures: Receiver<String>,
     sent: Option<Snapshot>,
@@ -43,7 +48,7 @@ impl Autosave {
         let ((orders, inbox), (outbox, failures)) = (unbounded(), unbounded());
         let report = move |failure: String| outbox.send(failure).into_iter().for_each(|()| wake());
         let thread = std::thread::spawn(move || serve(&inbox, &root, report));
-        Self { orders: Some(orders), thread: Some(thread), failures, sent: None, abandoned }
+        Self { orders, thread: Some(thread), failures, sent: None, abandoned }
     }
 
     /// Called every frame. Gives why the last autosave failed, if it did.
@@ -68,16 +73,27 @@ impl Autosave {
         self.sent = Some(editor.snapshot());
     }
 
+    /// Gives a function that has the waiting work written at once.
+    pub fn hurry(&self) -> impl Fn() + Send + Sync + use<> {
+        let (orders, writer) = (self.orders.clone(), self.thread.as_ref().map(|thread| thread.thread().id()));
+        move || {
+            let (done, written) = bounded(0);
+            if writer != Some(std::thread::current().id()) && orders.send(Order::Hurry { _done: done }).is_ok() {
+                let _ = written.recv_timeout(MOST_WAIT);
+            }
+        }
+    }
+
     fn send(&self, order: Order) {
-        // The thread ends only after the sender is dropped.
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
+        // The thread ends only when it is told to.
+        let _ = self.orders.send(order);
     }
 }
 
 /// Waits for the last order to be carried out, on a normal exit and in a panic alike.
 impl Drop for Autosave {
     fn drop(&mut self) {
-        self.orders = None;
+        self.send(Order::Stop);
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
@@ -98,14 +114,14 @@ fn serve(inbox: &Receiver<Order>, root: &std::path::Path, report: impl Fn(String
                 slot.take().into_iter().for_each(Slot::discard);
             }
             Ok(Order::Adopt(adopted)) => slot.replace(adopted).into_iter().for_each(Slot::discard),
-            Err(reason) => {
+            due @ (Ok(Order::Hurry { .. } | Order::Stop) | Err(_)) => {
                 if let Some((work, _)) = pending.take() {
                     let held = slot.take().map_or_else(|| Slot::create(root), Ok);
                     if let Err(error) = held.and_then(|held| slot.insert(held).write(&work.0, &work.1)) {
                         report(format!("Autosave failed, so save your work yourself: {}: {error}", root.display()));
                     }
                 }
-                if reason == RecvTimeoutError::Disconnected {
+                if matches!(due, Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected)) {
                     return;
                 }
             }

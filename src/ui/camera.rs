@@ -4,13 +4,12 @@ use std::f32::consts::FRAC_PI_2;
 
 use egui::{Pos2, Rect, Vec2};
 use glam::{Mat3, Mat4, Quat, Vec3};
-use sinew::base::Bounds;
 use sinew::base::geometry::Ray;
+use sinew::base::{Bounds, PointId};
 use sinew::document::{Document, SavedCamera};
 use sinew::paint::View;
+use sinew::raster::{self, HALF_VIEW, Vantage};
 
-/// The tangent of half the vertical field of view: a long lens, which keeps proportions.
-const HALF_VIEW: f32 = 0.25;
 const RADIANS_PER_POINT: f32 = 0.008;
 /// The share of the viewport that a framed thing takes.
 const FRAME_FILL: f32 = 0.86;
@@ -107,6 +106,17 @@ impl Rig {
         self.goal.focus = bounds.centre() / self.size;
         if !std::mem::replace(&mut self.has_framed, true) {
             self.shown = self.goal;
+        }
+    }
+
+    /// Glides to where these points can be seen, as they are posed.
+    pub fn look_at(&mut self, document: &Document, points: &[PointId]) {
+        match raster::vantage(&document.posed(), document.anatomy().orientation, points) {
+            Some(Vantage { view, .. }) => {
+                self.look_from(view.bearing.yaw, view.bearing.pitch);
+                (self.goal.focus, self.goal.distance) = (view.target / self.size, view.distance / self.size);
+            }
+            None => self.to_frame = Some(document.posed().bounds(false)),
         }
     }
 

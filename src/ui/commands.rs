@@ -7,8 +7,10 @@ use sinew::document::command::{
     CopyWeights, Hide, KeyPose, Lock, MirrorPose, MoveLayer, NamedLayer, SelectWeight, SetOptions, Steps,
 };
 use sinew::document::{ClipId, Command, Playhead};
+use sinew::review::Severity;
 
 use super::Verb;
+use super::comparison::Shown;
 use super::editor::Editor;
 use super::form::FormKind;
 
@@ -28,6 +30,9 @@ impl Editor {
             | Verb::Start(FormKind::Soften) => self.document.selection().is_some(),
             Verb::PasteWeights => self.document.has_copied_weights(),
             Verb::SelectJoint | Verb::HideJoint | Verb::IsolateJoint => self.active.is_some(),
+            Verb::RepairErrors => {
+                self.review.checks.findings.iter().any(|it| it.is_open(Severity::Error) && it.is_repairable)
+            }
             _ => true,
         }
     }
@@ -106,6 +111,9 @@ impl Editor {
                 let tail = self.bone(joint)[1];
                 self.activate(least(anatomy.children(joint), |&child| self.bone(child)[0].distance(tail))?);
             }
+            Verb::Flip => self.comparison.toggle(Shown::Before),
+            Verb::SideBySide => self.comparison.toggle(Shown::SideBySide),
+            Verb::CompareWithOriginal => self.comparison.version = None,
             Verb::Play => self.set_playing(!self.playback.is_playing),
             Verb::PlayJoint => self.toggle_joint_loop(),
             Verb::StepBack => self.step(-1.0),

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Context, Frame, Grid, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
 
+use sinew::document::Command;
+
 use super::action::Action;
 use super::editor::Editor;
 use super::files::{Departure, Purpose};
@@ -27,19 +29,44 @@ const POINTER: [(&str, &str); 9] = [
 
 #[derive(Debug)]
 pub enum Dialog {
-    Error { title: &'static str, message: String },
+    Error {
+        title: &'static str,
+        message: String,
+    },
     Unsaved(Departure),
-    Path { purpose: Purpose, text: String, is_new: bool },
+    Path {
+        purpose: Purpose,
+        text: String,
+        is_new: bool,
+    },
     ChangedOnDisk(Purpose, PathBuf),
+    /// For the text of a note or a waiver.
+    Words {
+        command: Command,
+        is_new: bool,
+    },
     Opening,
     Keys,
+}
+
+impl Dialog {
+    pub fn words(command: Command) -> Self {
+        Self::Words { command, is_new: true }
+    }
 }
 
 pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Action>) {
     let Some(dialog) = &mut workspace.dialog else { return };
 
     let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
-    let shown = Modal::new(Id::new(std::mem::discriminant(dialog))).frame(frame).show(context, |ui| {
+    let id = Id::new(std::mem::discriminant(dialog));
+    let mut modal = Modal::new(id).frame(frame);
+    // What the words are about must stay in sight.
+    if matches!(dialog, Dialog::Words { .. }) {
+        let low = Modal::default_area(id).anchor(egui::Align2::CENTER_BOTTOM, [0.0, -76.0]);
+        modal = modal.area(low).backdrop_color(egui::Color32::TRANSPARENT);
+    }
+    let shown = modal.show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 12.0;
         ui.set_width(WIDTH.min(context.content_rect().width() - 60.0));
         match dialog {
@@ -53,6 +80,7 @@ pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Acti
             }
             Dialog::ChangedOnDisk(purpose, path) => changed_on_disk(ui, purpose, path, actions),
             Dialog::Path { purpose, text, is_new } => path(ui, purpose, text, std::mem::take(is_new), actions),
+            Dialog::Words { command, is_new } => words(ui, command, std::mem::take(is_new), actions),
             Dialog::Opening => {
                 ui.horizontal(|ui| {
                     (ui.spinner(), ui.add(egui::Label::new(workspace.jobs.busy_with().unwrap_or_default()).truncate()))
@@ -136,6 +164,27 @@ fn path(ui: &mut Ui, purpose: &Purpose, text: &mut String, is_new: bool, actions
     let chosen = answer(ui, &[if replaces { "Replace" } else { verb }, "Cancel"]);
     if chosen == Some(0) {
         actions.push(Action::Chose(purpose.clone(), path));
+    }
+    chosen.is_some()
+}
+
+fn words(ui: &mut Ui, command: &mut Command, is_new: bool, actions: &mut Vec<Action>) -> bool {
+    let (heading, verb, text) = match command {
+        Command::AddNote(note) => ("What should be looked at here?", "Add the note", &mut note.text),
+        Command::SetNote(note) => ("The note's text", "Change it", note.text.get_or_insert_default()),
+        Command::Waive(waive) => ("Why may it stay?", "Waive", waive.reason.get_or_insert_default()),
+        _ => return true,
+    };
+    let label = ui.label(heading);
+    let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6)).labelled_by(label.id);
+    let (chosen, is_blank) = (answer(ui, &[verb, "Cancel"]), text.trim().is_empty());
+    if is_new || chosen == Some(0) && is_blank {
+        field.request_focus();
+        return false;
+    }
+    if chosen == Some(0) {
+        // A waiver has its finding looked for again, which takes as long as a check.
+        actions.push(if matches!(command, Command::Waive(_)) { Action::Run } else { Action::Apply }(command.clone()));
     }
     chosen.is_some()
 }

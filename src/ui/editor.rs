@@ -9,10 +9,12 @@ use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot, Subject};
 use sinew::weights::row;
 
 use super::camera::Rig;
+use super::comparison::Comparison;
 use super::form::Form;
 use super::panels::{SidePanel, Table};
 use super::playback::Playback;
 use super::recovery::Origin;
+use super::review::Review;
 use super::selected_points::SelectedPoints;
 use super::settings::Settings;
 use super::source_watch::SourceWatch;
@@ -38,6 +40,8 @@ pub struct Editor {
     pub table: Table,
     pub selected_points: SelectedPoints,
     pub form: Option<Form>,
+    pub review: Review,
+    pub comparison: Comparison,
     pub source_watch: SourceWatch,
     /// The subject that the joints and points here belong to.
     known: Arc<Subject>,
@@ -74,6 +78,8 @@ impl Editor {
             table: Table::default(),
             selected_points: SelectedPoints::default(),
             form: None,
+            review: Review::default(),
+            comparison: Comparison::of(document.subject()),
             source_watch: SourceWatch::new(file.clone()),
             known: document.subject().clone(),
             is_sliding: false,
@@ -92,7 +98,8 @@ impl Editor {
         if old == self.known {
             return;
         }
-        self.pointer.hit = None;
+        (self.pointer.hit, self.comparison) = (None, Comparison::of(&self.known));
+        self.review.checks.forget();
         if Arc::ptr_eq(&old.source, &self.known.source) {
             return;
         }

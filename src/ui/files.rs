@@ -36,6 +36,8 @@ pub enum Purpose {
     LoadClips,
     Transfer,
     Relink,
+    Compare,
+    Report,
 }
 
 impl Purpose {
@@ -44,12 +46,16 @@ impl Purpose {
         match self {
             Self::Save(_) if !is_project_name(&path) => path.with_added_extension(PROJECT_EXTENSION),
             Self::ExportWeights if !is_weights_name(&path) => path.with_added_extension("json"),
+            Self::Report if path.extension().is_none() => path.with_extension("html"),
             _ => path,
         }
     }
 
     pub fn reads(&self) -> bool {
-        matches!(self, Self::Open | Self::ImportWeights | Self::LoadClips | Self::Transfer | Self::Relink)
+        matches!(
+            self,
+            Self::Open | Self::ImportWeights | Self::LoadClips | Self::Transfer | Self::Relink | Self::Compare
+        )
     }
 
     /// A dialog's heading, and the word on its button.
@@ -62,6 +68,8 @@ impl Purpose {
             Self::ImportWeights => ["Import weights from", "Import"],
             Self::Transfer => ["Transfer weights from", "Transfer"],
             Self::Relink => ["Relink to the changed character", "Relink"],
+            Self::Compare => ["Compare with", "Compare"],
+            Self::Report => ["Write the report to", "Write"],
             Self::LoadClips => ["Load clips from", "Load"],
         }
     }
@@ -70,7 +78,8 @@ impl Purpose {
     pub fn filter(&self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Relink => ("glTF", &EXTENSIONS[..3]),
-            Self::Open | Self::Transfer => ("Characters and projects", &EXTENSIONS),
+            Self::Report => ("Web page", &["html"]),
+            Self::Open | Self::Transfer | Self::Compare => ("Characters and projects", &EXTENSIONS),
             Self::Save(_) => ("sinew project", &[PROJECT_EXTENSION]),
             Self::Export(_) | Self::ExportWithRangeOfMotion => ("Binary glTF", &["glb", "vrm"]),
             Self::ExportWeights | Self::ImportWeights => ("sinew weights", &["json"]),
@@ -138,10 +147,14 @@ impl Workspace {
             source.with_file_name(format!("{}-{suffix}.{extension}", source.file_stem().unwrap_or_default().display()))
         };
         let suggestion = match purpose {
-            Purpose::Open | Purpose::ImportWeights | Purpose::LoadClips | Purpose::Transfer | Purpose::Relink => {
-                source.with_file_name("")
-            }
+            Purpose::Open
+            | Purpose::ImportWeights
+            | Purpose::LoadClips
+            | Purpose::Transfer
+            | Purpose::Relink
+            | Purpose::Compare => source.with_file_name(""),
             Purpose::ExportWeights => beside("weights").with_extension("json"),
+            Purpose::Report => beside("report").with_extension("html"),
             Purpose::Save(_) => source.with_extension(PROJECT_EXTENSION),
             Purpose::Export(_) => {
                 editor.and_then(|editor| editor.last_export.clone()).unwrap_or_else(|| beside("painted"))
@@ -164,6 +177,7 @@ impl Workspace {
                 self.open_form(Form::new(Command::Transfer(Transfer { file: Some(path), ..Default::default() })))
             }
             Purpose::Relink => self.open_form(Form::new(Command::Relink(Relink { file: path }))),
+            Purpose::Compare => self.compare_with(path),
             _ => self.ask_to_write(purpose, path),
         }
     }

@@ -182,6 +182,11 @@ impl Form {
         Self { command, tried: None, is_accepted: false }
     }
 
+    /// With no settings to show.
+    pub fn accepted(command: Command) -> Self {
+        Self { is_accepted: true, ..Self::new(command) }
+    }
+
     /// The tools that are about one joint follow the active one.
     pub fn aim_at(&mut self, name: String) {
         match &mut self.command {
@@ -232,7 +237,9 @@ impl Workspace {
         document.finish_gesture();
         self.notice = match outcome {
             Err(text) => Some(Notice { text, is_warning: true }),
-            Ok(_) if matches!(command, Command::SelectWeight(_) | Command::SoftenSelection(_)) => None,
+            Ok(_) if matches!(command, Command::SelectWeight(_) | Command::SoftenSelection(_) | Command::Waive(_)) => {
+                None
+            }
             Ok(report) => Some(Notice::of_tool(&command, &report)),
         };
     }

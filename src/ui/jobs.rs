@@ -18,6 +18,10 @@ pub enum Kind {
     Tool,
     /// Readies something that may be wanted later.
     Prepare,
+    /// Keeps the findings up to date.
+    Check,
+    /// Reads another version.
+    Compare,
 }
 
 struct Job {
@@ -94,7 +98,7 @@ impl Jobs {
 
     /// What the user is waiting for.
     pub fn busy_with(&self) -> Option<&str> {
-        self.running.iter().find(|job| job.kind != Kind::Prepare).map(|job| job.label.as_str())
+        self.running.iter().find(|job| !matches!(job.kind, Kind::Prepare | Kind::Check)).map(|job| job.label.as_str())
     }
 
     pub fn take_finished(&mut self) -> Vec<Finish> {

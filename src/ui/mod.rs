@@ -4,7 +4,9 @@
 mod action;
 mod autosave;
 mod camera;
+mod checking;
 mod commands;
+mod comparison;
 mod dialogs;
 mod editor;
 mod files;
@@ -15,6 +17,7 @@ mod panels;
 mod picture;
 mod playback;
 mod recovery;
+mod review;
 mod selected_points;
 mod settings;
 mod source_watch;
@@ -41,7 +44,7 @@ pub use verbs::Verb;
 pub use workspace::Workspace;
 
 /// Lays out one frame, and handles its input. Gives what to draw behind it.
-pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     workspace.collect_jobs(ui.ctx());
     // Asked before the panels run, so that the click or key that closes a menu does nothing else.
     let is_covered = workspace.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
@@ -98,5 +101,6 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Option<Picture> {
     workspace.follow_form();
     workspace.watch_source(ui.ctx());
     workspace.keep_work();
-    viewport::show(ui, workspace, area?)
+    workspace.keep_checking();
+    area.map_or_else(Vec::new, |area| viewport::show(ui, workspace, area))
 }

@@ -15,6 +15,10 @@ use super::{Shading, Texture};
 pub struct Picture {
     pub subject: Arc<Subject>,
     pub weights: WeightTable,
+    /// What the difference is taken against.
+    pub compared: WeightTable,
+    /// The points that other pieces cover at the bind pose, once they are known.
+    pub covered: Option<Field>,
     /// The active one.
     pub layer: Arc<Layer>,
     pub selection: Option<Field>,
@@ -39,6 +43,7 @@ pub struct Picture {
     pub twin: Option<JointId>,
     pub shading: Shading,
     pub zero_is_black: bool,
+    pub dual_quaternions: bool,
     pub wireframe: bool,
     /// The brush, and its mirror image.
     pub rings: [Option<Ring>; 2],

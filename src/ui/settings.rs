@@ -14,6 +14,7 @@ pub enum Tool {
     Select,
     Sample,
     Pose,
+    Note,
 }
 
 /// The shader tells them apart by these numbers.
@@ -29,6 +30,9 @@ pub enum Shading {
     LayerWeights = 6,
     LayerCover = 7,
     LayerMask = 8,
+    Difference = 9,
+    Stretch = 10,
+    Poke = 11,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +57,8 @@ pub struct Settings {
     pub paints_mask: bool,
     pub shading: Shading,
     pub zero_is_black: bool,
+    /// Whether to skin by dual quaternions, to compare with what glTF does.
+    pub dual_quaternions: bool,
     pub wireframe: bool,
     pub bones: bool,
 }
@@ -96,7 +102,7 @@ impl Settings {
         match self.tool {
             Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Erase => true,
             Tool::Select => self.select.shape == SelectShape::Brush,
-            Tool::Gradient | Tool::Sample | Tool::Pose => false,
+            Tool::Gradient | Tool::Sample | Tool::Pose | Tool::Note => false,
         }
     }
 
@@ -141,6 +147,7 @@ impl Default for Settings {
             paints_mask: false,
             shading: Shading::Heat,
             zero_is_black: false,
+            dual_quaternions: false,
             wireframe: false,
             bones: true,
         }

@@ -14,6 +14,9 @@ pub const MUTED: Color32 = Color32::from_rgb(152, 156, 165);
 pub const FAINT: Color32 = Color32::from_rgb(96, 100, 109);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 159, 90);
 pub const ACCENT_GROUND: Color32 = Color32::from_rgb(84, 56, 38);
+pub const ERROR: Color32 = Color32::from_rgb(255, 104, 104);
+pub const WARNING: Color32 = Color32::from_rgb(232, 204, 90);
+pub const NOTE: Color32 = Color32::from_rgb(122, 184, 255);
 /// Behind what floats over the viewport.
 pub const SCRIM: Color32 = Color32::from_rgba_premultiplied(20, 21, 24, 215);
 
@@ -24,6 +27,13 @@ pub const RADIUS: CornerRadius = CornerRadius::same(4);
 pub const COLOUR_BLIND_RAMP: [[u8; 3]; 5] =
     [[20, 30, 90], [62, 84, 140], [132, 132, 132], [204, 178, 92], [255, 240, 110]];
 pub const MASK_RAMP: [[u8; 3]; 5] = [[24, 24, 28], [76, 76, 80], [130, 130, 133], [184, 184, 186], [238, 238, 238]];
+/// From a third of a length, through no change, to three times it.
+pub const STRETCH_RAMP: [[u8; 3]; 5] = [[30, 60, 255], [90, 150, 235], [190, 190, 190], [240, 160, 70], [255, 20, 20]];
+/// From no change to all the weight having changed joints.
+pub const DIFFERENCE_RAMP: [[u8; 3]; 5] =
+    [[96, 100, 112], [120, 80, 200], [225, 70, 150], [255, 150, 50], [255, 245, 140]];
+/// For skin in the open, and skin that is covered at the bind pose.
+pub const POKE_COLOURS: [[u8; 3]; 2] = [[150, 158, 170], [255, 30, 60]];
 /// For no influence, one, two, three, four, and five or more.
 pub const INFLUENCE_COLOURS: [[u8; 3]; 6] =
     [[255, 0, 255], [56, 84, 170], [40, 160, 170], [96, 184, 84], [232, 204, 70], [235, 80, 56]];

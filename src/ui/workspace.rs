@@ -1,6 +1,6 @@
 //! All that the window holds.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use sinew::base::JointId;
@@ -63,8 +63,7 @@ impl Workspace {
         self.notice = unskinned.or(warnings).map(|text| Notice { text, is_warning: true });
         self.editor = Some(Editor::new(document, file, joint));
         self.autosave.iter_mut().for_each(Autosave::clear);
-        self.jobs.cancel(Kind::Prepare);
-        self.jobs.cancel(Kind::Tool);
+        [Kind::Prepare, Kind::Tool, Kind::Check, Kind::Compare].into_iter().for_each(|kind| self.jobs.cancel(kind));
     }
 
     pub fn show_error(&mut self, title: &'static str, message: String) {
@@ -84,6 +83,20 @@ impl Workspace {
     pub fn connect(&mut self, wake: impl Fn() + Send + Sync + 'static, autosaves: Option<PathBuf>) {
         self.jobs.wake = Arc::new(wake);
         self.autosave = autosaves.map(|root| Autosave::start(root, self.jobs.wake.clone()));
+    }
+
+    pub fn has_character(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    pub fn fixed_output(&self) -> Option<&Path> {
+        self.fixed_output.as_deref()
+    }
+
+    /// Gives a function that writes the autosave now, from any thread, and waits for it.
+    pub fn rescuer(&self) -> impl Fn() + Send + Sync + use<> {
+        let hurry = self.autosave.as_ref().map(Autosave::hurry);
+        move || hurry.iter().for_each(|hurry| hurry())
     }
 
     pub(super) fn keep_work(&mut self) {

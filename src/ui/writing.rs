@@ -109,6 +109,7 @@ impl Editor {
             if *purpose != Purpose::ExportWeights {
                 self.document.mark_exported(snapshot);
             }
+            self.review.has_exported = true;
             self.last_export = Some(path).filter(|_| matches!(purpose, Purpose::Export(_))).or(self.last_export.take());
         }
     }

@@ -183,3 +183,32 @@ fn a_stroke_on_a_layer_survives_a_kill() {
     wait_for("the export", || out.exists().then_some(()));
     assert!(count_over(&on_shin(&Glb::read(&out), "head", 1.0), 0.45) > 3);
 }
+
+/// Only a debug build can be asked to fail.
+#[cfg(debug_assertions)]
+#[test]
+fn after_a_panic_or_the_loss_of_the_gpu_a_new_window_offers_the_last_stroke() {
+    for fault in ["panic", "gpu"] {
+        let (folder, mut desktop) = (folder_with_sample(), Desktop::new());
+        let (mut command, told) = (desktop.command(folder.path()), folder.path().join("stderr"));
+        command.args(["hero.glb", "--joint", "head", "-o", "out.glb"]).env("SINEW_FAULT", fault);
+        desktop.start_with(command.stderr(std::fs::File::create(&told).unwrap()));
+        desktop.drag(LEFT_SHIN, [LEFT_SHIN[0], LEFT_SHIN[1] + 12]);
+        desktop.wait_for_title("• hero.glb — sinew");
+        desktop.xdotool("key F12");
+        // The title of a window with nothing open.
+        wait_for("the new window", || {
+            desktop.xdotool("mousemove_relative 1 1");
+            Some(()).filter(|()| !desktop.xdotool("search --onlyvisible --name ^sinew$").is_empty())
+        });
+        desktop.find_window();
+        let offer = |picture: &RgbImage| picture.get_pixel(RECOVER[0], RECOVER[1]).0;
+        desktop.picture_when("the message", |picture| offer(picture)[0] > offer(picture)[2] + 10);
+        desktop.xdotool("key Escape");
+        desktop.picture_when("the offer", |picture| offer(picture)[0] > offer(picture)[2] + 40);
+        desktop.xdotool(&format!("mousemove {} {} click 1", RECOVER[0], RECOVER[1]));
+        desktop.wait_for_title("• hero.glb — sinew");
+        assert!(count_over(&on_shin(&export(&desktop, &folder.path().join("out.glb")), "head", 1.0), 0.45) > 3);
+        assert!(!std::fs::read_to_string(told).unwrap().contains("panicked"));
+    }
+}

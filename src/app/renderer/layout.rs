@@ -25,7 +25,7 @@ pub struct Scene {
     pixels_per_point: f32,
     twin_joint: u32,
     has_marks: u32,
-    padding: u32,
+    dual_quaternions: u32,
 }
 
 impl Scene {
@@ -35,6 +35,9 @@ impl Scene {
             Shading::Influences => &theme::INFLUENCE_COLOURS,
             Shading::Symmetry => &theme::SYMMETRY_COLOURS,
             Shading::LayerMask => &theme::MASK_RAMP,
+            Shading::Stretch => &theme::STRETCH_RAMP,
+            Shading::Difference => &theme::DIFFERENCE_RAMP,
+            Shading::Poke => &theme::POKE_COLOURS,
             _ => &theme::HEAT_RAMP,
         };
         Self {
@@ -51,7 +54,7 @@ impl Scene {
             pixels_per_point: picture.pixels_per_point,
             twin_joint: picture.twin.map_or(NO_JOINT, |joint| joint.0),
             has_marks: (picture.selection.is_some() || picture.unsure.is_some()).into(),
-            padding: 0,
+            dual_quaternions: picture.dual_quaternions.into(),
         }
     }
 }
@@ -71,6 +74,7 @@ pub struct Influence {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Slot {
     rows: [Vec4; 3],
+    rotation: Vec4,
     colour: Vec3,
     joint: u32,
 }
@@ -79,7 +83,8 @@ impl Slot {
     pub fn new(matrix: &Affine3A, joint: Option<JointId>) -> Self {
         let [red, green, blue, _] = joint.map_or(egui::Color32::BLACK, theme::joint_colour).to_array();
         let rows = [0, 1, 2].map(|row| Mat4::from(*matrix).row(row));
-        Self { rows, colour: fractions([red, green, blue]), joint: joint.map_or(NO_JOINT, |joint| joint.0) }
+        let rotation = Vec4::from(matrix.to_scale_rotation_translation().1).normalize_or(Vec4::W);
+        Self { rows, rotation, colour: fractions([red, green, blue]), joint: joint.map_or(NO_JOINT, |joint| joint.0) }
     }
 }
 

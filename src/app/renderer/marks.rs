@@ -6,19 +6,21 @@ use std::sync::Arc;
 use sinew::anatomy::Twin;
 use sinew::base::{JointId, PointId};
 use sinew::layers::Layer;
-use sinew::weights::{CHUNK_POINTS, Field, row};
+use sinew::weights::{CHUNK_POINTS, Field, WeightTable, row};
 
 use crate::ui::{Picture, Shading};
 
 pub const BYTES_PER_POINT: usize = size_of::<[f32; 2]>();
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 enum Value {
     Nothing,
     Pairing,
     Own(Option<JointId>),
     Cover,
     Mask,
+    Difference([WeightTable; 2]),
+    Covered(Field),
 }
 
 pub struct MarkBuffer {
@@ -39,11 +41,13 @@ impl MarkBuffer {
             Shading::LayerWeights => Value::Own(picture.active),
             Shading::LayerCover => Value::Cover,
             Shading::LayerMask => Value::Mask,
+            Shading::Difference => Value::Difference([picture.weights.clone(), picture.compared.clone()]),
+            Shading::Poke => picture.covered.clone().map_or(Value::Nothing, Value::Covered),
             _ if picture.selection.is_none() && picture.unsure.is_none() => return,
             _ => Value::Nothing,
         };
         let mark = |point: PointId| {
-            let shown = match value {
+            let shown = match &value {
                 Value::Nothing => 0.0,
                 Value::Pairing => match map.map(|map| map.twin(point)) {
                     Some(Twin::Exact(_)) => 0.0,
@@ -53,11 +57,13 @@ impl MarkBuffer {
                 Value::Own(joint) => joint.map_or(0.0, |joint| row::weight(layer.rows.row(point), joint)),
                 Value::Cover => layer.cover(point),
                 Value::Mask => layer.mask(point),
+                Value::Difference([now, before]) => row::moved(now.row(point), before.row(point)),
+                Value::Covered(covered) => covered.get(point),
             };
             let unsure = picture.unsure.as_ref().map_or(0.0, |unsure| unsure.get(point).ceil());
             [shown, picture.selection.as_ref().map_or(1.0, |selection| selection.get(point)) + 2.0 * unsure]
         };
-        for chunk in self.stale_chunks(value, picture) {
+        for chunk in self.stale_chunks(&value, picture) {
             let marks: Vec<[f32; 2]> = layer.rows.points_in(chunk).map(mark).collect();
             queue.write_buffer(
                 &self.buffer,
@@ -68,16 +74,21 @@ impl MarkBuffer {
         self.uploaded = Some((value, layer.clone(), [picture.selection.clone(), picture.unsure.clone()]));
     }
 
-    fn stale_chunks(&self, value: Value, picture: &Picture) -> Vec<usize> {
-        let fields = [&picture.selection, &picture.unsure];
-        let held = self.uploaded.as_ref().filter(|(held, _, old)| {
-            *held == value && old.iter().zip(fields).all(|(old, new)| old.is_some() == new.is_some())
-        });
-        let Some((_, layer, old)) = held else { return (0..picture.weights.chunk_count()).collect() };
-        let mut stale = match value {
-            Value::Own(_) | Value::Cover => picture.layer.rows.chunks_apart_from(&layer.rows),
-            Value::Mask => picture.layer.masked.table().chunks_apart_from(layer.masked.table()),
-            Value::Nothing | Value::Pairing => Vec::new(),
+    fn stale_chunks(&self, value: &Value, picture: &Picture) -> Vec<usize> {
+        let (fields, all) = ([&picture.selection, &picture.unsure], || (0..picture.weights.chunk_count()).collect());
+        let held = self.uploaded.as_ref();
+        let held = held.filter(|(.., old)| old.iter().zip(fields).all(|(old, new)| old.is_some() == new.is_some()));
+        let Some((held, layer, old)) = held else { return all() };
+        let mut stale = match (value, held) {
+            (Value::Own(new), Value::Own(old)) if new == old => picture.layer.rows.chunks_apart_from(&layer.rows),
+            (Value::Cover, Value::Cover) => picture.layer.rows.chunks_apart_from(&layer.rows),
+            (Value::Mask, Value::Mask) => picture.layer.masked.table().chunks_apart_from(layer.masked.table()),
+            (Value::Difference(new), Value::Difference(old)) => {
+                new.iter().zip(old).flat_map(|(new, old)| new.chunks_apart_from(old)).collect()
+            }
+            (Value::Covered(new), Value::Covered(old)) => new.table().chunks_apart_from(old.table()),
+            (Value::Nothing, Value::Nothing) | (Value::Pairing, Value::Pairing) => Vec::new(),
+            _ => return all(),
         };
         let pairs = old.iter().zip(fields).filter_map(|(old, new)| old.as_ref().zip(new.as_ref()));
         stale.extend(pairs.flat_map(|(old, new)| new.table().chunks_apart_from(old.table())));

@@ -1,4 +1,4 @@
-//! Draws a [`Picture`] with wgpu. This is the one owner of the character's copy on the GPU.
+//! Draws each [`Picture`] in its pane, with wgpu. This is the one owner of the character's copy on the GPU.
 
 mod images;
 mod layout;
@@ -35,7 +35,8 @@ pub struct Renderer {
     pipelines: Pipelines,
     /// The multisampled colour and depth, and their size.
     attachments: Option<([wgpu::TextureView; 2], wgpu::Extent3d)>,
-    character: Option<(Mesh, Images)>,
+    /// One for each picture of the last frame.
+    panes: Vec<(Mesh, Images)>,
     /// What did not fit on the GPU, with the influence limit that was tried.
     refused: Option<(Arc<Subject>, usize)>,
 }
@@ -48,7 +49,7 @@ impl Renderer {
             gpu,
             format,
             attachments: None,
-            character: None,
+            panes: Vec::new(),
             refused: None,
         }
     }
@@ -58,32 +59,27 @@ impl Renderer {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &Target,
-        picture: &Picture,
+        pictures: &[Picture],
     ) -> Result<(), String> {
-        if self
-            .refused
-            .as_ref()
-            .is_some_and(|(subject, limit)| Arc::ptr_eq(subject, &picture.subject) && *limit == picture.limit)
-        {
+        let is_refused = |(subject, limit): &(Arc<Subject>, usize)| {
+            pictures.iter().any(|picture| Arc::ptr_eq(subject, &picture.subject) && *limit == picture.limit)
+        };
+        if self.refused.as_ref().is_some_and(is_refused) {
             return Ok(());
         }
         self.refused = None;
-        self.character.take_if(|(mesh, _)| !mesh.is_for(picture));
-        if self.character.is_none() {
+        let kept = self.panes.iter().zip(pictures).take_while(|((mesh, _), picture)| mesh.is_for(picture)).count();
+        self.panes.truncate(kept);
+        for picture in &pictures[kept..] {
             let mesh = Mesh::new(&self.gpu, &self.pipelines, picture)
                 .inspect_err(|_| self.refused = Some((picture.subject.clone(), picture.limit)))?;
-            self.character = Some((mesh, Images::new(&self.gpu, &self.pipelines)));
+            self.panes.push((mesh, Images::new(&self.gpu, &self.pipelines)));
         }
         let [colour, depth] = self.attachments(target.size);
         let window = egui::Rect::from_min_size(
             egui::Pos2::ZERO,
             egui::vec2(target.size.width as f32, target.size.height as f32),
         );
-        let area = picture.area.intersect(window);
-        let Some((mesh, images)) = self.character.as_mut().filter(|_| area.is_positive()) else { return Ok(()) };
-        mesh.update(&self.gpu, picture);
-        images.update(&self.gpu, &self.pipelines, picture);
-
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("viewport"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -99,8 +95,15 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        pass.set_viewport(area.left(), area.top(), area.width(), area.height(), 0.0, 1.0);
-        record(&mut pass, &self.pipelines, mesh, images, picture);
+        for ((mesh, images), picture) in self.panes.iter_mut().zip(pictures) {
+            let area = picture.area.intersect(window);
+            if area.is_positive() {
+                mesh.update(&self.gpu, picture);
+                images.update(&self.gpu, &self.pipelines, picture);
+                pass.set_viewport(area.left(), area.top(), area.width(), area.height(), 0.0, 1.0);
+                record(&mut pass, &self.pipelines, mesh, images, picture);
+            }
+        }
         Ok(())
     }
 

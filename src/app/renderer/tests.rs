@@ -49,6 +49,8 @@ fn picture(document: &Document) -> Picture {
     Picture {
         subject: document.subject().clone(),
         weights: document.weights().clone(),
+        compared: document.character().weights.clone(),
+        covered: None,
         layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
         hidden: document.hidden().cloned(),
@@ -67,6 +69,7 @@ fn picture(document: &Document) -> Picture {
         twin: None,
         shading: Shading::Heat,
         zero_is_black: false,
+        dual_quaternions: false,
         wireframe: false,
         rings: [None; 2],
     }
@@ -99,7 +102,13 @@ fn render(renderer: &mut Renderer, picture: &Picture) -> Vec<[u8; 4]> {
         mapped_at_creation: false,
     });
     let mut encoder = device.create_command_encoder(&Default::default());
-    renderer.draw(&mut encoder, &Target { view: &texture.create_view(&Default::default()), size }, picture).unwrap();
+    renderer
+        .draw(
+            &mut encoder,
+            &Target { view: &texture.create_view(&Default::default()), size },
+            std::slice::from_ref(picture),
+        )
+        .unwrap();
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
@@ -175,9 +184,8 @@ fn the_gpu_skins_morphs_and_colours_as_the_cpu_does() {
 #[test]
 fn only_painted_chunks_are_uploaded_and_undo_shows_at_once() {
     let (mut document, mut renderer) = (tangled(), renderer());
-    let mut frame = |document: &Document| {
-        (render(&mut renderer, &picture(document)), renderer.character.as_ref().unwrap().0.weight_bytes_sent)
-    };
+    let mut frame =
+        |document: &Document| (render(&mut renderer, &picture(document)), renderer.panes[0].0.weight_bytes_sent);
     frame(&document);
     run(&mut document, json!([{"op": "pose", "clip": "ROM", "time": 0.5}]));
     let (before, sent) = frame(&document);
@@ -241,4 +249,55 @@ fn the_heat_map_follows_a_change_of_joint_at_once() {
     };
     let [left, right] = ["thigh.L", "thigh.R"].map(&mut hot);
     assert!(left.contains(&true) && right.contains(&true) && !left.iter().zip(&right).any(|(a, b)| *a && *b));
+}
+
+/// The left leg alone, with a wide blend at the knee, after one more step.
+fn leg(step: Value) -> Document {
+    let mut document = Document::sample().unwrap();
+    let blend = json!({"op": "limb_blend", "joint": "shin.L", "width": 0.2, "replace": true});
+    run(&mut document, json!([blend, {"op": "hide", "joints": ["thigh.L", "shin.L"], "isolate": true}, step]));
+    document
+}
+
+#[test]
+fn dual_quaternions_keep_the_width_that_a_twist_takes_away() {
+    let mut renderer = renderer();
+    let mut width_at_knee = |degrees: f32, dual_quaternions: bool| {
+        let document = leg(json!({"op": "rotate", "joint": "shin.L", "axis": [0, 1, 0], "degrees": degrees}));
+        let skeleton = &document.character().skeleton;
+        let knee = document.stance().joint_position(skeleton, skeleton.find_joint("shin.L").unwrap());
+        let clip_from_scene = Mat4::orthographic_rh(-0.2, 0.2, -0.2, 0.2, 5.0, -5.0) * Mat4::from_translation(-knee);
+        let pixels = render(&mut renderer, &Picture { dual_quaternions, clip_from_scene, ..picture(&document) });
+        pixels.chunks(SIDE as usize).nth(SIDE as usize / 2).unwrap().iter().filter_map(|&it| shown_weight(it)).count()
+            as f32
+    };
+    let still = width_at_knee(0.0, false);
+    let [linear, dual] = [false, true].map(|dual_quaternions| width_at_knee(150.0, dual_quaternions) / still);
+    assert!(linear < 0.5 && (0.8..1.25).contains(&dual), "{linear} {dual}");
+}
+
+#[test]
+fn the_review_views_colour_only_what_is_stretched_squeezed_changed_or_covered() {
+    let mut renderer = renderer();
+    let mut reds_and_blues = |picture: Picture| {
+        let pixels = render(&mut renderer, &picture);
+        [[0, 2], [2, 0]].map(|[own, other]| pixels.iter().filter(|it| it[own] > it[other].saturating_add(50)).count())
+    };
+    let moved = |by: f32| leg(json!({"op": "translate", "joint": "shin.L", "offset": [0, by, 0]}));
+    let [pulled, still, pushed] =
+        [-0.2, 0.0, 0.09].map(|by| reds_and_blues(Picture { shading: Shading::Stretch, ..picture(&moved(by)) }));
+    assert!(
+        still == [0, 0] && pulled[0] > 100 + pulled[1] && pushed[1] > 30 + pushed[0],
+        "{pulled:?} {still:?} {pushed:?}"
+    );
+
+    let document = moved(0.0);
+    let changed = |compared| Picture { shading: Shading::Difference, compared, ..picture(&document) };
+    assert_eq!(reds_and_blues(changed(document.weights().clone())), [0, 0]);
+    assert_ne!(reds_and_blues(changed(document.character().weights.clone())), [0, 0]);
+    let covered = |value: f32| Some(sinew::weights::Field::from_fn(document.weights().point_count(), |_| value));
+    let [bare, dressed] = [0.0, 1.0].map(|value| {
+        reds_and_blues(Picture { shading: Shading::Poke, covered: covered(value), ..picture(&document) })[0]
+    });
+    assert!(bare == 0 && dressed > 100, "{bare} {dressed}");
 }

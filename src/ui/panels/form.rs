@@ -77,7 +77,7 @@ fn selects(command: &Command) -> bool {
 
 fn scope(editor: &Editor, command: &Command) -> RichText {
     let words = match editor.document.selection() {
-        _ if selects(command) || matches!(command, Command::Relink(_) | Command::Follow(_)) => "",
+        _ if selects(command) || matches!(command, Command::Relink(_) | Command::Follow(_) | Command::Fix(_)) => "",
         Some(_) => "the selection",
         None => "all that is shown",
     };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::Ui;
 use sinew::anatomy::Side;
 use sinew::document::Command;
-use sinew::document::command::{MergePoints, Rigid, SelectMode, Weight};
+use sinew::document::command::{Fix, MergePoints, Rigid, SelectMode, Weight};
 use sinew::paint::Mode;
 use sinew::paint::block_in::PieceJoint;
 use sinew::paint::repair::Parting;
@@ -49,6 +49,11 @@ pub fn settings(ui: &mut Ui, editor: &Editor, command: &mut Command) {
         Command::Bind(bind) => form.bind(bind),
         Command::Transfer(transfer) => form.transfer(transfer),
         Command::Follow(follow) => form.follow(follow),
+        Command::Fix(Fix { findings: Some(ids), .. }) => drop(form.ui.weak(ids.join(", "))),
+        Command::Fix(fix) => {
+            let meaning = "Also soften creases and noise, and take out faint strays. Some of those are meant";
+            fix.warnings ^= switch(form.ui, "Warnings too", fix.warnings).on_hover_text(meaning).clicked();
+        }
         Command::Relink(relink) => form.file(&relink.file),
         Command::Smooth(smooth) => {
             let mut passes = smooth.passes as f32;

@@ -10,7 +10,7 @@ use crate::ui::settings::Tool;
 use crate::ui::{Verb, Workspace, theme};
 
 /// Each menu's items, in groups.
-const MENUS: [(&str, &[&[Verb]]); 8] = [
+const MENUS: [(&str, &[&[Verb]]); 9] = [
     (
         "File",
         &[
@@ -82,11 +82,20 @@ const MENUS: [(&str, &[&[Verb]]); 8] = [
         ],
     ),
     (
+        "Check",
+        &[
+            &[Verb::NextItem, Verb::PreviousItem, Verb::RepairErrors, Verb::AddNote],
+            &[Verb::Flip, Verb::SideBySide, Verb::ToggleDifference],
+            &[Verb::CompareWithOriginal, Verb::CompareWithFile],
+            &[Verb::WriteReport],
+        ],
+    ),
+    (
         "View",
         &[
             &[Verb::FrameAll, Verb::FrameJoint],
             &[Verb::Front, Verb::Side, Verb::Top, Verb::ToggleOrthographic],
-            &[Verb::ToggleWireframe, Verb::ToggleBones, Verb::ToggleZeroIsBlack],
+            &[Verb::ToggleWireframe, Verb::ToggleBones, Verb::ToggleZeroIsBlack, Verb::ToggleDualQuaternions],
         ],
     ),
     ("Help", &[&[Verb::Keys]]),

@@ -13,6 +13,7 @@ mod options;
 mod parts;
 mod poses;
 mod recovery_offer;
+mod review;
 mod side;
 mod start;
 mod statistics;

@@ -1,9 +1,13 @@
-//! What waits for the user's word at the foot of the viewport: a changed source file, and unsure points.
+//! What waits for the user's word at the foot of the viewport: a changed source file, unsure points, and
+//! errors that went out with an export.
 
 use egui::{Align2, Area, Button, Context, Frame, Id, Rect, Ui, vec2};
+use sinew::base::names::counted;
 use sinew::document::Command;
+use sinew::review::Severity;
 
 use crate::ui::action::Action;
+use crate::ui::comparison::Shown;
 use crate::ui::editor::Editor;
 use crate::ui::files::Purpose;
 use crate::ui::theme;
@@ -11,12 +15,17 @@ use crate::ui::theme;
 pub fn offers(context: &Context, area: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
     let changed = editor.source_watch.changed.clone().filter(|_| editor.form.is_none());
     let has_unsure = editor.document.unsure().is_some() && editor.form.is_none();
-    if changed.is_none() && !has_unsure {
+    let checks = &editor.review.checks;
+    let errors = checks.is_current(&editor.document).then(|| checks.open(Severity::Error));
+    editor.review.has_exported &= errors != Some(0);
+    let errors = errors.filter(|_| editor.review.has_exported);
+    if changed.is_none() && !has_unsure && errors.is_none() {
         return;
     }
-    Area::new(Id::new("offers")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(area.right_bottom() - vec2(10.0, 10.0)).show(
-        context,
-        |ui| {
+    Area::new(Id::new("offers"))
+        .pivot(Align2::RIGHT_BOTTOM)
+        .fixed_pos(area.right_bottom() - vec2(10.0, if editor.comparison.shown == Shown::After { 10.0 } else { 44.0 }))
+        .show(context, |ui| {
             if let Some(path) = changed {
                 let text = format!("{} has changed on disk.", path.file_name().unwrap_or_default().display());
                 let choices = [
@@ -26,6 +35,15 @@ pub fn offers(context: &Context, area: Rect, editor: &mut Editor, actions: &mut 
                 if let Some(relinks) = offer(ui, &text, choices) {
                     editor.source_watch.changed = None;
                     actions.extend(relinks.then_some(Action::Chose(Purpose::Relink, path)));
+                }
+            }
+            if let Some(errors) = errors {
+                let text = format!("Exported with {}.", counted(errors, "open error"));
+                if let Some(shows) =
+                    offer(ui, &text, [("Review", "Go to the worst"), ("Dismiss", "Leave them for now")])
+                {
+                    editor.review.has_exported = false;
+                    actions.extend(editor.open_items().next().filter(|_| shows).map(Action::Show));
                 }
             }
             if has_unsure {
@@ -38,8 +56,7 @@ pub fn offers(context: &Context, area: Rect, editor: &mut Editor, actions: &mut 
                     Action::Apply(if selects { Command::SelectUnsure {} } else { Command::ClearUnsure {} })
                 }));
             }
-        },
-    );
+        });
 }
 
 /// Gives whether the first or the second button was clicked.

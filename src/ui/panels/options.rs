@@ -69,6 +69,7 @@ pub fn options(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &
             Tool::Select => select(ui, settings, actions),
             Tool::Gradient => gradient(ui, settings),
             Tool::Sample => weight(ui, settings),
+            Tool::Note => drop(ui.weak("Click the skin to pin a note to this frame")),
             Tool::Pose => pose(ui, settings, actions),
         }
         divider(ui);

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 
 use egui::{Button, Frame, Margin, Panel, Ui};
 use sinew::base::JointId;
+use sinew::review::Severity;
 
-use super::{joint_details, joint_tree, layers, parts, poses, statistics};
+use super::{joint_details, joint_tree, layers, parts, poses, review, statistics};
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
 use crate::ui::settings::Settings;
+use crate::ui::theme;
 
 pub const ROW_HEIGHT: f32 = 22.0;
 
@@ -17,6 +19,7 @@ enum Tab {
     #[default]
     Bones,
     Parts,
+    Review,
     Statistics,
     Poses,
     /// Only where the panel is too short to keep the layers in view.
@@ -41,9 +44,16 @@ pub struct SidePanel {
     pub in_view: Option<egui::Rangef>,
 }
 
-const TABS: [(Tab, &str, &str); 5] = [
+impl SidePanel {
+    pub fn show_review(&mut self) {
+        self.tab = Tab::Review;
+    }
+}
+
+const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Bones, "Bones", "Choose, lock and pair bones"),
     (Tab::Parts, "Parts", "Hide, ghost and lock parts"),
+    (Tab::Review, "Review", "What the check finds, notes, and before and after"),
     (Tab::Statistics, "Stats", "What each bone moves, and how many bones the points follow"),
     (Tab::Poses, "Poses", "Your own keys, clips from other files, morphs, and the angles of the range of motion"),
     (Tab::Layers, "Layers", "The layer stack"),
@@ -68,9 +78,13 @@ fn footer(name: &'static str) -> Panel {
 fn tabs(ui: &mut Ui, editor: &mut Editor, settings: &Settings, is_tall: bool, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(0.0, 2.0);
-        ui.spacing_mut().button_padding.x = if is_tall { 8.0 } else { 5.0 };
+        ui.spacing_mut().button_padding.x = 5.5;
         for &(tab, name, meaning) in &TABS[..TABS.len() - usize::from(is_tall)] {
-            if ui.add(Button::selectable(editor.side.tab == tab, name)).on_hover_text(meaning).clicked() {
+            let button = ui.add(Button::selectable(editor.side.tab == tab, name)).on_hover_text(meaning);
+            if tab == Tab::Review && editor.review.checks.open(Severity::Error) > 0 {
+                ui.painter().circle_filled(button.rect.right_top() + egui::vec2(-3.0, 4.0), 3.0, theme::ERROR);
+            }
+            if button.clicked() {
                 editor.side.tab = tab;
             }
         }
@@ -78,6 +92,7 @@ fn tabs(ui: &mut Ui, editor: &mut Editor, settings: &Settings, is_tall: bool, ac
     match editor.side.tab {
         Tab::Layers => layers::layers(ui, editor, settings, actions),
         Tab::Parts => parts::parts(ui, editor, actions),
+        Tab::Review => review::review(ui, editor, actions),
         Tab::Statistics => statistics::statistics(ui, editor, actions),
         Tab::Poses => poses::poses(ui, editor, actions),
         Tab::Bones => {

@@ -1,16 +1,19 @@
-//! The timeline's track: labelled stretches of a clip, and the playhead.
+//! The timeline's track: labelled stretches of a clip, the marks of findings and notes, and the playhead.
 
 use std::ops::Range;
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, WidgetInfo, WidgetType, lerp, pos2, remap_clamp, vec2};
 use sinew::document::{ClipId, Playhead};
 
+use super::review::colour_of;
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
+use crate::ui::review::Item;
 use crate::ui::theme;
 
 /// The playhead snaps to a key from this far.
 const KEY_GRIP: f32 = 6.0;
+const MOST_MARKS: usize = 200;
 
 struct Stretch {
     label: &'static str,
@@ -77,7 +80,17 @@ pub fn track(ui: &mut Ui, editor: &Editor, height: f32, actions: &mut Vec<Action
         let corners = [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|offset| centre + offset);
         painter.add(egui::Shape::convex_polygon(corners.to_vec(), theme::ACCENT, egui::Stroke::NONE));
     }
-    let x = stretches.iter().find(|stretch| time < stretch.seconds.end).unwrap_or(last).x_of(time);
+    let x_of = |time: f32| stretches.iter().find(|stretch| time < stretch.seconds.end).unwrap_or(last).x_of(time);
+    let mark = |item: Item| match editor.playhead_of(&item)? {
+        Playhead::At(its_clip, time) if its_clip == clip => Some((item, pos2(x_of(time), area.bottom() - 5.0))),
+        _ => None,
+    };
+    let marks: Vec<(Item, egui::Pos2)> = editor.open_items().take(MOST_MARKS).filter_map(mark).collect();
+    // The worst is drawn last, and so lies on top.
+    for (item, centre) in marks.iter().rev() {
+        painter.circle(*centre, 4.0, colour_of(editor, item), (1.0, theme::WELL));
+    }
+    let x = x_of(time);
     painter.rect(
         Rect::from_x_y_ranges(x - 1.0..=x + 1.0, area.y_range().expand(2.0)),
         1,
@@ -90,14 +103,21 @@ pub fn track(ui: &mut Ui, editor: &Editor, height: f32, actions: &mut Vec<Action
         let stretch = stretches.iter().find(|stretch| x < stretch.area.right()).unwrap_or(last);
         lerp(stretch.seconds.start..=stretch.seconds.end, remap_clamp(x, stretch.area.x_range(), 0.0..=1.0))
     };
-    if let Some(pointer) = response.interact_pointer_pos() {
+    let marked = response.hover_pos().and_then(|pointer| marks.iter().find(|mark| mark.1.distance(pointer) < KEY_GRIP));
+    if let Some((item, _)) = marked.filter(|_| response.clicked()) {
+        actions.push(Action::Show(item.clone()));
+    } else if let Some(pointer) = response.interact_pointer_pos() {
         let key = keys(editor, clip).iter().copied().find(|&key| (last.x_of(key) - pointer.x).abs() < KEY_GRIP);
         actions.push(Action::Seek(Playhead::At(clip, key.unwrap_or_else(|| time_at(pointer.x)))));
     }
     let under = response.hover_pos().filter(|_| clip == ClipId::RangeOfMotion);
     let under = under.and_then(|pointer| editor.document.anatomy().range_of_motion.at(time_at(pointer.x)));
     let what = under.map_or(String::new(), |(segment, extreme)| format!("{}: {}\n", segment.label, extreme.label));
-    response.on_hover_text_at_pointer(format!("{what}Drag to scrub. Left and Right step."));
+    let told = marked.and_then(|(item, _)| match item {
+        Item::Finding(id) => editor.finding(id).map(|finding| finding.message.clone()),
+        Item::Note(number) => editor.note(*number).map(|note| note.text.clone()),
+    });
+    response.on_hover_text_at_pointer(told.unwrap_or_else(|| format!("{what}Drag to scrub. Left and Right step.")));
 }
 
 /// The times of the user's own keys.

@@ -6,6 +6,7 @@ mod layers;
 mod panels;
 mod pointer;
 mod projects;
+mod review;
 mod toolbox;
 
 use std::sync::OnceLock;
@@ -22,7 +23,7 @@ use super::{Picture, Workspace, theme};
 #[derive(Default)]
 struct Shown {
     workspace: Workspace,
-    picture: Option<Picture>,
+    pictures: Vec<Picture>,
     is_themed: bool,
 }
 
@@ -37,7 +38,7 @@ impl Window {
     fn empty(size: Vec2) -> Self {
         let show = |ui: &mut egui::Ui, shown: &mut Shown| match std::mem::replace(&mut shown.is_themed, true) {
             false => theme::install(ui.ctx()),
-            true => shown.picture = super::show(ui, &mut shown.workspace),
+            true => shown.pictures = super::show(ui, &mut shown.workspace),
         };
         let mut window =
             Self(Harness::builder().with_size(size).with_step_dt(0.1).build_ui_state(show, Shown::default()));
@@ -69,7 +70,7 @@ impl Window {
     }
 
     fn picture(&self) -> &Picture {
-        self.0.state().picture.as_ref().unwrap()
+        &self.0.state().pictures[0]
     }
 
     fn joint(&self, name: &str) -> JointId {

@@ -10,9 +10,10 @@ use super::gradient::GradientDrag;
 use super::rotate::Rotation;
 use super::select::Outline;
 use super::translate::Translation;
-use super::{bones, brush, gizmo};
+use super::{bones, brush, gizmo, pins};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
+use crate::ui::review::Item;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::{Verb, Workspace};
 
@@ -32,6 +33,8 @@ pub enum Drag {
     Outline(Outline),
     Gizmo,
     Sample,
+    /// A note goes where the button comes up.
+    Pin,
     /// These three follow the pointer with no button down, until a click.
     Rotate(Rotation),
     Translate(Translation),
@@ -81,6 +84,8 @@ pub fn pressed(workspace: &mut Workspace, button: PointerButton, modifiers: Modi
         (Some(Drag::Rotate(_) | Drag::Translate(_) | Drag::Adjust(_)), PointerButton::Primary) => finish(workspace),
         (Some(Drag::Navigate(..)), _) => {}
         (Some(_), PointerButton::Secondary) => cancel(workspace),
+        // The pane of earlier weights only turns the view.
+        (None, PointerButton::Primary) if !camera.area.contains(editor.pointer.spot) && !modifiers.alt => {}
         (None, PointerButton::Primary) if editor.pointer.is_over => {
             let start = editor.pointer.spot;
             if settings.tool == Tool::Pose && modifiers.is_none() && gizmo::grab(editor, &camera) {
@@ -111,7 +116,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
     match workspace.settings.tool {
         _ if modifiers.alt => {}
         Tool::Select if workspace.settings.is_brush() => workspace.suspend_form(),
-        Tool::Select | Tool::Pose | Tool::Sample => {}
+        Tool::Select | Tool::Pose | Tool::Sample | Tool::Note => {}
         Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase => {
             workspace.keep_form();
             // A stray click must not throw away a long bind.
@@ -124,6 +129,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
     let drag = match settings.tool {
         _ if modifiers.alt => Ok(Some(Drag::Navigate(Navigation::Orbit, PointerButton::Primary))),
         Tool::Pose => Ok(None),
+        Tool::Note => Ok(Some(Drag::Pin)),
         Tool::Sample => Ok(Some(Drag::Sample)),
         Tool::Gradient if !modifiers.shift => {
             Ok(Some(Drag::Gradient(GradientDrag::new(editor, &camera, start, modifiers.command))))
@@ -167,7 +173,7 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
         Some(Drag::Gizmo) => gizmo::drag(editor, &camera),
         Some(Drag::Rotate(rotation)) => rotation.follow(editor, &camera, spot),
         Some(Drag::Adjust(adjustment)) => adjustment.follow(settings, spot),
-        Some(Drag::Undecided { .. } | Drag::Sample) | None => {}
+        Some(Drag::Undecided { .. } | Drag::Sample | Drag::Pin) | None => {}
     }
     editor.pointer.drag = drag;
     if matches!(editor.pointer.drag, Some(Drag::Sample)) {
@@ -228,6 +234,14 @@ pub fn finish(workspace: &mut Workspace) {
         }
         (_, Some(Drag::Outline(outline))) => {
             outline.command(editor, &settings.select, &camera).iter().for_each(|command| workspace.apply(command))
+        }
+        (_, Some(Drag::Pin)) => {
+            let (posed, spot) = (editor.document.posed(), editor.pointer.spot);
+            match (pins::at(editor, &camera, spot), posed.pick(&camera.ray(spot))) {
+                (Some(number), _) => workspace.show_item(Item::Note(number)),
+                (None, Some(hit)) => workspace.begin_note(Some(hit.position)),
+                (None, None) => {}
+            }
         }
         _ => {}
     }

@@ -20,7 +20,7 @@ pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rec
         !is_covered && is_bare && area.is_some_and(|area| Rect::from_min_max(area.min, area.max - grip).contains(spot))
     };
     if let Some(editor) = &mut workspace.editor {
-        editor.pointer.area = area;
+        editor.pointer.area = area.map(|whole| super::before::live_area(editor, whole));
     }
     let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
     for event in &events {
@@ -109,6 +109,7 @@ fn take_other(workspace: &mut Workspace, event: &Event) {
     if let Some(area) = editor.pointer.area.filter(|_| editor.pointer.is_over && editor.pointer.is_idle()) {
         let (camera, spot) = (editor.rig.camera(area), editor.pointer.spot);
         let hit = editor.document.posed().pick(&camera.ray(spot));
-        editor.rig.zoom(zoom, Some(hit.map_or_else(|| camera.unproject(spot, camera.focus), |hit| hit.position)));
+        let toward = hit.map_or_else(|| camera.unproject(spot, camera.focus), |hit| hit.position);
+        editor.rig.zoom(zoom, area.contains(spot).then_some(toward));
     }
 }

@@ -7,6 +7,7 @@ use super::overlay::{MARGIN, scrim};
 use crate::ui::settings::{Settings, Shading};
 use crate::ui::theme;
 
+const WEIGHTS: [&str; 2] = ["0", "1"];
 const BAR: egui::Vec2 = vec2(150.0, 8.0);
 
 pub fn draw(painter: &Painter, settings: &Settings) {
@@ -17,17 +18,22 @@ pub fn draw(painter: &Painter, settings: &Settings) {
     let start = painter.clip_rect().left_bottom() + vec2(MARGIN + 5.0, -MARGIN - 8.0);
     let ground = painter.add(egui::Shape::Noop);
     let end = match settings.shading {
-        Shading::LayerMask => ramp(painter, start, &theme::MASK_RAMP, settings.zero_is_black),
+        Shading::LayerMask => ramp(painter, start, &theme::MASK_RAMP, WEIGHTS, settings.zero_is_black),
         Shading::Heat | Shading::LayerWeights | Shading::LayerCover => {
-            ramp(painter, start, &theme::HEAT_RAMP, settings.zero_is_black)
+            ramp(painter, start, &theme::HEAT_RAMP, WEIGHTS, settings.zero_is_black)
         }
-        Shading::ColourBlind => ramp(painter, start, &theme::COLOUR_BLIND_RAMP, settings.zero_is_black),
+        Shading::ColourBlind => ramp(painter, start, &theme::COLOUR_BLIND_RAMP, WEIGHTS, settings.zero_is_black),
         Shading::Influences => {
             swatches(painter, start, &theme::INFLUENCE_COLOURS, &["0", "1", "2", "3", "4", "5 or more"])
         }
         Shading::Symmetry => {
             swatches(painter, start, &theme::SYMMETRY_COLOURS, &["exact twin", "near twin", "unpaired"])
         }
+        Shading::Stretch => {
+            ramp(painter, start, &theme::STRETCH_RAMP, ["squeezed to a third", "stretched threefold"], false)
+        }
+        Shading::Difference => ramp(painter, start, &theme::DIFFERENCE_RAMP, ["the same", "all other bones"], false),
+        Shading::Poke => swatches(painter, start, &theme::POKE_COLOURS, &["in the open", "should be covered"]),
         Shading::AllJoints | Shading::Textured => return,
     };
     painter.set(ground, scrim(Rect::from_x_y_ranges(start.x..=end, start.y - 7.0..=start.y + 7.0)));
@@ -38,8 +44,8 @@ fn label(painter: &Painter, start: Pos2, text: &str) -> f32 {
     painter.text(start, Align2::LEFT_CENTER, text, FontId::proportional(12.0), theme::TEXT).right()
 }
 
-fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], zero_is_black: bool) -> f32 {
-    let bar = Rect::from_min_size(pos2(label(painter, start, "0") + 7.0, start.y - BAR.y / 2.0), BAR);
+fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], [low, high]: [&str; 2], zero_is_black: bool) -> f32 {
+    let bar = Rect::from_min_size(pos2(label(painter, start, low) + 7.0, start.y - BAR.y / 2.0), BAR);
     let mut mesh = Mesh::default();
     for (place, &stop) in stops.iter().enumerate() {
         let x = egui::lerp(bar.x_range(), place as f32 / (stops.len() - 1) as f32);
@@ -50,7 +56,7 @@ fn ramp(painter: &Painter, start: Pos2, stops: &[[u8; 3]], zero_is_black: bool) 
     if zero_is_black {
         painter.rect_filled(bar.with_max_x(bar.left() + 5.0), 0, Color32::BLACK);
     }
-    label(painter, pos2(bar.right() + 7.0, start.y), "1")
+    label(painter, pos2(bar.right() + 7.0, start.y), high)
 }
 
 fn swatches(painter: &Painter, mut start: Pos2, colours: &[[u8; 3]], names: &[&str]) -> f32 {

@@ -1,5 +1,6 @@
 //! The viewport: what the pointer does in it, and what is drawn over the character.
 
+mod before;
 mod bones;
 mod brush;
 mod drag;
@@ -8,18 +9,22 @@ mod gradient;
 mod input;
 mod legend;
 mod overlay;
+mod pins;
 mod rotate;
 mod select;
 mod translate;
 
 use egui::{Modifiers, Pos2, Rect, Ui};
 use glam::{Mat4, Vec3};
+use sinew::document::Command;
 use sinew::surface::Hit;
 
 pub use drag::perform;
 pub use input::take_input;
 
 use super::camera::Camera;
+use super::comparison::Shown;
+use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::settings::{Settings, Tool};
 use super::{Picture, Workspace};
@@ -69,17 +74,21 @@ impl Pointer {
             (_, Tool::Select) if settings.is_brush() => "Drag to select · Ctrl deselects · Alt+A selects none",
             (_, Tool::Select) => "Click or drag · Shift adds · Ctrl deselects · Alt+A selects none",
             (_, Tool::Sample) => "Click the skin to take its weight",
+            (_, Tool::Note) => "Click the skin to add a note · Click a pin to go to its frame",
             (_, Tool::Pose) => "Click a bone · R rotates · Shift+R moves · Alt+R resets",
         }
     }
 }
 
-pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
-    let (editor, settings) = (workspace.editor.as_mut()?, &mut workspace.settings);
+pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
+    let (Some(editor), settings) = (workspace.editor.as_mut(), &mut workspace.settings) else { return Vec::new() };
+    // A stroke must be seen.
+    if editor.pointer.is_editing() && editor.comparison.shown == Shown::Before {
+        editor.comparison.shown = Shown::After;
+    }
+    let area = before::live_area(editor, whole);
     let camera = editor.rig.camera(area);
-    let hit = editor
-        .pointer
-        .is_over
+    let hit = (editor.pointer.is_over && area.contains(editor.pointer.spot))
         .then(|| editor.document.canvas_surface().pick(&camera.ray(editor.pointer.spot)))
         .flatten();
     // The status line was drawn before this was known.
@@ -101,14 +110,22 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
     }
     let rings = if offered.is_none() { brush::rings(editor, settings, &camera) } else { [None; 2] };
     overlay::cursor(&painter, editor, settings, &camera, offered, rings[0].is_some());
+    let draft = match &workspace.dialog {
+        Some(Dialog::Words { command: Command::AddNote(note), .. }) => note.point,
+        _ => None,
+    };
+    pins::draw(&painter, editor, &camera, draft);
+    let painter = ui.painter_at(whole);
     overlay::captions(&painter, editor, settings);
     overlay::view_controls(ui.ctx(), area, settings);
     legend::draw(&painter, settings);
 
     let document = &editor.document;
-    Some(Picture {
+    let now = Picture {
         subject: document.subject().clone(),
         weights: document.weights().clone(),
+        compared: editor.comparison.weights(document.subject()).clone(),
+        covered: editor.review.checks.covered().cloned(),
         layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
         hidden: document.hidden().cloned(),
@@ -127,9 +144,11 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, area: Rect) -> Option<Picture> {
         twin: editor.mirrored_joint().filter(|_| offered.is_none()),
         shading: settings.shading,
         zero_is_black: settings.zero_is_black,
+        dual_quaternions: settings.dual_quaternions,
         wireframe: settings.wireframe,
         rings,
-    })
+    };
+    before::pictures(&painter, editor, whole, now)
 }
 
 /// Seen from below, the floor would only be in the way.

@@ -16,13 +16,20 @@ use crate::ui::widgets::{Tip, choice, switch};
 
 pub const MARGIN: f32 = 14.0;
 
-const SHADINGS: [(Shading, &str, &str); 9] = [
+const SHADINGS: [(Shading, &str, &str); 12] = [
     (Shading::Heat, "Heat", "The active bone's weight, from blue to red"),
     (Shading::ColourBlind, "Colour-blind", "The active bone's weight, from dark blue to yellow"),
     (Shading::AllJoints, "All bones", "Every bone in its own colour"),
     (Shading::Influences, "Influences", "How many bones each point follows"),
     (Shading::Symmetry, "Symmetry", "Which points have a mirror twin"),
     (Shading::Textured, "Textured", "The file's own colours"),
+    (Shading::Stretch, "Stretch", "Where the pose stretches the skin, in red, and squeezes it, in blue"),
+    (
+        Shading::Poke,
+        "Poke-through",
+        "Skin that clothes cover at the bind pose is red, so any red that shows has come out",
+    ),
+    (Shading::Difference, "Difference", "How much weight has changed bones, against the original or another version"),
     (Shading::LayerWeights, "Layer", "The active bone's weight in the active layer alone"),
     (Shading::LayerCover, "Layer cover", "How much the active layer covers of what lies below"),
     (Shading::LayerMask, "Layer mask", "The active layer's mask: white shows the layer, black hides it"),
@@ -95,7 +102,7 @@ pub fn cursor(
                     (1.0, Color32::from_white_alpha(if has_ring { 130 } else { 220 })),
                 );
             }
-            None if settings.tool == Tool::Select => {}
+            None if matches!(settings.tool, Tool::Select | Tool::Note) => {}
             None => return,
         },
     }
@@ -152,6 +159,12 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
     }
     if document.is_posed_by_hand() {
         line("posed by hand".to_owned(), 13.0, soft);
+    }
+    if settings.dual_quaternions {
+        line("dual quaternions: a preview, which glTF cannot hold".to_owned(), 13.0, theme::ACCENT);
+    }
+    if settings.shading == Shading::Difference {
+        line(format!("against {}", editor.comparison.name()), 13.0, soft);
     }
     if settings.shading == Shading::Textured {
         editor.texture_warnings.iter().take(3).for_each(|warning| line(warning.clone(), 13.0, theme::ACCENT));

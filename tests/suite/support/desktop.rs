@@ -67,15 +67,23 @@ impl Desktop {
     }
 
     pub fn start(&mut self, folder: &Path, arguments: &[&str]) {
+        self.start_with(self.command(folder).args(arguments));
+    }
+
+    pub fn start_with(&mut self, command: &mut Command) {
         self.app = None;
-        self.app = Some(Running(self.command(folder).args(arguments).spawn().unwrap()));
+        self.app = Some(Running(command.spawn().unwrap()));
+        self.find_window();
+        self.picture_when("the panels", |picture| {
+            picture.get_pixel(640, 10).0 != [0, 0, 0] && picture.get_pixel(640, 10) != picture.get_pixel(100, 400)
+        });
+    }
+
+    pub fn find_window(&mut self) {
         self.window = wait_for("the window", || {
             self.xdotool("search --onlyvisible --name sinew").lines().next().map(str::to_owned)
         });
         self.xdotool(&format!("windowfocus --sync {}", self.window));
-        self.picture_when("the panels", |picture| {
-            picture.get_pixel(640, 10).0 != [0, 0, 0] && picture.get_pixel(640, 10) != picture.get_pixel(100, 400)
-        });
     }
 
     pub fn xdotool(&self, words: &str) -> String {
