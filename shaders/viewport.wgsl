@@ -13,6 +13,7 @@ const LAYER_MASK = 8u;
 const DIFFERENCE = 9u;
 const STRETCH = 10u;
 const POKE = 11u;
+const PLAIN = 12u;
 
 const PROP_COLOUR = vec3(0.56, 0.57, 0.6);
 
@@ -236,7 +237,7 @@ fn weight_colour(in: Skinned) -> vec3<f32> {
     if scene.shading == STRETCH {
         change = strain(in);
     }
-    if in.part.x == 0.0 {
+    if in.part.x == 0.0 || scene.shading == PLAIN {
         return from_srgb(PROP_COLOUR);
     }
     if scene.shading == STRETCH {

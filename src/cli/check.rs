@@ -1,17 +1,14 @@
 //! `sinew check`
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use clap::builder::RangedU64ValueParser;
 use rayon::prelude::*;
 use serde_json::json;
 use sinew::base::{Progress, files};
-use sinew::document::Document;
-use sinew::review::{Finding, Limits, Severity, motion, new_or_worse};
-use sinew::weights::MAX_LIMIT;
+use sinew::document::{Criteria, Document};
+use sinew::review::{Finding, Severity, motion, new_or_worse};
 
 use super::output::{complain, name_of, open, printable, say, warn};
 
@@ -26,24 +23,11 @@ pub struct Arguments {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "PATH")]
     junit: Option<PathBuf>,
-    /// The most influences that the engine takes for a vertex, from 1 to 12
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_LIMIT as u64))]
-    max_influences: Option<usize>,
-    /// The most joints that the engine takes for a mesh
-    #[arg(long, value_name = "N")]
-    max_joints: Option<NonZeroUsize>,
-    /// Also rank the worst collapse, stretch and poke-through over the range of motion
-    #[arg(long)]
-    motion: bool,
-    /// Like --motion, over this clip
-    #[arg(long, value_name = "NAME")]
-    clip: Option<String>,
     /// List only what is new or worse since this version
     #[arg(long, value_name = "OLD")]
     before: Option<PathBuf>,
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    criteria: super::criteria::Arguments,
 }
 
 /// What is kept of a file once it is checked, so that a long list does not fill the memory.
@@ -58,10 +42,10 @@ struct Checked {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     refuse_to_overwrite_input(arguments)?;
-    let limits = Limits { influences: arguments.max_influences, joints: arguments.max_joints.map(NonZeroUsize::get) };
-    let before = arguments.before.as_deref().map(|path| examine(path, limits, arguments)).transpose()?;
+    let criteria = &arguments.criteria.criteria();
+    let before = arguments.before.as_deref().map(|path| examine(path, criteria)).transpose()?;
     let check = |path: &PathBuf| {
-        let (document, mut findings) = examine(path, limits, arguments)?;
+        let (document, mut findings) = examine(path, criteria)?;
         let character = document.character();
         if let Some((old, old_findings)) = &before {
             findings = new_or_worse((character, findings), (old.character(), old_findings));
@@ -73,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Ok(Checked {
             file: path.display().to_string(),
             findings: motion::shortlist(findings, document.anatomy()).into_iter().map(named).collect(),
-            failing: if arguments.strict { Severity::Warning } else { Severity::Error },
+            failing: criteria.failing(),
             input_warnings: character.warnings.clone(),
         })
     };
@@ -101,15 +85,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     })
 }
 
-fn examine(path: &Path, limits: Limits, arguments: &Arguments) -> Result<(Document, Vec<Finding>)> {
+fn examine(path: &Path, criteria: &Criteria) -> Result<(Document, Vec<Finding>)> {
     let document = open(path)?;
-    let checkup = document.checkup();
-    let mut findings = checkup.findings(limits).with_context(name_of(path))?;
-    if arguments.motion || arguments.clip.is_some() {
-        let in_motion = checkup.motion_findings(arguments.clip.as_deref(), &Progress::default());
-        findings.extend(in_motion.with_context(name_of(path))?);
-        findings.sort_by_key(|finding| finding.waiver.is_some());
-    }
+    let findings = document.checkup().examine(criteria, &Progress::default()).with_context(name_of(path))?;
     Ok((document, findings))
 }
 

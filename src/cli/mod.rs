@@ -4,6 +4,7 @@ mod apply;
 mod bind;
 mod check;
 mod clean;
+mod criteria;
 mod export;
 mod fix;
 mod info;
@@ -13,6 +14,7 @@ mod panics;
 mod profile;
 mod relink;
 mod render;
+mod report;
 mod repose;
 mod retarget;
 mod rig;
@@ -59,6 +61,8 @@ enum Task {
     Fix(fix::Arguments),
     /// Draw a picture, or a clip as a GIF
     Render(render::Arguments),
+    /// Write the handoff report, as one HTML page
+    Report(report::Arguments),
     /// Fill empty points, join cracks, remove strays, prune, limit and normalize
     Clean(clean::Arguments),
     /// Smooth all joints together
@@ -100,6 +104,7 @@ fn perform(arguments: Arguments) -> Result<ExitCode> {
         Some(Task::Check(arguments)) => return check::run(&arguments),
         Some(Task::Fix(arguments)) => fix::run(arguments),
         Some(Task::Render(arguments)) => render::run(&arguments),
+        Some(Task::Report(arguments)) => report::run(&arguments),
         Some(Task::Sample(arguments)) => sample::run(&arguments),
         Some(Task::Info(arguments)) => info::run(&arguments),
         Some(Task::Apply(arguments)) => apply::run(&arguments),

@@ -27,7 +27,7 @@ pub fn run(Arguments { file, output, up }: &Arguments) -> Result<()> {
     }
     let (document, up) = (open(file)?, if up.eq_ignore_ascii_case("z") { Up::Z } else { Up::Y });
     let at_fault = if document.bones().is_empty() { file } else { output };
-    document.save_profile(output, up).with_context(name_of(at_fault))?;
+    document.snapshot().save_profile(output, up).with_context(name_of(at_fault))?;
     warn_of_input(file, &document);
     say(&printable(&format!("wrote {}: {}", output.display(), counted(document.bones().len(), "bone"))))
 }

@@ -16,11 +16,11 @@ pub fn run(mut document: Document, input: &Path, command: &Command, output: &Pat
     let adds_own = matches!(command, Command::Bind(_) | Command::Transfer(_) | Command::Fix(_));
     let layer = (!adds_own && (is_project_name(output) || document.is_project())).then(|| command.label());
     let outcome = with_progress(command.label(), document.progress().clone(), || match command {
-        Command::Relink(_) | Command::Rig(_) => document.apply(command),
+        Command::Relink(_) | Command::Rig(_) | Command::Repose(_) | Command::Retarget(_) => document.apply(command),
         _ => document.apply_to_all(command, layer),
     });
     // These name the file that they read.
-    let report = if matches!(command, Command::ImportWeights(_) | Command::Relink(_)) {
+    let report = if matches!(command, Command::ImportWeights(_) | Command::Relink(_) | Command::Retarget(_)) {
         outcome?
     } else {
         outcome.with_context(name_of(input))?

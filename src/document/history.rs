@@ -51,7 +51,7 @@ impl History {
         Some(reached)
     }
 
-    pub fn next_label(&self, back: bool) -> Option<&'static str> {
-        if back { &self.done } else { &self.undone }.back().map(|step| step.label)
+    pub fn labels(&self, back: bool) -> impl ExactSizeIterator<Item = &'static str> {
+        if back { &self.done } else { &self.undone }.iter().rev().map(|step| step.label)
     }
 }

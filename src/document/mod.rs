@@ -15,6 +15,7 @@ mod execute;
 mod following;
 mod gesture;
 mod hand_pose;
+mod handoff;
 mod hiding;
 mod history;
 mod layering;
@@ -42,11 +43,12 @@ use std::sync::Arc;
 
 pub use clips::AddedClip;
 pub use command::Command;
+pub use handoff::Handoff;
 pub use notes::{Note, Waiver};
 pub use posing::{ClipId, Playhead};
 pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_project_name};
 pub use retargeting::RetargetPlan;
-pub use review::Checkup;
+pub use review::{Checkup, Criteria};
 pub use rigging::Bearing;
 pub use script::Script;
 pub use snapshot::{Exported, Snapshot};
@@ -137,16 +139,13 @@ impl Document {
             return project::read(&bytes, path);
         }
         let source = Source::parse(bytes, path.and_then(Path::parent).map_or(Outside::Nowhere, Outside::Folder))?;
-        Ok(Self::new(Subject::new(
-            Arc::new(source),
-            name.to_owned(),
-            path.and_then(|path| path.canonicalize().ok()),
-            Parted::new(),
-        )?))
+        let path = path.and_then(|path| path.canonicalize().ok());
+        Ok(Self::new(Arc::new(Subject::new(Arc::new(source), name.to_owned(), path, Parted::new())?)))
     }
 
-    fn new(subject: Subject) -> Self {
-        let state = State::new(Arc::new(subject));
+    /// With no work done on it.
+    pub fn new(subject: Arc<Subject>) -> Self {
+        let state = State::new(subject);
         let character = &state.subject.character;
         Self {
             identity: Arc::default(),
@@ -286,21 +285,7 @@ impl Document {
 
     /// Of the final weights of the skinned points.
     pub fn statistics(&self) -> Statistics {
-        let (surface, skeleton) = (&self.character().surface, &self.character().skeleton);
-        let mut counted = Statistics::of(
-            skeleton.joints.len(),
-            surface.point_ids().filter(|&point| surface.is_skinned(point)).map(|point| self.weights().row(point)),
-        );
-        // A further skin of a mesh moves the same points with joints of its own.
-        let in_rows = counted.joints.clone();
-        for slot in surface.bindings.iter().filter(|binding| binding.is_shared).flat_map(|binding| &binding.slots) {
-            if let Some((joint, row_joint)) =
-                slot.joint.zip(slot.row_joint).filter(|(joint, _)| in_rows[joint.index()].points == 0)
-            {
-                counted.joints[joint.index()] = in_rows[row_joint.index()];
-            }
-        }
-        counted
+        self.state.statistics()
     }
 
     pub fn layers(&self) -> &LayerStack {
@@ -346,11 +331,16 @@ impl Document {
     }
 
     pub fn undo_label(&self) -> Option<&'static str> {
-        self.history.next_label(true)
+        self.steps(true).next()
     }
 
     pub fn redo_label(&self) -> Option<&'static str> {
-        self.history.next_label(false)
+        self.steps(false).next()
+    }
+
+    /// The steps that can be undone, or else redone, the next one first.
+    pub fn steps(&self, back: bool) -> impl ExactSizeIterator<Item = &'static str> {
+        self.history.labels(back)
     }
 
     /// The oldest undo steps are forgotten while the history takes more memory than this.

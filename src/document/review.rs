@@ -16,13 +16,41 @@ use crate::weights::{Field, Row, WeightTable, row};
 /// The document as a check needs it. It is cheap to make, and can go to another thread.
 #[derive(Clone)]
 pub struct Checkup {
-    snapshot: Snapshot,
+    pub(super) snapshot: Snapshot,
     tree: Arc<ClusterTree>,
     stance: Arc<Stance>,
     parted: Vec<PointId>,
 }
 
+/// What a character is held to.
+#[derive(Clone, Debug, Default)]
+pub struct Criteria {
+    pub limits: Limits,
+    pub in_motion: bool,
+    /// The clip to play, in place of the range of motion.
+    pub clip: Option<String>,
+    /// Whether a warning fails it.
+    pub is_strict: bool,
+}
+
+impl Criteria {
+    /// The least severity that fails a character.
+    pub fn failing(&self) -> Severity {
+        if self.is_strict { Severity::Warning } else { Severity::Error }
+    }
+}
+
 impl Checkup {
+    /// All that the criteria ask for, the waived ones last.
+    pub fn examine(&self, criteria: &Criteria, progress: &Progress) -> Result<Vec<Finding>> {
+        let mut findings = self.findings(criteria.limits)?;
+        if criteria.in_motion {
+            findings.extend(self.motion_findings(criteria.clip.as_deref(), progress)?);
+            findings.sort_by_key(|finding| finding.waiver.is_some());
+        }
+        Ok(findings)
+    }
+
     pub fn findings(&self, limits: Limits) -> Result<Vec<Finding>> {
         self.with_case(limits, false, |case| self.with_waivers(review::check(case)))
     }
@@ -61,7 +89,7 @@ impl Checkup {
         self.snapshot.state.remarks.laid_on(findings, &self.snapshot.state.subject.character.surface)
     }
 
-    fn posed<'a>(&'a self, weights: &'a WeightTable) -> Posed<'a> {
+    pub(super) fn posed<'a>(&'a self, weights: &'a WeightTable) -> Posed<'a> {
         let state = &self.snapshot.state;
         Posed {
             surface: &state.subject.character.surface,

@@ -34,7 +34,7 @@ struct Outline<'a> {
 
 impl Script {
     pub fn parse(text: &[u8]) -> Result<Self> {
-        let json = Json::new(text, &[])?;
+        let json = Json::new(text, &["map"])?;
         let shape = |_| Error::invalid(format!(r#"a script looks like {{"version": {VERSION}, "steps": [...]}}"#));
         let Heading { version } = json.parse().map_err(shape)?;
         if version.as_f64() != Some(VERSION as f64) {

@@ -11,7 +11,7 @@ use super::notes::Remarks;
 use crate::base::JointId;
 use crate::layers::{Flat, LayerStack};
 use crate::surface::{Character, Joins, PartState};
-use crate::weights::{Field, JointRules, Row, WeightTable};
+use crate::weights::{Field, JointRules, Row, Statistics, WeightTable};
 
 /// What engines take unless told otherwise.
 const USUAL_LIMIT: usize = 4;
@@ -54,6 +54,24 @@ pub(super) struct State {
 }
 
 impl State {
+    pub fn statistics(&self) -> Statistics {
+        let (surface, skeleton) = (&self.subject.character.surface, &self.subject.character.skeleton);
+        let mut counted = Statistics::of(
+            skeleton.joints.len(),
+            surface.point_ids().filter(|&point| surface.is_skinned(point)).map(|point| self.flat.result.row(point)),
+        );
+        // A further skin of a mesh moves the same points with joints of its own.
+        let in_rows = counted.joints.clone();
+        for slot in surface.bindings.iter().filter(|binding| binding.is_shared).flat_map(|binding| &binding.slots) {
+            if let Some((joint, row_joint)) =
+                slot.joint.zip(slot.row_joint).filter(|(joint, _)| in_rows[joint.index()].points == 0)
+            {
+                counted.joints[joint.index()] = in_rows[row_joint.index()];
+            }
+        }
+        counted
+    }
+
     pub fn new(subject: Arc<Subject>) -> Self {
         let (character, anatomy) = (&subject.character, &subject.anatomy);
         let mut rules = JointRules::new(character.skeleton.joints.len());

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::history::History;
 use super::snapshot::Kept;
 use super::state::State;
-use super::{Command, Document, Report};
+use super::{Command, Document, Playhead, Report};
 use crate::base::{Progress, Result};
 
 /// A copy of a document as it is without its preview.
 pub struct Trial {
     document: Document,
     before: State,
+    playhead: Playhead,
 }
 
 pub struct Tried {
@@ -33,13 +34,17 @@ impl Document {
             progress: Progress::default(),
             ..*self
         };
-        Trial { document, before: self.settled_state().clone() }
+        Trial { document, before: self.settled_state().clone(), playhead: self.playhead }
     }
 
     /// Shows an outcome in place of the last preview, unless the document has been edited since the trial began.
     pub fn show(&mut self, Tried { trial, label, report }: Tried) -> bool {
         let fits = (self.gesture.is_none() || self.is_previewing()) && *self.settled_state() == trial.before;
         if fits {
+            // A clip that plays meanwhile plays on, unless the command itself has chosen what to show.
+            if trial.document.playhead != trial.playhead {
+                self.playhead = trial.document.playhead;
+            }
             (self.state, self.tree) = (trial.document.state, trial.document.tree);
             self.restance();
             self.hold_as_preview(label, trial.before, report);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::edit::Bone;
 use crate::base::names::{self, some_of};
+use crate::base::text::{self, Json};
 use crate::base::{Context, Error, Result, files};
 use crate::skeleton::parents_first;
 
@@ -62,21 +63,21 @@ struct Entry {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Bone>> {
-    parse(&files::read(path)?)
+    parse(&text::read(path)?)
 }
 
 /// The bones in the scene, in the file's order.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Bone>> {
+    let json = Json::new(bytes, &[])?;
     let shape =
         |_| Error::invalid(format!(r#"a profile looks like {{"version": {VERSION}, "up": "y", "bones": [...]}}"#));
-    let Heading { version } = serde_json::from_slice(bytes).map_err(shape)?;
+    let Heading { version } = json.parse().map_err(shape)?;
     if version.as_f64() != Some(VERSION as f64) {
         return Err(Error::unsupported(format!(
             "it is of version {version}, and this sinew reads profiles of version {VERSION}"
         )));
     }
-    let Profile { up, bones: entries, .. } =
-        serde_json::from_slice(bytes).map_err(|cause| Error::invalid(cause.to_string()))?;
+    let Profile { up, bones: entries, .. } = json.parse()?;
     if entries.is_empty() {
         return Err(Error::invalid("it has no bones"));
     }

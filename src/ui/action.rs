@@ -10,6 +10,7 @@ use super::dialogs::Dialog;
 use super::files::{Departure, Purpose};
 use super::form::{self, Form};
 use super::review::Item;
+use super::settings::Tool;
 use super::workspace::Notice;
 use super::{Shading, Verb, Workspace, viewport};
 
@@ -45,6 +46,8 @@ pub enum Action {
     Overwrite(Purpose, PathBuf),
     AskForPath(Purpose),
     Recover,
+    /// Bakes the retargeting that is on show, or drops it.
+    EndRetargeting(bool),
 }
 
 impl Workspace {
@@ -58,10 +61,11 @@ impl Workspace {
             (Action::SaveBefore(departure), _) => self.save(Some(departure)),
             (Action::Overwrite(purpose, path), _) => self.write(purpose, path),
             (Action::AskForPath(purpose), _) => self.ask_for_path(purpose),
-            (Action::Run(command), _) => self.open_form(Form::accepted(command)),
+            (Action::Run(command), _) => self.run(command),
             (Action::AskForWords(command), _) => self.dialog = Some(Dialog::words(command)),
             (Action::Show(item), _) => self.show_item(item),
             (Action::Repair(finding), _) => self.repair(Some(finding)),
+            (Action::EndRetargeting(bakes), _) => self.end_retargeting(bakes),
             (Action::CancelForm, _) => self.cancel_form(),
             (Action::Warn(text), _) => self.notice = Some(Notice { text, is_warning: true }),
             (Action::Recover, _) => self.ask_to_depart(Departure::Recover),
@@ -94,6 +98,7 @@ impl Workspace {
 
     /// Opens a tool's card, or runs a tool that has none.
     fn start(&mut self, verb: Verb) {
+        self.leave_skeleton_editor();
         let Some(editor) = &self.editor else { return };
         match verb {
             Verb::Start(kind) => {
@@ -136,7 +141,16 @@ impl Workspace {
             Verb::ToggleDifference => settings.shading = Shading::Difference,
             Verb::ToggleDualQuaternions => settings.dual_quaternions ^= true,
             Verb::ToggleTable => settings.shows_table ^= true,
-            Verb::Use(tool) => settings.use_tool(tool),
+            Verb::Use(tool) => self.use_tool(tool),
+            Verb::FitHumanoid => self.run(Command::Rig(Default::default())),
+            Verb::TakeSkeleton => self.ask_for_path(Purpose::TakeSkeleton),
+            Verb::SaveProfile(up) => self.ask_for_path(Purpose::SaveProfile(up)),
+            Verb::RemoveJoint | Verb::CentreJoint | Verb::TakePoseAsRest => self.change_rig(verb),
+            Verb::Orient => self.begin_orienting(),
+            Verb::Retarget => self.ask_for_path(Purpose::Retarget),
+            // The skeleton editor keeps to the bind pose and to its two views.
+            Verb::Rotate | Verb::Move | Verb::Play | Verb::PlayJoint | Verb::Front | Verb::Side | Verb::Top
+                if settings.tool == Tool::Skeleton => {}
             Verb::Shrink => settings.set_radius((settings.radius / RADIUS_STEP).floor()),
             Verb::Grow => settings.set_radius((settings.radius * RADIUS_STEP).ceil()),
             Verb::ToggleWireframe => settings.wireframe ^= true,

@@ -23,7 +23,9 @@ enum Order {
     /// Recovered work goes on in its old slot, so that it is never without one.
     Adopt(Slot),
     /// Writes what is waiting, and then drops this.
-    Hurry { _done: Sender<()> },
+    Hurry {
+        _done: Sender<()>,
+    },
     Stop,
 }
 

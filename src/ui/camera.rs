@@ -95,6 +95,12 @@ impl Rig {
         }
     }
 
+    /// A level, orthographic camera with the same focus and zoom.
+    pub fn flat_camera(&mut self, area: Rect, yaw: f32) -> Camera {
+        let rotation = self.scene_from_upright * Quat::from_rotation_y(yaw);
+        Camera { rotation, is_orthographic: true, ..self.camera(area) }
+    }
+
     fn frame(&mut self, bounds: Bounds, aspect: f32) {
         let view_from_scene = self.rotation(&self.goal).inverse();
         let needed = |corner: Vec3| {
@@ -132,9 +138,9 @@ impl Rig {
         self.goal = self.shown;
     }
 
-    pub fn pan(&mut self, drag: Vec2, area: Rect) {
-        let per_point = 2.0 * HALF_VIEW * self.shown.distance / area.height();
-        self.shown.focus += self.rotation(&self.shown) * Vec3::new(-drag.x, drag.y, 0.0) * per_point;
+    pub fn pan(&mut self, drag: Vec2, camera: &Camera) {
+        let per_point = 2.0 * HALF_VIEW * self.shown.distance / camera.area.height();
+        self.shown.focus += camera.rotation * Vec3::new(-drag.x, drag.y, 0.0) * per_point;
         self.goal = self.shown;
     }
 

@@ -68,7 +68,7 @@ impl Checks {
     }
 }
 
-fn clip_on_show(document: &Document) -> Option<String> {
+pub fn clip_on_show(document: &Document) -> Option<String> {
     match document.playhead() {
         Playhead::At(clip, _) if clip != ClipId::RangeOfMotion => Some(document.clip(clip).name.clone()),
         _ => None,

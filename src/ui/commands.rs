@@ -29,7 +29,15 @@ impl Editor {
             | Verb::Hammer
             | Verb::Start(FormKind::Soften) => self.document.selection().is_some(),
             Verb::PasteWeights => self.document.has_copied_weights(),
-            Verb::SelectJoint | Verb::HideJoint | Verb::IsolateJoint => self.active.is_some(),
+            Verb::SelectJoint | Verb::HideJoint | Verb::IsolateJoint | Verb::RemoveJoint | Verb::CentreJoint => {
+                self.active.is_some()
+            }
+            Verb::SaveProfile(_)
+            | Verb::Retarget
+            | Verb::TakePoseAsRest
+            | Verb::Start(FormKind::Twist | FormKind::Helper | FormKind::Repose) => {
+                self.document.character().has_skin()
+            }
             Verb::RepairErrors => {
                 self.review.checks.findings.iter().any(|it| it.is_open(Severity::Error) && it.is_repairable)
             }

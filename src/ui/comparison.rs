@@ -29,6 +29,7 @@ pub struct Comparison {
 
 pub struct Version {
     pub name: String,
+    pub document: Arc<Document>,
     weights: WeightTable,
 }
 
@@ -60,15 +61,16 @@ impl Workspace {
             format!("Reading {}", path.display()),
             progress.clone(),
             move || {
-                let weights = Document::open(&path).and_then(|other| subject.weights_from(&other, &progress));
+                let weights = Document::open(&path)
+                    .and_then(|other| Ok((subject.weights_from(&other, &progress)?, Arc::new(other))));
                 Box::new(move |workspace, _| {
                     let editor =
                         workspace.editor.as_mut().filter(|editor| Arc::ptr_eq(editor.document.subject(), &subject));
                     match (editor, weights) {
-                        (Some(editor), Ok(weights)) => {
+                        (Some(editor), Ok((weights, document))) => {
                             let name = path.file_name().unwrap_or_default().display().to_string();
                             let limit = weights.rows().map(<[_]>::len).fold(editor.comparison.limit, usize::max);
-                            let version = Some(Version { name, weights });
+                            let version = Some(Version { name, document, weights });
                             editor.comparison = Comparison { shown: Shown::SideBySide, version, limit };
                         }
                         (_, Err(error)) => {

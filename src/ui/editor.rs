@@ -14,7 +14,9 @@ use super::form::Form;
 use super::panels::{SidePanel, Table};
 use super::playback::Playback;
 use super::recovery::Origin;
+use super::retargeting::Retargeting;
 use super::review::Review;
+use super::rigging::Rigging;
 use super::selected_points::SelectedPoints;
 use super::settings::Settings;
 use super::source_watch::SourceWatch;
@@ -42,6 +44,8 @@ pub struct Editor {
     pub form: Option<Form>,
     pub review: Review,
     pub comparison: Comparison,
+    pub rigging: Rigging,
+    pub retargeting: Option<Retargeting>,
     pub source_watch: SourceWatch,
     /// The subject that the joints and points here belong to.
     known: Arc<Subject>,
@@ -79,6 +83,8 @@ impl Editor {
             selected_points: SelectedPoints::default(),
             form: None,
             review: Review::default(),
+            rigging: Rigging::new(&document),
+            retargeting: None,
             comparison: Comparison::of(document.subject()),
             source_watch: SourceWatch::new(file.clone()),
             known: document.subject().clone(),
@@ -103,15 +109,22 @@ impl Editor {
         if Arc::ptr_eq(&old.source, &self.known.source) {
             return;
         }
-        let namesake = self
-            .active
-            .take()
+        let was_active = self.active.take();
+        let namesake = was_active
             .and_then(|joint| self.known.character.skeleton.find_joint(&old.character.skeleton.joint(joint).name).ok());
         (self.selected, self.side.folded, self.side.reveal, self.textures, self.source_watch.changed) =
             Default::default();
-        namesake.or(self.known.anatomy.first_joint()).into_iter().for_each(|joint| self.activate(joint));
+        // A bone that was just added or renamed is the one to go on with.
+        let known: std::collections::HashSet<&String> =
+            old.character.skeleton.joints.iter().map(|joint| &joint.name).collect();
+        let skeleton = &self.known.character.skeleton;
+        let new: Vec<JointId> = skeleton.joint_ids().filter(|&id| !known.contains(&skeleton.joint(id).name)).collect();
+        let is_edit = new.len() <= 2 && self.form.as_ref().is_none_or(|form| form.is_accepted);
+        let newest = was_active.filter(|joint| new.contains(joint)).or(new.first().copied()).filter(|_| is_edit);
+        newest.or(namesake).or(self.known.anatomy.first_joint()).into_iter().for_each(|joint| self.activate(joint));
         let [before, after] = [&old, &self.known].map(|subject| subject.character.surface.bounds);
-        if before.min.distance(after.min).max(before.max.distance(after.max)) > 0.2 * after.diagonal() {
+        let has_moved = before.min.distance(after.min).max(before.max.distance(after.max)) > 0.2 * after.diagonal();
+        if has_moved || old.anatomy.orientation.turn().angle_between(self.known.anatomy.orientation.turn()) > 0.1 {
             self.document.view.camera = None;
             self.rig = Rig::new(&self.document);
         }
@@ -141,7 +154,7 @@ impl Editor {
     pub fn activate(&mut self, joint: JointId) {
         self.active = Some(joint);
         self.selected = BTreeSet::from([joint]);
-        self.side.reveal = Some(joint);
+        (self.side.reveal, self.rigging.typed_name) = (Some(joint), None);
         let name = self.joint_name(joint);
         if let Some(form) = &mut self.form {
             form.aim_at(name);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use sinew::document::command::{ImportWeights, LoadClips, Relink, Transfer};
 use sinew::document::{ClipId, Command, Document, PROJECT_EXTENSION, Playhead, is_project_name, is_weights_name};
+use sinew::rig::profile::Up;
 
 use super::Workspace;
 use super::dialogs::Dialog;
@@ -38,6 +39,9 @@ pub enum Purpose {
     Relink,
     Compare,
     Report,
+    TakeSkeleton,
+    SaveProfile(Up),
+    Retarget,
 }
 
 impl Purpose {
@@ -45,16 +49,21 @@ impl Purpose {
     pub fn complete(&self, path: PathBuf) -> PathBuf {
         match self {
             Self::Save(_) if !is_project_name(&path) => path.with_added_extension(PROJECT_EXTENSION),
-            Self::ExportWeights if !is_weights_name(&path) => path.with_added_extension("json"),
+            Self::ExportWeights | Self::SaveProfile(_) if !is_weights_name(&path) => path.with_added_extension("json"),
             Self::Report if path.extension().is_none() => path.with_extension("html"),
             _ => path,
         }
     }
 
     pub fn reads(&self) -> bool {
-        matches!(
+        !matches!(
             self,
-            Self::Open | Self::ImportWeights | Self::LoadClips | Self::Transfer | Self::Relink | Self::Compare
+            Self::Save(_)
+                | Self::Export(_)
+                | Self::ExportWithRangeOfMotion
+                | Self::ExportWeights
+                | Self::Report
+                | Self::SaveProfile(_)
         )
     }
 
@@ -70,6 +79,9 @@ impl Purpose {
             Self::Relink => ["Relink to the changed character", "Relink"],
             Self::Compare => ["Compare with", "Compare"],
             Self::Report => ["Write the report to", "Write"],
+            Self::TakeSkeleton => ["Take the skeleton from", "Take"],
+            Self::SaveProfile(_) => ["Save the skeleton's profile as", "Save"],
+            Self::Retarget => ["Retarget clips from", "Retarget"],
             Self::LoadClips => ["Load clips from", "Load"],
         }
     }
@@ -81,9 +93,11 @@ impl Purpose {
             Self::Report => ("Web page", &["html"]),
             Self::Open | Self::Transfer | Self::Compare => ("Characters and projects", &EXTENSIONS),
             Self::Save(_) => ("sinew project", &[PROJECT_EXTENSION]),
-            Self::Export(_) | Self::ExportWithRangeOfMotion => ("Binary glTF", &["glb", "vrm"]),
+            Self::Export(_) | Self::ExportWithRangeOfMotion => ("glTF", &EXTENSIONS[..3]),
+            Self::TakeSkeleton => ("Characters and profiles", &["glb", "gltf", "vrm", PROJECT_EXTENSION, "json"]),
+            Self::SaveProfile(_) => ("Skeleton profile", &["json"]),
             Self::ExportWeights | Self::ImportWeights => ("sinew weights", &["json"]),
-            Self::LoadClips => ("glTF", &["glb", "gltf", "vrm", "vrma"]),
+            Self::LoadClips | Self::Retarget => ("glTF", &["glb", "gltf", "vrm", "vrma"]),
         }
     }
 }
@@ -147,12 +161,7 @@ impl Workspace {
             source.with_file_name(format!("{}-{suffix}.{extension}", source.file_stem().unwrap_or_default().display()))
         };
         let suggestion = match purpose {
-            Purpose::Open
-            | Purpose::ImportWeights
-            | Purpose::LoadClips
-            | Purpose::Transfer
-            | Purpose::Relink
-            | Purpose::Compare => source.with_file_name(""),
+            Purpose::SaveProfile(_) => beside("skeleton").with_extension("json"),
             Purpose::ExportWeights => beside("weights").with_extension("json"),
             Purpose::Report => beside("report").with_extension("html"),
             Purpose::Save(_) => source.with_extension(PROJECT_EXTENSION),
@@ -160,6 +169,7 @@ impl Workspace {
                 editor.and_then(|editor| editor.last_export.clone()).unwrap_or_else(|| beside("painted"))
             }
             Purpose::ExportWithRangeOfMotion => beside("rom"),
+            _ => source.with_file_name(""),
         };
         self.dialog =
             Some(Dialog::Path { purpose: purpose.clone(), text: suggestion.display().to_string(), is_new: true });
@@ -178,6 +188,9 @@ impl Workspace {
             }
             Purpose::Relink => self.open_form(Form::new(Command::Relink(Relink { file: path }))),
             Purpose::Compare => self.compare_with(path),
+            Purpose::Report => self.write_report(path),
+            Purpose::TakeSkeleton => self.take_skeleton(path),
+            Purpose::Retarget => self.begin_retargeting(path),
             _ => self.ask_to_write(purpose, path),
         }
     }

@@ -33,6 +33,9 @@ pub enum FormKind {
     ChainRamp,
     SelectWeight,
     Soften,
+    Twist,
+    Helper,
+    Repose,
 }
 
 pub struct Form {
@@ -41,6 +44,10 @@ pub struct Form {
     pub tried: Option<(Command, Result<Report, String>)>,
     /// Whether to apply it as soon as its preview is there.
     pub is_accepted: bool,
+    /// What the card says above its settings.
+    pub preface: Option<String>,
+    /// Commands that were given while this one was still running.
+    pub queue: Vec<Command>,
 }
 
 impl FormKind {
@@ -63,6 +70,9 @@ impl FormKind {
             Self::ChainRamp => "Ramp along a chain…",
             Self::SelectWeight => "Select by weight…",
             Self::Soften => "Soften the edge…",
+            Self::Twist => "Add twist bones…",
+            Self::Helper => "Add helper bones…",
+            Self::Repose => "Change the rest pose…",
         }
     }
 
@@ -89,6 +99,9 @@ impl FormKind {
                     ..Default::default()
                 })
             }
+            Self::Twist => Command::AddTwist(Default::default()),
+            Self::Helper => Command::AddHelper(Default::default()),
+            Self::Repose => Command::Repose(command::Repose { to: Some(command::RestPose::T), ..Default::default() }),
             Self::Follow => Command::Follow(Default::default()),
             Self::Flood => flood(editor, settings),
             Self::Smooth => Command::Smooth(Default::default()),
@@ -179,7 +192,7 @@ fn chain_through(editor: &Editor, joint: JointId) -> [JointId; 2] {
 
 impl Form {
     pub fn new(command: Command) -> Self {
-        Self { command, tried: None, is_accepted: false }
+        Self { command, tried: None, is_accepted: false, preface: None, queue: Vec::new() }
     }
 
     /// With no settings to show.
@@ -206,6 +219,14 @@ impl Workspace {
         self.cancel_form();
         self.notice = None;
         self.editor.iter_mut().zip([form]).for_each(|(editor, form)| editor.form = Some(form));
+    }
+
+    /// Applies a command that takes a while, after any that is still running.
+    pub(super) fn run(&mut self, command: Command) {
+        match self.editor.as_mut().and_then(|editor| editor.form.as_mut()).filter(|form| form.is_accepted) {
+            Some(running) => running.queue.push(command),
+            None => self.open_form(Form::accepted(command)),
+        }
     }
 
     /// Takes the preview away, to be tried again on whatever comes of another edit.
@@ -235,11 +256,14 @@ impl Workspace {
         self.jobs.cancel(Kind::Tool);
         let Some((command, outcome)) = form.tried else { return };
         document.finish_gesture();
+        outcome.iter().for_each(|report| self.after_rigging(&command, report));
+        form.queue.into_iter().for_each(|next| self.run(next));
         self.notice = match outcome {
             Err(text) => Some(Notice { text, is_warning: true }),
             Ok(_) if matches!(command, Command::SelectWeight(_) | Command::SoftenSelection(_) | Command::Waive(_)) => {
                 None
             }
+            Ok(report) if super::rigging::edits_joints(&command) && report.summary.is_none() => None,
             Ok(report) => Some(Notice::of_tool(&command, &report)),
         };
     }
@@ -263,6 +287,7 @@ impl Workspace {
                 let Some(Editor { form: Some(form), document, .. }) = &mut workspace.editor else { return };
                 form.tried = match tried {
                     Ok(tried) => Some((command, Ok(tried.report.clone()))).filter(|_| document.show(tried)),
+                    Err(error) if error.is_not_humanoid() => return workspace.offer_skeleton_editor(&error),
                     Err(error) => {
                         document.cancel_gesture();
                         Some((command, Err(sentence(&error.to_string()))))

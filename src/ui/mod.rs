@@ -17,7 +17,10 @@ mod panels;
 mod picture;
 mod playback;
 mod recovery;
+mod reporting;
+mod retargeting;
 mod review;
+mod rigging;
 mod selected_points;
 mod settings;
 mod source_watch;
@@ -81,7 +84,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
         }
         let area = ui.available_rect_before_wrap();
         panels::form(ui.ctx(), area, editor, jobs.fraction(jobs::Kind::Tool), &mut actions);
-        panels::offers(ui.ctx(), area, editor, &mut actions);
+        panels::offers(ui.ctx(), area, editor, settings, &mut actions);
         Some(area).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
     } else {
         CentralPanel::default().frame(bar(0)).show_inside(ui, |ui| panels::start(ui, &mut actions));

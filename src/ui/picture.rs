@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3};
 use sinew::base::JointId;
-use sinew::document::Subject;
+use sinew::document::{Document, Subject};
 use sinew::layers::Layer;
 use sinew::surface::{PartState, Stance};
 use sinew::weights::{Field, WeightTable};
 
+use super::camera::Camera;
 use super::{Shading, Texture};
 
 #[derive(Clone)]
@@ -47,6 +48,39 @@ pub struct Picture {
     pub wireframe: bool,
     /// The brush, and its mirror image.
     pub rings: [Option<Ring>; 2],
+}
+
+impl Picture {
+    /// The document's form alone, as it is posed.
+    pub(super) fn plain(document: &Document, camera: &Camera, pixels_per_point: f32) -> Self {
+        Self {
+            subject: document.subject().clone(),
+            weights: document.weights().clone(),
+            compared: document.weights().clone(),
+            covered: None,
+            layer: document.layers().layers()[document.layers().active()].clone(),
+            selection: None,
+            hidden: document.hidden().cloned(),
+            unsure: None,
+            limit: document.options().max_influences,
+            stance: document.stance().clone(),
+            parts: document.part_states().to_vec(),
+            textures: None,
+            area: camera.area * pixels_per_point,
+            pixels_per_point,
+            clip_from_scene: camera.clip_from_view() * camera.view_from_scene(),
+            scene_from_view: camera.rotation,
+            eye: camera.view().eye,
+            scene_from_floor: None,
+            active: None,
+            twin: None,
+            shading: Shading::Plain,
+            zero_is_black: false,
+            dual_quaternions: false,
+            wireframe: false,
+            rings: [None; 2],
+        }
+    }
 }
 
 /// Drawn where a ball cuts the surface.

@@ -81,6 +81,7 @@ impl Workspace {
     /// Sets the joint, the pose, the camera and the selection that show it.
     pub(super) fn show_item(&mut self, item: Item) {
         self.cancel_form();
+        self.leave_skeleton_editor();
         let Some((editor, sight)) = self.editor.as_ref().and_then(|editor| Some((editor, editor.sight(&item)?))) else {
             return;
         };

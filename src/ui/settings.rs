@@ -15,6 +15,7 @@ pub enum Tool {
     Sample,
     Pose,
     Note,
+    Skeleton,
 }
 
 /// The shader tells them apart by these numbers.
@@ -33,6 +34,7 @@ pub enum Shading {
     Difference = 9,
     Stretch = 10,
     Poke = 11,
+    Plain = 12,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +53,9 @@ pub struct Settings {
     pub select: SelectSettings,
     /// Whether the Pose tool moves joints, where otherwise it turns them.
     pub pose_moves: bool,
+    /// Whether a joint that is dragged goes to the middle of the limb, and whether its twin follows.
+    pub snaps_joints: bool,
+    pub mirrors_joints: bool,
     pub shows_table: bool,
     pub gradient: GradientSettings,
     /// Whether tools paint the mask, on a layer that has one.
@@ -102,7 +107,7 @@ impl Settings {
         match self.tool {
             Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Erase => true,
             Tool::Select => self.select.shape == SelectShape::Brush,
-            Tool::Gradient | Tool::Sample | Tool::Pose | Tool::Note => false,
+            Tool::Gradient | Tool::Sample | Tool::Pose | Tool::Note | Tool::Skeleton => false,
         }
     }
 
@@ -136,6 +141,8 @@ impl Default for Settings {
             across: false,
             select: SelectSettings::default(),
             pose_moves: false,
+            snaps_joints: false,
+            mirrors_joints: true,
             shows_table: false,
             gradient: GradientSettings {
                 shape: Shape::Linear,

@@ -2,6 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 use sinew::anatomy::Side;
+use sinew::rig::profile::Up;
 
 use super::form::FormKind;
 use super::settings::Tool;
@@ -89,6 +90,14 @@ pub enum Verb {
     CompareWithFile,
     CompareWithOriginal,
     WriteReport,
+    FitHumanoid,
+    TakeSkeleton,
+    SaveProfile(Up),
+    RemoveJoint,
+    CentreJoint,
+    Orient,
+    TakePoseAsRest,
+    Retarget,
     Keys,
 }
 
@@ -117,6 +126,8 @@ pub const KEYS: &[(Verb, Modifiers, Key)] = &[
     (Verb::Use(Tool::Sample), PLAIN, Key::I),
     (Verb::Use(Tool::Pose), PLAIN, Key::P),
     (Verb::Use(Tool::Note), PLAIN, Key::O),
+    (Verb::Use(Tool::Skeleton), PLAIN, Key::U),
+    (Verb::RemoveJoint, PLAIN, Key::Delete),
     (Verb::Adjust(Setting::Radius), PLAIN, Key::F),
     (Verb::Adjust(Setting::Strength), SHIFT, Key::F),
     (Verb::Adjust(Setting::Weight), CTRL, Key::F),
@@ -313,6 +324,16 @@ impl Verb {
             Self::CompareWithFile => "Compare with another version…",
             Self::CompareWithOriginal => "Compare with the original",
             Self::WriteReport => "Write the report…",
+            Self::Use(Tool::Skeleton) => "Edit the skeleton",
+            Self::FitHumanoid => "Fit a humanoid skeleton",
+            Self::TakeSkeleton => "Take a skeleton or a profile…",
+            Self::SaveProfile(Up::Y) => "Save the profile…",
+            Self::SaveProfile(Up::Z) => "Save the profile for Blender…",
+            Self::RemoveJoint => "Remove the bone",
+            Self::CentreJoint => "Centre the joint in its limb",
+            Self::Orient => "Units, up and front…",
+            Self::TakePoseAsRest => "Make this pose the rest pose",
+            Self::Retarget => "Retarget clips from a file…",
             Self::Keys => "Keys",
         }
     }

@@ -57,10 +57,9 @@ impl Workspace {
     /// Puts a character on show, in place of the last. Only the built-in sample has no file.
     pub fn show(&mut self, document: Document, file: Option<Stamp>, joint: Option<JointId>) {
         let character = document.character();
-        let unskinned = (!character.has_skin())
-            .then(|| "This mesh has no skin, so it has no weights to paint. Weights > Transfer from a file gives it a skeleton.".to_owned());
         let warnings = Some(character.warnings.join("; ")).filter(|joined| !joined.is_empty());
-        self.notice = unskinned.or(warnings).map(|text| Notice { text, is_warning: true });
+        self.notice = warnings.map(|text| Notice { text, is_warning: true });
+        self.leave_skeleton_editor();
         self.editor = Some(Editor::new(document, file, joint));
         self.autosave.iter_mut().for_each(Autosave::clear);
         [Kind::Prepare, Kind::Tool, Kind::Check, Kind::Compare].into_iter().for_each(|kind| self.jobs.cancel(kind));

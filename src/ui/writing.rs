@@ -82,6 +82,11 @@ fn write(snapshot: &Snapshot, purpose: &Purpose, path: &Path, saves: bool) -> si
                 .save(path)
                 .map(|()| Notice { text: format!("Saved {}", path.display()), is_warning: false });
         }
+        Purpose::SaveProfile(up) => {
+            return snapshot
+                .save_profile(path, *up)
+                .map(|()| Notice { text: format!("Saved {}", path.display()), is_warning: false });
+        }
         Purpose::ExportWithRangeOfMotion => snapshot.export_with_range_of_motion(path)?,
         _ => snapshot.export(path)?,
     };
@@ -105,7 +110,7 @@ impl Editor {
         if saved {
             self.document.mark_saved(snapshot);
             self.set_file(stamp);
-        } else {
+        } else if !matches!(purpose, Purpose::SaveProfile(_)) {
             if *purpose != Purpose::ExportWeights {
                 self.document.mark_exported(snapshot);
             }

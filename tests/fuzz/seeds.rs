@@ -108,3 +108,7 @@ pub fn projects() -> Vec<Vec<u8>> {
 pub fn weights_files() -> Vec<Vec<u8>> {
     vec![written(|snapshot, path| drop(snapshot.export_weights(path).unwrap()))]
 }
+
+pub fn profiles() -> Vec<Vec<u8>> {
+    vec![written(|snapshot, path| snapshot.save_profile(path, sinew::rig::profile::Up::Z).unwrap())]
+}

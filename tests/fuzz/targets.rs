@@ -14,7 +14,7 @@ pub struct Target {
     pub run: fn(&[u8]) -> bool,
 }
 
-pub const TARGETS: [Target; 5] = [
+pub const TARGETS: [Target; 6] = [
     Target { name: "glb", seeds: seeds::characters, focus: &[], run: character },
     Target {
         name: "accessors",
@@ -24,6 +24,7 @@ pub const TARGETS: [Target; 5] = [
     },
     Target { name: "project", seeds: seeds::projects, focus: &[], run: character },
     Target { name: "script", seeds: seeds::scripts, focus: &[], run: script },
+    Target { name: "profile", seeds: seeds::profiles, focus: &[], run: profile },
     Target { name: "weights", seeds: seeds::weights_files, focus: &[], run: weights },
 ];
 
@@ -68,11 +69,19 @@ fn script(bytes: &[u8]) -> bool {
     true
 }
 
+fn profile(bytes: &[u8]) -> bool {
+    read_by("take_skeleton", bytes)
+}
+
 fn weights(bytes: &[u8]) -> bool {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    read_by("import_weights", bytes)
+}
+
+fn read_by(op: &str, bytes: &[u8]) -> bool {
+    let file = tempfile::NamedTempFile::with_suffix(".json").unwrap();
     std::fs::write(file.path(), bytes).unwrap();
     let mut document = seeds::document();
-    let is_taken = step(&mut document, json!({"op": "import_weights", "file": file.path()}));
+    let is_taken = step(&mut document, json!({"op": op, "file": file.path()}));
     if is_taken {
         assert_export_opens(&document);
     }

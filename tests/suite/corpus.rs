@@ -25,7 +25,7 @@ const HUMANS: [&str; 9] = [
 ];
 const ANIMALS: [&str; 4] = ["bird.glb", "dragon.glb", "fox.glb", "horse.glb"];
 
-fn characters(folder: &Path) -> Vec<PathBuf> {
+pub fn characters(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = entries.flat_map(|path| if path.is_dir() { characters(&path) } else { vec![path] });
     files

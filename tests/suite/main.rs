@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that they link once. Run them with `tests/run`.
 
+mod agreement;
 mod anatomy;
 mod bad_input;
 mod bind;
@@ -28,6 +29,7 @@ mod rebinding;
 mod relink;
 mod repair;
 mod review;
+mod rigging;
 mod selecting;
 mod support;
 mod symmetry;

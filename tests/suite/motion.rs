@@ -30,24 +30,24 @@ fn in_body(document: &Document, way: Vec3) -> Vec3 {
 }
 
 /// The long bones as they are posed: the left arm's, the left leg's, then the right side's.
-fn limbs(document: &Document) -> Vec<Vec3> {
+pub fn limbs(document: &Document) -> Vec<Vec3> {
     let of_side =
         |side| LONG_BONES.map(|(from, to)| in_body(document, at(document, to, side) - at(document, from, side)));
     [Some(Side::Left), Some(Side::Right)].map(of_side).concat()
 }
 
-fn degrees(a: Vec3, b: Vec3) -> f32 {
+pub fn degrees(a: Vec3, b: Vec3) -> f32 {
     a.cross(b).length().atan2(a.dot(b)).to_degrees()
 }
 
 /// Shows one of the file's clips at a share of its length.
-fn play(document: &mut Document, name: &str, share: f32) {
+pub fn play(document: &mut Document, name: &str, share: f32) {
     let clip = document.character().clips.iter().position(|clip| clip.name == name).unwrap();
     document.seek(Playhead::At(ClipId::File(clip), share * document.character().clips[clip].seconds));
 }
 
 /// Every vertex as it is shown, props included, in the file's order.
-fn vertices(document: &Document) -> Vec<Vec3> {
+pub fn vertices(document: &Document) -> Vec<Vec3> {
     let (surface, posed) = (&document.character().surface, document.posed());
     let parts = sinew::base::PartId::range(surface.parts.len());
     let of_part =
@@ -56,14 +56,14 @@ fn vertices(document: &Document) -> Vec<Vec3> {
 }
 
 /// The mean and the greatest distance between two sets of vertices, as shares of the first one's size.
-fn gaps(ours: &[Vec3], theirs: &[Vec3]) -> [f32; 2] {
+pub fn gaps(ours: &[Vec3], theirs: &[Vec3]) -> [f32; 2] {
     assert_eq!(ours.len(), theirs.len());
     let size = sinew::base::Bounds::of(ours.iter().copied()).diagonal();
     let gaps = || ours.iter().zip(theirs).map(|(a, b)| a.distance(*b) / size);
     [gaps().sum::<f32>() / ours.len() as f32, gaps().max_by(f32::total_cmp).unwrap()]
 }
 
-fn reopened(document: &Document) -> Document {
+pub fn reopened(document: &Document) -> Document {
     Document::from_bytes(document.snapshot().to_glb().unwrap()).unwrap()
 }
 

@@ -4,6 +4,7 @@ mod motion;
 mod notes;
 mod planting;
 mod rates;
+mod report;
 
 use serde_json::{Value, json};
 use sinew::anatomy::{Role, Side};

@@ -23,7 +23,7 @@ const SCRIPT: &str = r#"{"version": 1, "steps": [
 "#;
 
 /// The same text, saved in other ways.
-fn savings(text: &str) -> Vec<Vec<u8>> {
+pub fn savings(text: &str) -> Vec<Vec<u8>> {
     let (marked, windows) = (format!("\u{feff}{text}"), text.replace('\n', "\r\n"));
     let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
     vec![

@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8], path: Option<&Path>) -> Result<Document> {
     let origin = way.map(|way| way.canonicalize().unwrap_or(way));
     let subject =
         source.and_then(|source| Subject::new(Arc::new(source), manifest.source.name.clone(), origin, parted));
-    let mut document = Document::new(subject.at(|| &manifest.source.name)?);
+    let mut document = Document::new(Arc::new(subject.at(|| &manifest.source.name)?));
     let subject = document.state.subject.clone();
     let character = &subject.character;
     let joints = Joints::new(&manifest.joints, character)?;

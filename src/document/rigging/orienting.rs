@@ -56,16 +56,16 @@ impl Subject {
             fitted.map_or(self.anatomy.orientation, |fitted| fitted.orientation)
         })
     }
+
+    /// For a bare mesh the first call fits a humanoid, which can take a few seconds.
+    pub fn bearing(&self) -> Bearing {
+        let orientation = self.orientation();
+        let size = self.bounds_facing(&orientation).extent();
+        Bearing { orientation, size, units: Units::likely(size.max_element()) }
+    }
 }
 
 impl Document {
-    /// For a bare mesh the first call fits a humanoid, which can take a few seconds.
-    pub fn bearing(&self) -> Bearing {
-        let orientation = self.subject().orientation();
-        let size = self.subject().bounds_facing(&orientation).extent();
-        Bearing { orientation, size, units: Units::likely(size.max_element()) }
-    }
-
     pub(in crate::document) fn orient(&mut self, command: &Orient) -> Result<Report> {
         let subject = self.subject().clone();
         let found = if command.up.and(command.front).is_some() { Orientation::GLTF } else { subject.orientation() };

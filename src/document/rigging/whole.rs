@@ -10,19 +10,21 @@ use crate::base::names::counted;
 use crate::base::{Bounds, Context, Error, Result};
 use crate::bind::{self, Request};
 use crate::document::command::{Rig, TakeSkeleton};
-use crate::document::{Document, Report, Subject, is_weights_name};
+use crate::document::{Document, Report, Snapshot, Subject, is_weights_name};
 use crate::gltf::{Export, Revision};
 use crate::rig::edit::Bone;
 use crate::rig::fit::fit;
 use crate::rig::profile::{self, Up};
 use crate::weights::MAX_LIMIT;
 
-impl Document {
+impl Snapshot {
     /// Writes the skeleton as a profile.
     pub fn save_profile(&self, path: &Path, up: Up) -> Result<()> {
-        profile::write(self.bones(), up, path)
+        profile::write(self.state.subject.bones(), up, path)
     }
+}
 
+impl Document {
     pub(in crate::document) fn rig(&mut self, command: &Rig) -> Result<Report> {
         self.check_replaceable()?;
         let (subject, progress) = (self.subject().clone(), self.progress.clone());

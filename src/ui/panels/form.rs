@@ -37,6 +37,7 @@ pub fn form(context: &Context, area: Rect, editor: &mut Editor, progress: Option
                 });
                 let room = (context.content_rect().bottom() - area.top() - 190.0).max(50.0);
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    form.preface.iter().for_each(|preface| drop(ui.weak(preface)));
                     settings(ui, editor, &mut form.command);
                 });
                 match progress.filter(|&done| done > 0.0) {
@@ -76,8 +77,13 @@ fn selects(command: &Command) -> bool {
 }
 
 fn scope(editor: &Editor, command: &Command) -> RichText {
+    use Command::*;
+    let is_whole = matches!(
+        command,
+        Relink(_) | Follow(_) | Fix(_) | Orient(_) | Rig(_) | Repose(_) | AddTwist(_) | AddHelper(_) | Retarget(_)
+    );
     let words = match editor.document.selection() {
-        _ if selects(command) || matches!(command, Command::Relink(_) | Command::Follow(_) | Command::Fix(_)) => "",
+        _ if selects(command) || is_whole => "",
         Some(_) => "the selection",
         None => "all that is shown",
     };

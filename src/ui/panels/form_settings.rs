@@ -46,6 +46,10 @@ pub fn settings(ui: &mut Ui, editor: &Editor, command: &mut Command) {
             form.blend(&mut flood.mode, &mut flood.weight);
             form.share("Strength", &mut flood.strength, "How far it goes");
         }
+        Command::Orient(orient) => form.orient(orient),
+        Command::Repose(repose) => form.repose(repose),
+        Command::AddTwist(twist) => form.twist(twist),
+        Command::AddHelper(helper) => form.helper(helper),
         Command::Bind(bind) => form.bind(bind),
         Command::Transfer(transfer) => form.transfer(transfer),
         Command::Follow(follow) => form.follow(follow),
@@ -159,7 +163,7 @@ impl Controls<'_> {
         wide_number(self.ui, label, value, range.start() * size..=range.end() * size, decimals).on_hover_text(meaning);
     }
 
-    fn joint(&mut self, label: &str, name: &mut String) {
+    pub(super) fn joint(&mut self, label: &str, name: &mut String) {
         let current = self.editor.document.character().skeleton.find_joint(name).ok();
         if let Some(Some(chosen)) = joint_choice(self.ui, self.editor, label, None, "Choose a bone", current) {
             *name = chosen;

@@ -3,6 +3,7 @@
 use egui::{Align, Button, Layout, MenuBar, Ui};
 use egui_phosphor::regular::CHECK;
 use sinew::anatomy::Side;
+use sinew::rig::profile::Up;
 
 use crate::ui::action::Action;
 use crate::ui::form::FormKind;
@@ -10,7 +11,7 @@ use crate::ui::settings::Tool;
 use crate::ui::{Verb, Workspace, theme};
 
 /// Each menu's items, in groups.
-const MENUS: [(&str, &[&[Verb]]); 9] = [
+const MENUS: [(&str, &[&[Verb]]); 10] = [
     (
         "File",
         &[
@@ -69,6 +70,16 @@ const MENUS: [(&str, &[&[Verb]]); 9] = [
     ("Layer", &[&[Verb::AddLayer, Verb::DuplicateLayer, Verb::MergeDown, Verb::DeleteLayer], &[Verb::TogglePaintMask]]),
     (
         "Rig",
+        &[
+            &[Verb::Orient, Verb::FitHumanoid, Verb::Use(Tool::Skeleton)],
+            &[Verb::TakeSkeleton, Verb::SaveProfile(Up::Y), Verb::SaveProfile(Up::Z)],
+            &[Verb::Start(FormKind::Twist), Verb::Start(FormKind::Helper)],
+            &[Verb::Start(FormKind::Repose), Verb::TakePoseAsRest],
+            &[Verb::Retarget],
+        ],
+    ),
+    (
+        "Pose",
         &[
             &[Verb::Use(Tool::Pose), Verb::ResetPose],
             &[

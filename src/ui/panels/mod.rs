@@ -1,6 +1,7 @@
 //! The panels around the viewport, one to a file.
 
 mod binding_settings;
+mod bone_fields;
 mod form;
 mod form_settings;
 mod joint_details;
@@ -13,7 +14,9 @@ mod options;
 mod parts;
 mod poses;
 mod recovery_offer;
+mod retargeting;
 mod review;
+mod rigging_settings;
 mod side;
 mod start;
 mod statistics;

@@ -1,8 +1,7 @@
-//! What waits for the user's word at the foot of the viewport: a changed source file, unsure points, and
-//! errors that went out with an export.
+//! What waits for the user's word at the foot of the viewport.
 
 use egui::{Align2, Area, Button, Context, Frame, Id, Rect, Ui, vec2};
-use sinew::base::names::counted;
+use sinew::base::names::{counted, some_of};
 use sinew::document::Command;
 use sinew::review::Severity;
 
@@ -10,57 +9,75 @@ use crate::ui::action::Action;
 use crate::ui::comparison::Shown;
 use crate::ui::editor::Editor;
 use crate::ui::files::Purpose;
-use crate::ui::theme;
+use crate::ui::settings::{Settings, Tool};
+use crate::ui::{Verb, theme};
 
-pub fn offers(context: &Context, area: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
-    let changed = editor.source_watch.changed.clone().filter(|_| editor.form.is_none());
-    let has_unsure = editor.document.unsure().is_some() && editor.form.is_none();
-    let checks = &editor.review.checks;
-    let errors = checks.is_current(&editor.document).then(|| checks.open(Severity::Error));
-    editor.review.has_exported &= errors != Some(0);
-    let errors = errors.filter(|_| editor.review.has_exported);
-    if changed.is_none() && !has_unsure && errors.is_none() {
+pub fn offers(context: &Context, area: Rect, editor: &mut Editor, settings: &Settings, actions: &mut Vec<Action>) {
+    if editor.form.is_some() || editor.retargeting.is_some() || settings.tool == Tool::Skeleton {
         return;
     }
-    Area::new(Id::new("offers"))
-        .pivot(Align2::RIGHT_BOTTOM)
-        .fixed_pos(area.right_bottom() - vec2(10.0, if editor.comparison.shown == Shown::After { 10.0 } else { 44.0 }))
-        .show(context, |ui| {
-            if let Some(path) = changed {
-                let text = format!("{} has changed on disk.", path.file_name().unwrap_or_default().display());
-                let choices = [
-                    ("Relink", "Move all the work onto the changed character"),
-                    ("Not now", "File > Relink does it later"),
-                ];
-                if let Some(relinks) = offer(ui, &text, choices) {
-                    editor.source_watch.changed = None;
-                    actions.extend(relinks.then_some(Action::Chose(Purpose::Relink, path)));
-                }
-            }
-            if let Some(errors) = errors {
-                let text = format!("Exported with {}.", counted(errors, "open error"));
-                if let Some(shows) =
-                    offer(ui, &text, [("Review", "Go to the worst"), ("Dismiss", "Leave them for now")])
-                {
-                    editor.review.has_exported = false;
-                    actions.extend(editor.open_items().next().filter(|_| shows).map(Action::Show));
-                }
-            }
-            if has_unsure {
-                let answer = offer(
-                    ui,
-                    "The hatched points were guessed.",
-                    [("Select them", "Select the unsure points"), ("Dismiss", "Take the hatching away")],
-                );
-                actions.extend(answer.map(|selects| {
-                    Action::Apply(if selects { Command::SelectUnsure {} } else { Command::ClearUnsure {} })
-                }));
-            }
-        });
+    let lift = if editor.comparison.shown == Shown::After && area.width() > 760.0 { 10.0 } else { 44.0 };
+    let corner =
+        Area::new(Id::new("offers")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(area.right_bottom() - vec2(10.0, lift));
+    corner.show(context, |ui| {
+        for offer in [changed_source, bare_mesh, doubtful_joints, exported_errors, unsure_points] {
+            actions.extend(offer(ui, editor));
+        }
+    });
 }
 
-/// Gives whether the first or the second button was clicked.
-fn offer(ui: &mut Ui, text: &str, [yes, no]: [(&str, &str); 2]) -> Option<bool> {
+fn changed_source(ui: &mut Ui, editor: &mut Editor) -> Option<Action> {
+    let path = editor.source_watch.changed.as_ref()?;
+    let text = format!("{} has changed on disk.", path.file_name().unwrap_or_default().display());
+    let choices =
+        [("Relink", "Move all the work onto the changed character"), ("Not now", "File > Relink does it later")];
+    let relinks = offer(ui, &text, &choices)? == 0;
+    editor.source_watch.changed.take().filter(|_| relinks).map(|path| Action::Chose(Purpose::Relink, path))
+}
+
+fn bare_mesh(ui: &mut Ui, editor: &mut Editor) -> Option<Action> {
+    (editor.rigging.offers_skeleton && !editor.document.character().has_skin()).then_some(())?;
+    let choices = [
+        ("Fit a humanoid", "Find the joints from the shape, and bind them"),
+        ("Build one", "Open the skeleton editor"),
+        ("Transfer…", "Take another character's skeleton and weights"),
+        ("Dismiss", "The Rig menu does it later"),
+    ];
+    let chosen = offer(ui, "This mesh has no skeleton.", &choices)?;
+    let verb = [Verb::FitHumanoid, Verb::Use(Tool::Skeleton), Verb::TransferFromFile].get(chosen).copied();
+    editor.rigging.offers_skeleton = verb.is_some();
+    verb.map(Action::Do)
+}
+
+fn doubtful_joints(ui: &mut Ui, editor: &mut Editor) -> Option<Action> {
+    let rigging = &mut editor.rigging;
+    (rigging.tells_of_doubts && !rigging.doubtful.is_empty() && editor.document.character().has_skin()).then_some(())?;
+    let text = format!("The fit is unsure of {}.", some_of(rigging.doubtful.iter().map(String::as_str)));
+    let edits = offer(ui, &text, &[("Look", "Open the skeleton editor"), ("Dismiss", "Leave them as they are")])? == 0;
+    rigging.tells_of_doubts = false;
+    edits.then_some(Action::Do(Verb::Use(Tool::Skeleton)))
+}
+
+fn exported_errors(ui: &mut Ui, editor: &mut Editor) -> Option<Action> {
+    let checks = &editor.review.checks;
+    let errors = checks.is_current(&editor.document).then(|| checks.open(Severity::Error))?;
+    editor.review.has_exported &= errors > 0;
+    editor.review.has_exported.then_some(())?;
+    let text = format!("Exported with {}.", counted(errors, "open error"));
+    let shows = offer(ui, &text, &[("Review", "Go to the worst"), ("Dismiss", "Leave them for now")])? == 0;
+    editor.review.has_exported = false;
+    editor.open_items().next().filter(|_| shows).map(Action::Show)
+}
+
+fn unsure_points(ui: &mut Ui, editor: &mut Editor) -> Option<Action> {
+    editor.document.unsure()?;
+    let choices = [("Select them", "Select the unsure points"), ("Dismiss", "Take the hatching away")];
+    let selects = offer(ui, "The hatched points were guessed.", &choices)? == 0;
+    Some(Action::Apply(if selects { Command::SelectUnsure {} } else { Command::ClearUnsure {} }))
+}
+
+/// Gives which button was clicked. Each choice is a label and what it means.
+fn offer(ui: &mut Ui, text: &str, choices: &[(&str, &str)]) -> Option<usize> {
     let card = Frame::new()
         .fill(theme::PANEL)
         .stroke((1.0, theme::HOVERED))
@@ -68,10 +85,10 @@ fn offer(ui: &mut Ui, text: &str, [yes, no]: [(&str, &str); 2]) -> Option<bool> 
         .inner_margin(egui::Margin::symmetric(10, 6));
     let row = |ui: &mut Ui| {
         ui.label(text);
-        let clicks =
-            [ui.add(Button::new(yes.0).selected(true)).on_hover_text(yes.1), ui.button(no.0).on_hover_text(no.1)]
-                .map(|button| button.clicked());
-        clicks.contains(&true).then_some(clicks[0])
+        let button = |(place, &(label, meaning)): (usize, &(&str, &str))| {
+            ui.add(Button::new(label).selected(place == 0)).on_hover_text(meaning).clicked().then_some(place)
+        };
+        choices.iter().enumerate().filter_map(button).min()
     };
     card.show(ui, |ui| ui.horizontal(row).inner).inner
 }

@@ -10,6 +10,7 @@ use sinew::weights::MAX_LIMIT;
 
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
+use crate::ui::form::FormKind;
 use crate::ui::settings::{SelectShape, Settings, Tool};
 use crate::ui::verbs::{Setting, Verb};
 use crate::ui::widgets::{Tip, choice, divider, number, segments, switch};
@@ -54,6 +55,8 @@ const EXTENTS: [(Extent, &str, &str); 5] = [
 pub fn options(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         match settings.tool {
+            _ if editor.retargeting.is_some() => return drop(ui.weak("Check that the two poses agree, then bake")),
+            Tool::Skeleton => return skeleton(ui, editor, settings, actions),
             Tool::Draw => {
                 blend(ui, settings);
                 brush(ui, settings);
@@ -125,6 +128,23 @@ fn pose(ui: &mut Ui, settings: &mut Settings, actions: &mut Vec<Action>) {
         (Verb::ResetPose, Verb::ResetPose.label()),
     ];
     verb_buttons(ui, &buttons, actions);
+}
+
+fn skeleton(ui: &mut Ui, editor: &Editor, settings: &mut Settings, actions: &mut Vec<Action>) {
+    settings.mirrors_joints ^=
+        switch(ui, "Mirror X", settings.mirrors_joints).tip("Edit the twin bone on the other side too", None).clicked();
+    settings.snaps_joints ^= switch(ui, "Snap", settings.snaps_joints)
+        .tip("A joint that is dragged or added goes to the middle of the limb", None)
+        .clicked();
+    divider(ui);
+    ui.add_enabled_ui(editor.active.is_some(), |ui| {
+        verb_buttons(ui, &[(Verb::CentreJoint, "Centre"), (Verb::RemoveJoint, "Remove")], actions)
+    });
+    divider(ui);
+    verb_buttons(ui, &[(Verb::FitHumanoid, "Fit a humanoid"), (Verb::TakeSkeleton, "From a file…")], actions);
+    ui.add_enabled_ui(editor.active.is_some(), |ui| {
+        verb_buttons(ui, &[(Verb::Start(FormKind::Bind), "Bind…")], actions)
+    });
 }
 
 fn blend(ui: &mut Ui, settings: &mut Settings) {

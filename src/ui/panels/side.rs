@@ -6,10 +6,10 @@ use egui::{Button, Frame, Margin, Panel, Ui};
 use sinew::base::JointId;
 use sinew::review::Severity;
 
-use super::{joint_details, joint_tree, layers, parts, poses, review, statistics};
+use super::{bone_fields, joint_details, joint_tree, layers, parts, poses, retargeting, review, statistics};
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
-use crate::ui::settings::Settings;
+use crate::ui::settings::{Settings, Tool};
 use crate::ui::theme;
 
 pub const ROW_HEIGHT: f32 = 22.0;
@@ -45,6 +45,10 @@ pub struct SidePanel {
 }
 
 impl SidePanel {
+    pub fn show_bones(&mut self) {
+        self.tab = Tab::Bones;
+    }
+
     pub fn show_review(&mut self) {
         self.tab = Tab::Review;
     }
@@ -60,6 +64,15 @@ const TABS: [(Tab, &str, &str); 6] = [
 ];
 
 pub fn side(ui: &mut Ui, editor: &mut Editor, settings: &Settings, actions: &mut Vec<Action>) {
+    if let Some(open) = &mut editor.retargeting {
+        return retargeting::retargeting(ui, open, editor.document.subject(), actions);
+    }
+    if settings.tool == Tool::Skeleton {
+        if let Some(joint) = editor.active {
+            footer("bone fields").show_inside(ui, |ui| bone_fields::fields(ui, editor, settings, joint, actions));
+        }
+        return joint_tree::tree(ui, editor, actions);
+    }
     let is_tall = ui.available_height() > 380.0;
     if is_tall {
         editor.side.tab = if editor.side.tab == Tab::Layers { Tab::Bones } else { editor.side.tab };

@@ -17,6 +17,7 @@ pub fn status(ui: &mut Ui, editor: &Editor, settings: &Settings, notice: &Option
         (_, Some(notice)) if editor.pointer.is_idle() => {
             (notice.text.as_str(), if notice.is_warning { theme::ACCENT } else { theme::TEXT })
         }
+        _ if editor.retargeting.is_some() => ("Drag to orbit · Enter bakes · Esc cancels", theme::MUTED),
         _ if editor.form.is_some() => ("Enter applies · Esc cancels · Space plays", theme::MUTED),
         _ => (editor.pointer.hint(settings), theme::MUTED),
     };

@@ -8,7 +8,7 @@ use crate::ui::action::Action;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::widgets::{Tip, icon_button};
 
-const TOOLS: [(Tool, &str, &str); 9] = [
+const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Draw, icon::PAINT_BRUSH, "Draw: paint the active bone's weight"),
     (Tool::Blur, icon::DROP, "Blur: soften the weights of all unlocked bones"),
     (Tool::Sharpen, icon::TRIANGLE, "Sharpen: narrow a blend toward its middle"),
@@ -17,6 +17,7 @@ const TOOLS: [(Tool, &str, &str); 9] = [
     (Tool::Select, icon::SELECTION, "Select: limit every tool to some points"),
     (Tool::Sample, icon::EYEDROPPER, "Sample weight: take the brush weight from the skin"),
     (Tool::Pose, icon::BONE, "Pose: pick a bone, and rotate or move it"),
+    (Tool::Skeleton, icon::PERSON_SIMPLE, "Skeleton: add, move and remove bones, from the front and the side"),
     (Tool::Note, icon::PUSH_PIN, "Note: pin a remark to a place and a frame"),
 ];
 

@@ -20,11 +20,21 @@ fn write_changed(path: &Path, change: impl FnOnce(&mut Value)) {
     std::fs::write(path, assemble(json.to_string().as_bytes(), &bytes[end + 8..])).unwrap();
 }
 
-fn opened(path: &Path) -> Window {
+pub fn opened(path: &Path) -> Window {
     let mut window = Window::new();
     window.workspace().show(Document::open(path).unwrap(), Stamp::of(path), None);
     window.settle();
     window
+}
+
+/// With the sample's mesh, and no skeleton.
+pub fn bare(folder: &Path) -> Window {
+    write_changed(&folder.join("bare.glb"), |json| {
+        json["nodes"] = serde_json::json!([{"mesh": 0}]);
+        json["scenes"][0]["nodes"] = serde_json::json!([0]);
+        json.as_object_mut().unwrap().retain(|key, _| key != "skins" && key != "animations");
+    });
+    opened(&folder.join("bare.glb"))
 }
 
 #[test]
@@ -43,12 +53,7 @@ fn a_bind_can_be_cancelled_while_it_runs_and_applied_when_it_is_done() {
 fn a_bare_mesh_takes_a_skeleton_and_undo_leaves_no_stale_joint() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("hero.glb"), sample_glb()).unwrap();
-    write_changed(&folder.path().join("bare.glb"), |json| {
-        json["nodes"] = serde_json::json!([{"mesh": 0}]);
-        json["scenes"][0]["nodes"] = serde_json::json!([0]);
-        json.as_object_mut().unwrap().retain(|key, _| key != "skins" && key != "animations");
-    });
-    let mut window = opened(&folder.path().join("bare.glb"));
+    let mut window = bare(folder.path());
     window.open_tool("Transfer from a file…");
     window.enter(folder.path().join("hero.glb").to_str().unwrap());
     window.finish_jobs();

@@ -7,6 +7,7 @@ mod panels;
 mod pointer;
 mod projects;
 mod review;
+mod rigging;
 mod toolbox;
 
 use std::sync::OnceLock;
@@ -84,11 +85,16 @@ impl Window {
     fn finish_jobs(&mut self) {
         // A tool's job starts only with the next frame.
         self.settle();
-        while self.workspace().jobs.busy_with().is_some() {
+        while self.workspace().jobs.busy_with().is_some() || self.has_command_running() {
             std::thread::yield_now();
             self.0.step();
         }
         self.settle();
+    }
+
+    fn has_command_running(&self) -> bool {
+        let form = self.0.state().workspace.editor.as_ref().and_then(|editor| editor.form.as_ref());
+        form.is_some_and(|form| form.is_accepted)
     }
 
     fn click(&mut self, label: &str) {

@@ -127,3 +127,13 @@ fn earlier_weights_show_by_a_flip_or_beside_the_present_ones() {
     type_path(&mut window, &folder.path().join("other.glb"));
     assert!(sinew::review::Difference::between(&window.picture().compared, &now).amounts.is_zero());
 }
+
+#[test]
+fn the_report_holds_the_findings_and_what_changed_since_the_original() {
+    let (folder, (mut window, id)) = (tempfile::tempdir().unwrap(), with_stray());
+    window.click("Review");
+    window.click("Report…");
+    type_path(&mut window, &folder.path().join("handoff"));
+    let html = std::fs::read_to_string(folder.path().join("handoff.html")).unwrap();
+    assert!(html.contains(&id) && html.contains("Since the original") && window.says("failed, 1 error"));
+}

@@ -9,7 +9,7 @@ use crate::ui::editor::Editor;
 use crate::ui::theme;
 
 /// How far from a bone a click still picks it.
-const PICK_RADIUS: f32 = 10.0;
+pub const PICK_RADIUS: f32 = 10.0;
 
 fn on_screen<'a>(editor: &'a Editor, camera: &'a Camera) -> impl Iterator<Item = (JointId, [Pos2; 2])> + 'a {
     editor.document.character().skeleton.joint_ids().filter_map(|joint| {
@@ -18,10 +18,14 @@ fn on_screen<'a>(editor: &'a Editor, camera: &'a Camera) -> impl Iterator<Item =
     })
 }
 
-pub fn at(editor: &Editor, camera: &Camera, spot: Pos2) -> Option<JointId> {
+/// It stops short of the tail, which leaves a joint to the bone that starts there.
+pub fn gap(spot: Pos2, [head, tail]: [Pos2; 2]) -> f32 {
     let flat = |spot: Pos2| glam::Vec3::new(spot.x, spot.y, 0.0);
-    // Stopping short of the tail leaves a joint to the bone that starts there.
-    let gap = |[head, tail]: [Pos2; 2]| distance_to_segment(flat(spot), flat(head), flat(head.lerp(tail, 0.9)));
+    distance_to_segment(flat(spot), flat(head), flat(head.lerp(tail, 0.9)))
+}
+
+pub fn at(editor: &Editor, camera: &Camera, spot: Pos2) -> Option<JointId> {
+    let gap = |bone| gap(spot, bone);
     let near = on_screen(editor, camera).filter(|&(_, bone)| gap(bone) < PICK_RADIUS);
     let cost = |&(joint, bone): &(JointId, [Pos2; 2])| {
         let is_idle = !editor.document.rules().deform[joint.index()];
@@ -48,7 +52,7 @@ pub fn draw(painter: &Painter, editor: &Editor, camera: &Camera, offered: Option
     }
 }
 
-fn draw_bone(painter: &Painter, [head, tail]: [Pos2; 2], colour: Color32, fill: f32) {
+pub fn draw_bone(painter: &Painter, [head, tail]: [Pos2; 2], colour: Color32, fill: f32) {
     let length = head.distance(tail);
     let half_width = (length * 0.06).clamp(0.8, 5.0);
     if length > 2.0 {

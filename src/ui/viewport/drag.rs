@@ -9,8 +9,9 @@ use super::brush::{Adjustment, Stroke};
 use super::gradient::GradientDrag;
 use super::rotate::Rotation;
 use super::select::Outline;
+use super::skeleton::JointDrag;
 use super::translate::Translation;
-use super::{bones, brush, gizmo, pins};
+use super::{bones, brush, gizmo, panes, pins};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
 use crate::ui::review::Item;
@@ -32,6 +33,7 @@ pub enum Drag {
     Gradient(GradientDrag),
     Outline(Outline),
     Gizmo,
+    Joint(JointDrag),
     Sample,
     /// A note goes where the button comes up.
     Pin,
@@ -50,7 +52,7 @@ pub enum Navigation {
 
 fn parts(workspace: &mut Workspace) -> Option<(&mut Editor, &mut Settings, Camera)> {
     let editor = workspace.editor.as_mut()?;
-    let camera = editor.rig.camera(editor.pointer.area?);
+    let camera = panes::pointer_camera(editor, &workspace.settings)?;
     Some((editor, &mut workspace.settings, camera))
 }
 
@@ -68,6 +70,7 @@ pub fn offered_joint(editor: &Editor, settings: &Settings, camera: &Camera) -> O
         row::strongest(&posed.weights_at(&posed.pick(&camera.ray(pointer.spot))?))
     };
     match settings.tool {
+        Tool::Skeleton => None,
         _ if pointer.modifiers.alt => strongest(),
         // Ctrl-click deselects, and bones lie in front of most points.
         Tool::Select if !settings.is_brush() => None,
@@ -84,6 +87,9 @@ pub fn pressed(workspace: &mut Workspace, button: PointerButton, modifiers: Modi
         (Some(Drag::Rotate(_) | Drag::Translate(_) | Drag::Adjust(_)), PointerButton::Primary) => finish(workspace),
         (Some(Drag::Navigate(..)), _) => {}
         (Some(_), PointerButton::Secondary) => cancel(workspace),
+        (None, _) if editor.retargeting.is_some() => {
+            editor.pointer.drag = editor.pointer.is_over.then_some(Drag::Navigate(Navigation::Orbit, button))
+        }
         // The pane of earlier weights only turns the view.
         (None, PointerButton::Primary) if !camera.area.contains(editor.pointer.spot) && !modifiers.alt => {}
         (None, PointerButton::Primary) if editor.pointer.is_over => {
@@ -116,7 +122,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
     match workspace.settings.tool {
         _ if modifiers.alt => {}
         Tool::Select if workspace.settings.is_brush() => workspace.suspend_form(),
-        Tool::Select | Tool::Pose | Tool::Sample | Tool::Note => {}
+        Tool::Select | Tool::Pose | Tool::Sample | Tool::Note | Tool::Skeleton => {}
         Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase => {
             workspace.keep_form();
             // A stray click must not throw away a long bind.
@@ -129,6 +135,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
     let drag = match settings.tool {
         _ if modifiers.alt => Ok(Some(Drag::Navigate(Navigation::Orbit, PointerButton::Primary))),
         Tool::Pose => Ok(None),
+        Tool::Skeleton => Ok(JointDrag::begin(editor, &camera, start, modifiers).map(Drag::Joint)),
         Tool::Note => Ok(Some(Drag::Pin)),
         Tool::Sample => Ok(Some(Drag::Sample)),
         Tool::Gradient if !modifiers.shift => {
@@ -163,8 +170,8 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
     let Some((editor, settings, camera)) = parts(workspace).filter(|_| step != egui::Vec2::ZERO) else { return };
     let mut drag = editor.pointer.drag.take();
     match &mut drag {
-        Some(Drag::Navigate(Navigation::Orbit, _)) => editor.rig.orbit(step),
-        Some(Drag::Navigate(Navigation::Pan, _)) => editor.rig.pan(step, camera.area),
+        Some(Drag::Navigate(Navigation::Orbit, _)) if settings.tool != Tool::Skeleton => editor.rig.orbit(step),
+        Some(Drag::Navigate(Navigation::Orbit | Navigation::Pan, _)) => editor.rig.pan(step, &camera),
         Some(Drag::Navigate(Navigation::Zoom, _)) => editor.rig.zoom((-(step.x + step.y) * 0.005).exp(), None),
         Some(Drag::Stroke(stroke)) => stroke.extend(editor, settings, &camera, spot),
         Some(Drag::Gradient(gradient)) => gradient.end = spot,
@@ -173,7 +180,7 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
         Some(Drag::Gizmo) => gizmo::drag(editor, &camera),
         Some(Drag::Rotate(rotation)) => rotation.follow(editor, &camera, spot),
         Some(Drag::Adjust(adjustment)) => adjustment.follow(settings, spot),
-        Some(Drag::Undecided { .. } | Drag::Sample | Drag::Pin) | None => {}
+        Some(Drag::Undecided { .. } | Drag::Sample | Drag::Pin | Drag::Joint(_)) | None => {}
     }
     editor.pointer.drag = drag;
     if matches!(editor.pointer.drag, Some(Drag::Sample)) {
@@ -181,9 +188,12 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
     }
 }
 
-/// A gradient covers much of the mesh, so it is worked out once a frame and not once an event.
+/// A gradient and a snap go over much of the mesh, so they are worked out once a frame and not once an event.
 pub fn preview(workspace: &mut Workspace) {
     let Some((editor, settings, camera)) = parts(workspace) else { return };
+    if let Some(Drag::Joint(drag)) = &editor.pointer.drag {
+        editor.rigging.pending = drag.command(editor, settings, &camera);
+    }
     let (joint, target) = (editor.active_name(), brush::target(editor, settings));
     let Some(Drag::Gradient(gradient)) = &mut editor.pointer.drag else { return };
     let Some(command) = gradient.next_command(joint, target, settings, &camera) else { return };
@@ -235,6 +245,9 @@ pub fn finish(workspace: &mut Workspace) {
         (_, Some(Drag::Outline(outline))) => {
             outline.command(editor, &settings.select, &camera).iter().for_each(|command| workspace.apply(command))
         }
+        (_, Some(Drag::Joint(_))) => {
+            editor.rigging.pending.take().into_iter().for_each(|command| workspace.run(command))
+        }
         (_, Some(Drag::Pin)) => {
             let (posed, spot) = (editor.document.posed(), editor.pointer.spot);
             match (pins::at(editor, &camera, spot), posed.pick(&camera.ray(spot))) {
@@ -251,6 +264,7 @@ fn cancel(workspace: &mut Workspace) {
     let Some(editor) = &mut workspace.editor else { return };
     match (editor.pointer.is_editing(), editor.pointer.drag.take()) {
         (true, _) => editor.document.cancel_gesture(),
+        (_, Some(Drag::Joint(_))) => editor.rigging.pending = None,
         (_, Some(Drag::Adjust(adjustment))) => adjustment.cancel(&mut workspace.settings),
         _ => {}
     }

@@ -20,7 +20,7 @@ pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rec
         !is_covered && is_bare && area.is_some_and(|area| Rect::from_min_max(area.min, area.max - grip).contains(spot))
     };
     if let Some(editor) = &mut workspace.editor {
-        editor.pointer.area = area.map(|whole| super::before::live_area(editor, whole));
+        editor.pointer.area = area;
     }
     let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
     for event in &events {
@@ -65,7 +65,7 @@ fn take_key(
 ) {
     if let Some(editor) = &mut workspace.editor {
         if key == Key::T {
-            return editor.document.peek_at_bind_pose(pressed && modifiers.is_none());
+            return editor.pointer.peeks = pressed && modifiers.is_none();
         }
         if !editor.pointer.is_idle() && key != Key::Space {
             return if pressed && !repeat {
@@ -73,6 +73,9 @@ fn take_key(
             };
         }
         match (&mut editor.form, key) {
+            (_, Key::Enter | Key::Escape) if pressed && editor.retargeting.is_some() => {
+                return workspace.end_retargeting(key == Key::Enter);
+            }
             (Some(form), Key::Enter) if pressed => return form.is_accepted = true,
             (Some(_), Key::Escape) if pressed => return workspace.cancel_form(),
             _ => {}
@@ -96,7 +99,7 @@ fn take_other(workspace: &mut Workspace, event: &Event) {
         }
         Event::PointerGone => return editor.pointer.is_over = false,
         Event::WindowFocused(false) => {
-            editor.document.peek_at_bind_pose(false);
+            editor.pointer.peeks = false;
             return drag::finish(workspace);
         }
         Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
@@ -106,8 +109,9 @@ fn take_other(workspace: &mut Workspace, event: &Event) {
         Event::Zoom(factor) => factor.recip(),
         _ => return,
     };
-    if let Some(area) = editor.pointer.area.filter(|_| editor.pointer.is_over && editor.pointer.is_idle()) {
-        let (camera, spot) = (editor.rig.camera(area), editor.pointer.spot);
+    let is_free = editor.pointer.is_over && editor.pointer.is_idle() && editor.retargeting.is_none();
+    if let Some(camera) = super::panes::pointer_camera(editor, &workspace.settings).filter(|_| is_free) {
+        let (area, spot) = (camera.area, editor.pointer.spot);
         let hit = editor.document.posed().pick(&camera.ray(spot));
         let toward = hit.map_or_else(|| camera.unproject(spot, camera.focus), |hit| hit.position);
         editor.rig.zoom(zoom, area.contains(spot).then_some(toward));

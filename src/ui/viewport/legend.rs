@@ -34,7 +34,7 @@ pub fn draw(painter: &Painter, settings: &Settings) {
         }
         Shading::Difference => ramp(painter, start, &theme::DIFFERENCE_RAMP, ["the same", "all other bones"], false),
         Shading::Poke => swatches(painter, start, &theme::POKE_COLOURS, &["in the open", "should be covered"]),
-        Shading::AllJoints | Shading::Textured => return,
+        Shading::AllJoints | Shading::Textured | Shading::Plain => return,
     };
     painter.set(ground, scrim(Rect::from_x_y_ranges(start.x..=end, start.y - 7.0..=start.y + 7.0)));
 }

@@ -9,9 +9,12 @@ mod gradient;
 mod input;
 mod legend;
 mod overlay;
+mod panes;
 mod pins;
+mod retargeting;
 mod rotate;
 mod select;
+mod skeleton;
 mod translate;
 
 use egui::{Modifiers, Pos2, Rect, Ui};
@@ -44,6 +47,10 @@ pub struct Pointer {
     gizmo: gizmo::Rings,
     /// The viewport's place in the last frame.
     area: Option<Rect>,
+    /// Which of the skeleton editor's two views it works in.
+    pane: usize,
+    /// Whether the key that shows the bind pose is down.
+    peeks: bool,
 }
 
 impl Pointer {
@@ -66,6 +73,8 @@ impl Pointer {
             }
             (Some(Drag::Adjust(_)), _) => "Move sideways · Click confirms · Esc cancels",
             (Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo | Drag::Outline(_)), _) => "Esc cancels",
+            (Some(Drag::Joint(_)), _) => "Esc cancels",
+            (_, Tool::Skeleton) => "Drag a joint · Ctrl-drag draws a bone · Ctrl-click adds the next · Right drag pans",
             (_, Tool::Draw) => "Ctrl inverts · Shift blurs · Ctrl-click picks a bone · Space plays",
             (_, Tool::Blur) => "Drag to soften · Ctrl-click picks a bone · Space plays",
             (_, Tool::Gradient) => "Drag from full to none · Ctrl inverts · Ctrl-click picks a bone",
@@ -82,11 +91,21 @@ impl Pointer {
 
 pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
     let (Some(editor), settings) = (workspace.editor.as_mut(), &mut workspace.settings) else { return Vec::new() };
+    editor.document.peek_at_bind_pose(editor.pointer.peeks || settings.tool == Tool::Skeleton);
+    if editor.rig.shown != editor.rig.goal {
+        ui.ctx().request_repaint();
+    }
+    if editor.retargeting.is_some() {
+        return retargeting::show(ui, editor, whole);
+    }
+    if settings.tool == Tool::Skeleton {
+        return skeleton::show(ui, editor, settings, whole);
+    }
     // A stroke must be seen.
     if editor.pointer.is_editing() && editor.comparison.shown == Shown::Before {
         editor.comparison.shown = Shown::After;
     }
-    let area = before::live_area(editor, whole);
+    let area = panes::live_area(editor, whole);
     let camera = editor.rig.camera(area);
     let hit = (editor.pointer.is_over && area.contains(editor.pointer.spot))
         .then(|| editor.document.canvas_surface().pick(&camera.ray(editor.pointer.spot)))
@@ -122,23 +141,11 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
 
     let document = &editor.document;
     let now = Picture {
-        subject: document.subject().clone(),
-        weights: document.weights().clone(),
         compared: editor.comparison.weights(document.subject()).clone(),
         covered: editor.review.checks.covered().cloned(),
-        layer: document.layers().layers()[document.layers().active()].clone(),
         selection: document.selection().cloned(),
-        hidden: document.hidden().cloned(),
         unsure: document.unsure().cloned(),
-        limit: document.options().max_influences,
-        stance: document.stance().clone(),
-        parts: document.part_states().to_vec(),
         textures: editor.textures.clone(),
-        area: area * ui.pixels_per_point(),
-        pixels_per_point: ui.pixels_per_point(),
-        clip_from_scene: camera.clip_from_view() * camera.view_from_scene(),
-        scene_from_view: camera.rotation,
-        eye: camera.view().eye,
         scene_from_floor: floor(editor, &camera),
         active: offered.or(editor.active),
         twin: editor.mirrored_joint().filter(|_| offered.is_none()),
@@ -147,6 +154,7 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
         dual_quaternions: settings.dual_quaternions,
         wireframe: settings.wireframe,
         rings,
+        ..Picture::plain(document, &camera, ui.pixels_per_point())
     };
     before::pictures(&painter, editor, whole, now)
 }

@@ -16,13 +16,14 @@ use crate::ui::widgets::{Tip, choice, switch};
 
 pub const MARGIN: f32 = 14.0;
 
-const SHADINGS: [(Shading, &str, &str); 12] = [
+const SHADINGS: [(Shading, &str, &str); 13] = [
     (Shading::Heat, "Heat", "The active bone's weight, from blue to red"),
     (Shading::ColourBlind, "Colour-blind", "The active bone's weight, from dark blue to yellow"),
     (Shading::AllJoints, "All bones", "Every bone in its own colour"),
     (Shading::Influences, "Influences", "How many bones each point follows"),
     (Shading::Symmetry, "Symmetry", "Which points have a mirror twin"),
     (Shading::Textured, "Textured", "The file's own colours"),
+    (Shading::Plain, "Plain", "The form alone"),
     (Shading::Stretch, "Stretch", "Where the pose stretches the skin, in red, and squeezes it, in blue"),
     (
         Shading::Poke,
@@ -115,7 +116,7 @@ pub fn cursor(
     }
 }
 
-fn tag(painter: &Painter, spot: Pos2, text: &str) {
+pub fn tag(painter: &Painter, spot: Pos2, text: &str) {
     let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), theme::TEXT);
     let corner = spot + vec2(18.0, 14.0);
     painter.rect_filled(

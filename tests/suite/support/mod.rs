@@ -10,6 +10,7 @@ pub mod packing;
 mod patient;
 pub mod remake;
 pub mod scorer;
+pub mod specification;
 
 use std::path::{Path, PathBuf};
 use std::process::Output;

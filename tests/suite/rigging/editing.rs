@@ -1,0 +1,120 @@
+//! Editing joints.
+
+use sinew::document::{ClipId, Playhead};
+
+use super::*;
+use crate::support::figures::{assert_valid, blocks};
+use crate::support::weight_at;
+
+/// The sample, with its range of motion as a clip of its own.
+fn animated() -> Document {
+    let folder = tempfile::tempdir().unwrap();
+    sample().snapshot().export_with_range_of_motion(&folder.path().join("a.glb")).unwrap();
+    Document::open(&folder.path().join("a.glb")).unwrap()
+}
+
+#[test]
+fn no_edit_moves_the_surface_and_each_is_one_undo_step_and_valid() {
+    let before = animated().snapshot().to_glb().unwrap();
+    for step in [
+        json!({"op": "move_joint", "joint": "forearm.L", "head": [0.5, 1.2, 0.05], "mirror": true}),
+        json!({"op": "move_joint", "joint": "head", "tail": [0.1, 2, 0.1]}),
+        json!({"op": "set_roll", "joint": "upper_arm.R", "degrees": 70}),
+        json!({"op": "add_joint", "name": "wing", "parent": "chest", "tail": [0.4, 1.5, -0.3], "mirror": true}),
+        json!({"op": "remove_joint", "joint": "forearm.L", "mirror": true}),
+        json!({"op": "remove_joint", "joint": "hips"}),
+        json!({"op": "rename_joint", "joint": "hand.L", "name": "paw.L", "mirror": true}),
+        json!({"op": "reparent_joint", "joint": "hand.L", "parent": "hips"}),
+        json!({"op": "reparent_joint", "joint": "foot.R", "parent": null}),
+    ] {
+        let mut document = Document::from_bytes(before.clone()).unwrap();
+        let (surface, bones) = (vertices(&document), document.bones().to_vec());
+        run(&mut document, json!([step]));
+        assert!(document.bones() != bones && gaps(&surface, &vertices(&reopened(&document)))[1] < 1e-6, "{step}");
+        assert_valid(document.weights(), document.character().surface.point_ids(), 4);
+        assert_as_valid(&before, &document.snapshot().to_glb().unwrap());
+        run(&mut document, json!([{"op": "undo"}]));
+        assert!(document.snapshot().to_glb().unwrap() == before, "{step}");
+    }
+}
+
+#[test]
+fn a_new_roll_or_name_leaves_the_clips_as_they_looked() {
+    let (mut plain, mut edited) = (animated(), animated());
+    let roll = json!({"op": "set_roll", "joint": "upper_arm.L", "degrees": 100, "mirror": true});
+    run(&mut edited, json!([roll, {"op": "rename_joint", "joint": "shin.L", "name": "calf.L", "mirror": true}]));
+    let mut edited = reopened(&edited);
+    assert!((bone(&edited, "upper_arm.L").roll.to_degrees() - 100.0).abs() < 0.01);
+    assert_eq!(bone(&edited, "calf.R").head, bone(&plain, "shin.R").head);
+    for time in (0..50).map(|step| step as f32 * 1.03) {
+        [&mut plain, &mut edited].into_iter().for_each(|document| document.seek(Playhead::At(ClipId::File(0), time)));
+        assert!(gaps(&vertices(&plain), &vertices(&edited))[1] < 1e-5, "at {time}");
+    }
+}
+
+#[test]
+fn a_moved_joint_takes_its_twin_and_its_parents_tail_and_can_snap_to_the_middle() {
+    let mut document = sample();
+    let elbow = bone(&document, "forearm.L").head;
+    let aside = elbow + Vec3::new(0.0, 0.0, 0.025);
+    run(&mut document, json!([{"op": "move_joint", "joint": "forearm.L", "head": aside, "mirror": true}]));
+    assert!(bone(&document, "upper_arm.L").tail.distance(aside) < 1e-5);
+    assert!(bone(&document, "forearm.R").head.distance(aside.with_x(-aside.x)) < 1e-4);
+    run(&mut document, json!([{"op": "move_joint", "joint": "forearm.L", "snap": true}]));
+    assert!(bone(&document, "forearm.L").head.distance(elbow) < 0.012);
+    assert!(bone(&document, "forearm.R").head.distance(aside.with_x(-aside.x)) < 1e-4);
+}
+
+#[test]
+fn layers_outlast_an_edit_and_a_removed_joint_leaves_its_weight_to_its_parent() {
+    let mut document = sample();
+    let place = bone(&document, "shin.L").head;
+    let dab = json!({"op": "draw", "joint": "hand.L", "radius": 0.2, "falloff": "constant", "footprint": "sphere", "points": [place]});
+    run(&mut document, json!([{"op": "add_layer", "name": "odd"}, dab, {"op": "remove_joint", "joint": "hand.L"}]));
+    assert_eq!(weight_at(&document, place, "forearm.L"), 1.0);
+    run(&mut document, json!([{"op": "set_layer", "name": "odd", "visible": false}]));
+    assert_eq!(weight_at(&document, place, "forearm.L"), 0.0);
+}
+
+#[test]
+fn a_creature_is_rigged_joint_by_joint_and_bound() {
+    let skin = blocks(0.1, &[([-1, -1, -8], [1, 1, 8]), ([-8, -1, 2], [8, 1, 4])]);
+    let mut document = bare(&skin).open();
+    let steps = json!([
+        {"op": "add_joint", "name": "body", "head": [0, 0, 0], "tail": [0, 0, 0.8]},
+        {"op": "add_joint", "name": "tail", "parent": "body", "head": [0.05, 0.04, -0.2], "tail": [0, 0.05, -0.7], "snap": true},
+        {"op": "add_joint", "name": "wing", "parent": "body", "head": [0.2, 0, 0.3], "tail": [0.8, 0, 0.3], "mirror": true},
+        {"op": "bind", "joints": "all"},
+    ]);
+    run(&mut document, steps);
+    assert!(bone(&document, "tail").head.truncate().length() < 0.01);
+    for (place, name) in [([0.8, 0.1, 0.3], "wing.L"), ([-0.8, 0.1, 0.3], "wing.R"), ([0.0, 0.1, -0.8], "tail")] {
+        assert!(weight_at(&reopened(&document), place, name) > 0.95, "{name}");
+    }
+    assert_as_valid(&bare(&skin).glb(), &document.snapshot().to_glb().unwrap());
+}
+
+#[test]
+fn another_characters_skeleton_is_scaled_and_moved_to_the_mesh() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("other.glb"), sample_glb()).unwrap();
+    let to = |place: Vec3| place * 0.5 + Vec3::X;
+    let mut document = bare(&skin_of(&sample()).moved(|place| to(place.into()).into())).open();
+    run(&mut document, json!([{"op": "take_skeleton", "file": folder.path().join("other.glb")}]));
+    assert!(sample().bones().iter().all(|theirs| bone(&document, &theirs.name).head.distance(to(theirs.head)) < 5e-3));
+}
+
+#[test]
+fn an_edit_that_makes_no_sense_is_named() {
+    let mut document = sample();
+    for (step, cause) in [
+        (json!({"op": "reparent_joint", "joint": "chest", "parent": "hand.L"}), "would close a cycle"),
+        (json!({"op": "rename_joint", "joint": "chest", "name": "head"}), "a joint named 'head' already"),
+        (json!({"op": "add_joint", "name": "a", "head": [0, 1, 0], "tail": [0, 1, 0]}), "would have no length"),
+        (json!({"op": "add_joint", "name": "a", "tail": [0, 1, 0]}), "needs a head"),
+        (json!({"op": "move_joint", "joint": "head"}), "give a head, a tail, or snap"),
+    ] {
+        let error = try_run(&mut document, json!([step])).unwrap_err().to_string();
+        assert!(error.contains(cause) && !document.has_unsaved_work(), "{error}");
+    }
+}
