@@ -1,5 +1,5 @@
-//! What layers cost. `cargo bench --no-default-features` runs it on the sample, or on the character
-//! that `SINEW_BENCH` names.
+//! What layers cost. `cargo bench --no-default-features --bench layers` runs it on the sample, or on the
+//! character that `SINEW_BENCH` names.
 
 use divan::Bencher;
 use serde_json::{Value, json};

@@ -105,7 +105,7 @@ impl RetargetPlan {
 
     /// The character's size over the source's, by their legs.
     pub fn scale(&self) -> f32 {
-        self.retargeting.scale()
+        self.retargeting.size_ratio()
     }
 
     /// Turns the source's scene to stand and face as the character does.

@@ -131,6 +131,18 @@ impl WeightTable {
             .filter(|&point| self.row(point) != other.row(point))
     }
 
+    /// The rows of a run of chunks as the GPU holds them: `limit` pairs of a joint and a float's bits each.
+    pub fn packed(&self, chunks: &[usize], limit: usize) -> Vec<[u32; 2]> {
+        let points: usize = chunks.iter().map(|&chunk| self.chunk(chunk).len()).sum();
+        let mut packed = vec![[0; 2]; points * limit];
+        for (&chunk, places) in chunks.iter().zip(packed.chunks_mut(CHUNK_POINTS * limit)) {
+            for (row, places) in self.chunk(chunk).iter().zip(places.chunks_exact_mut(limit)) {
+                places.iter_mut().zip(row).for_each(|(place, entry)| *place = [entry.joint.0, entry.weight.to_bits()]);
+            }
+        }
+        packed
+    }
+
     /// The memory that holding this table costs beside `other`.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
         let chunks = self.chunks_apart_from(other);

@@ -65,13 +65,6 @@ fn fractions(colour: [u8; 3]) -> Vec3 {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Influence {
-    pub joint: u32,
-    pub weight: f32,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Slot {
     rows: [Vec4; 3],
     rotation: Vec4,

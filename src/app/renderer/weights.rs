@@ -1,9 +1,6 @@
 //! The weights as the GPU holds them: a fixed number of influences for each point.
 
-use bytemuck::Zeroable;
 use sinew::weights::{CHUNK_POINTS, WeightTable};
-
-use super::layout::Influence;
 
 pub struct WeightBuffer {
     pub buffer: wgpu::Buffer,
@@ -18,7 +15,7 @@ impl WeightBuffer {
     }
 
     pub fn bytes_for(points: usize, limit: usize) -> usize {
-        points * limit * size_of::<Influence>()
+        points * limit * size_of::<[u32; 2]>()
     }
 
     /// Uploads the chunks that have changed, and gives how many bytes that was.
@@ -29,12 +26,7 @@ impl WeightBuffer {
             .map_or_else(|| (0..weights.chunk_count()).collect(), |held| weights.chunks_apart_from(held));
         let mut bytes = 0;
         for run in stale.chunk_by(|a, b| a + 1 == *b) {
-            let rows = run.iter().flat_map(|&chunk| weights.chunk(chunk).iter());
-            let padded = rows.flat_map(|row| {
-                let entries = row.iter().map(|entry| Influence { joint: entry.joint.0, weight: entry.weight });
-                entries.chain(std::iter::repeat(Influence::zeroed())).take(self.limit)
-            });
-            let packed: Vec<Influence> = padded.collect();
+            let packed = weights.packed(run, self.limit);
             queue.write_buffer(
                 &self.buffer,
                 Self::bytes_for(run[0] * CHUNK_POINTS, self.limit) as u64,

@@ -63,7 +63,7 @@ impl Retargeting {
     }
 
     /// The target's size over the source's.
-    pub fn scale(&self) -> f32 {
+    pub fn size_ratio(&self) -> f32 {
         self.travel.size_ratio
     }
 
