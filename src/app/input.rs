@@ -11,30 +11,34 @@ use bevy::input::touch::{ForceTouch, TouchPhase};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
-use bevy_egui::{EguiInput, EguiPreUpdateSet, PrimaryEguiContext};
+use bevy_egui::{EguiInput, EguiPreUpdateSet, EguiZoomFactor, PrimaryEguiContext};
 use egui::{Event, Modifiers, PointerButton, Pos2};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, reorder.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
 }
 
-struct Translator {
+pub struct Translator {
     spot: Pos2,
     modifiers: Modifiers,
     started: Instant,
+    /// The scale of the preferences, which the window knows nothing of.
+    zoom: f32,
 }
 
 impl Default for Translator {
     fn default() -> Self {
-        Self { spot: Pos2::ZERO, modifiers: Modifiers::NONE, started: Instant::now() }
+        Self { spot: Pos2::ZERO, modifiers: Modifiers::NONE, started: Instant::now(), zoom: 1.0 }
     }
 }
 
-fn reorder(
+pub fn reorder(
     mut events: MessageReader<WindowEvent>,
-    mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>,
+    context: Single<(&mut EguiInput, &EguiZoomFactor), With<PrimaryEguiContext>>,
     mut translator: Local<Translator>,
 ) {
+    let (mut input, zoom) = context.into_inner();
+    translator.zoom = zoom.zoom_factor;
     let mut ordered = Vec::new();
     events.read().for_each(|event| translator.translate(event, &mut ordered));
     let is_ours = |event: &Event| {
@@ -83,7 +87,7 @@ impl Translator {
     }
 
     fn move_to(&mut self, position: Vec2, out: &mut Vec<Event>) {
-        self.spot = Pos2::new(position.x, position.y);
+        self.spot = Pos2::new(position.x, position.y) / self.zoom;
         out.push(Event::PointerMoved(self.spot));
     }
 
@@ -103,7 +107,7 @@ impl Translator {
             TouchPhase::Ended => (egui::TouchPhase::End, Some(false)),
             TouchPhase::Canceled => (egui::TouchPhase::Cancel, Some(false)),
         };
-        let pos = Pos2::new(touch.position.x, touch.position.y);
+        let pos = Pos2::new(touch.position.x, touch.position.y) / self.zoom;
         let report = Event::Touch { device_id: egui::TouchDeviceId(0), id: touch.id.into(), phase, pos, force };
         // A pen that lifts must not end its stroke as a mouse, at full pressure.
         if pressed == Some(false) {

@@ -3,6 +3,8 @@
 mod camera;
 mod desktop;
 mod file_dialog;
+mod frame_rate;
+mod icon;
 mod input;
 mod panels;
 mod renderer;
@@ -27,7 +29,8 @@ use crate::ui::Workspace;
 #[derive(Resource, Deref, DerefMut)]
 struct Work(Workspace);
 
-pub fn run(workspace: Workspace) -> Result<()> {
+/// With `measures`, it paints by itself for a while, prints the frame rate and closes.
+pub fn run(workspace: Workspace, measures: bool) -> Result<()> {
     check_desktop()?;
     let output = workspace.fixed_output().map(std::path::Path::to_owned);
     let window = Window {
@@ -51,15 +54,20 @@ pub fn run(workspace: Workspace) -> Result<()> {
         app
     })?;
     app.insert_resource(Work(workspace))
+        .insert_resource(panels::Autosaves(crate::ui::autosave_folder().filter(|_| !measures)))
         .insert_resource(WinitSettings { focused_mode: on_input, unfocused_mode: on_input })
         .add_plugins((
             EguiPlugin::default(),
             camera::plugin,
+            icon::plugin,
             input::plugin,
             panels::plugin,
             file_dialog::plugin,
             viewport::plugin,
             rescue::plugin,
         ));
+    if measures {
+        app.add_plugins(frame_rate::plugin);
+    }
     rescue::run(app, output.as_deref())
 }

@@ -6,11 +6,14 @@ use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::Work;
-use super::viewport::Shown;
+use super::viewport::{Shown, Spent};
 use crate::ui::{self, Verb};
 
 /// Bevy needs a few frames to bring up its surface and pipelines before it may go idle.
 const WARM_UP_FRAMES: u32 = 6;
+
+#[derive(Resource)]
+pub struct Autosaves(pub Option<std::path::PathBuf>);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, connect_jobs)
@@ -19,11 +22,11 @@ pub fn plugin(app: &mut App) {
         .add_systems(Last, follow_workspace);
 }
 
-fn connect_jobs(mut work: ResMut<Work>, proxy: Res<EventLoopProxyWrapper>) {
+fn connect_jobs(mut work: ResMut<Work>, proxy: Res<EventLoopProxyWrapper>, autosaves: Res<Autosaves>) {
     let proxy = std::sync::Mutex::new((**proxy).clone());
     // It fails only when the window is already gone.
     let wake = move || drop(proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp)));
-    work.connect(wake, ui::autosave_folder());
+    work.connect(wake, autosaves.0.clone());
 }
 
 fn warm_up(mut frames: Local<u32>, mut redraws: MessageWriter<RequestRedraw>) {
@@ -52,6 +55,7 @@ fn show(
     mut contexts: EguiContexts,
     mut work: ResMut<Work>,
     mut shown: ResMut<Shown>,
+    mut spent: ResMut<Spent>,
     mut is_themed: Local<bool>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -62,7 +66,9 @@ fn show(
         return Ok(());
     }
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.content_rect());
+    let started = std::time::Instant::now();
     shown.0 = ui::show(&mut egui::Ui::new(context.clone(), "window".into(), whole), &mut work);
+    spent.0 += started.elapsed();
     Ok(())
 }
 

@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, anyhow};
 use bevy::prelude::*;
 use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::renderer::RenderDevice;
+use bevy::window::RequestRedraw;
 
 use super::Work;
 
@@ -24,7 +26,7 @@ static HAS_HAD_CHARACTER: AtomicBool = AtomicBool::new(false);
 pub fn plugin(app: &mut App) {
     app.insert_resource(RenderErrorHandler(give_up_on_gpu))
         .add_systems(PostStartup, (autosave_on_panic, tell_of_restart))
-        .add_systems(First, note_character);
+        .add_systems(First, (note_character, poll_gpu));
     #[cfg(debug_assertions)]
     app.add_systems(Update, fail_on_request);
 }
@@ -95,9 +97,16 @@ fn note_character(work: Res<Work>) {
     HAS_HAD_CHARACTER.fetch_or(work.has_character(), Ordering::Relaxed);
 }
 
+/// wgpu tells of some losses only when asked, and Bevy asks only when it has something to draw on.
+fn poll_gpu(device: Res<RenderDevice>, mut redraws: MessageWriter<RequestRedraw>) {
+    if device.poll(wgpu::PollType::Poll).is_err() {
+        redraws.write(RequestRedraw);
+    }
+}
+
 /// Lets the tests of a debug build bring about either fault: F12 does what `SINEW_FAULT` names.
 #[cfg(debug_assertions)]
-fn fail_on_request(keys: Res<ButtonInput<KeyCode>>, device: Res<bevy::render::renderer::RenderDevice>) {
+fn fail_on_request(keys: Res<ButtonInput<KeyCode>>, device: Res<RenderDevice>) {
     match keys.just_pressed(KeyCode::F12).then(|| std::env::var("SINEW_FAULT").ok()).flatten().as_deref() {
         Some("gpu") => device.wgpu_device().destroy(),
         Some(_) => panic!("asked for by SINEW_FAULT"),

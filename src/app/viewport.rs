@@ -1,5 +1,7 @@
 //! Carries each frame's pictures to the render world, and draws them beneath the panels.
 
+use std::time::{Duration, Instant};
+
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderContext, RenderQueue, ViewQuery};
@@ -13,15 +15,20 @@ use crate::ui::Picture;
 #[derive(Resource, Default)]
 pub struct Shown(pub Vec<Picture>);
 
+/// How long the panels, the input and the uploads have taken since this was last emptied.
+#[derive(Resource, Default)]
+pub struct Spent(pub Duration);
+
 #[derive(Resource, Default)]
 struct Drawing {
+    spent: Duration,
     pictures: Vec<Picture>,
     renderer: Option<Renderer>,
     complaint: Option<String>,
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Shown>();
+    app.init_resource::<Shown>().init_resource::<Spent>();
     app.sub_app_mut(RenderApp)
         .init_resource::<Drawing>()
         .add_systems(ExtractSchedule, exchange)
@@ -30,6 +37,7 @@ pub fn plugin(app: &mut App) {
 
 fn exchange(mut main: ResMut<MainWorld>, mut drawing: ResMut<Drawing>) {
     drawing.pictures.clone_from(&main.resource::<Shown>().0);
+    main.resource_mut::<Spent>().0 += std::mem::take(&mut drawing.spent);
     if let Some(complaint) = drawing.complaint.take() {
         main.resource_mut::<Work>().show_error("Cannot show the character", complaint);
     }
@@ -41,7 +49,8 @@ fn draw(
     queue: Res<RenderQueue>,
     mut context: RenderContext,
 ) {
-    let Drawing { pictures, renderer, complaint } = &mut *drawing;
+    let Drawing { pictures, renderer, complaint, spent } = &mut *drawing;
+    let started = Instant::now();
     if pictures.is_empty() {
         return;
     }
@@ -51,4 +60,5 @@ fn draw(
     // Asking for the attachment also tells Bevy not to clear it for the panels.
     let target = Target { view: view.get_unsampled_color_attachment().view, size: view.main_texture().size() };
     *complaint = renderer.draw(context.command_encoder(), &target, pictures).err();
+    *spent += started.elapsed();
 }

@@ -5,6 +5,7 @@ mod bind;
 mod check;
 mod clean;
 mod criteria;
+mod desktop_entry;
 mod export;
 mod fix;
 mod info;
@@ -32,10 +33,20 @@ use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use output::complain;
+#[cfg(feature = "gui")]
+pub use output::say;
+
+const EXAMPLES: &str = "Examples:
+  sinew hero.glb                                    open the window
+  sinew check hero.glb --max-influences 4           list bad weights; exit with 1 on an error
+  sinew fix hero.glb -o fixed.glb                   repair them
+  sinew report fixed.glb --before hero.glb -o r.html
+  sinew rig bare.glb -o rigged.glb                  fit a skeleton and bind it
+  sinew retarget rigged.glb --from clips.glb -o moving.glb";
 
 /// Paint skin weights on a moving glTF character, and export only the weights.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(name = "sinew", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(flatten)]
     window: window::Arguments,
@@ -86,6 +97,10 @@ enum Task {
     /// Weights alone, in and out, and the Blender add-on
     #[command(subcommand, arg_required_else_help = false)]
     Weights(weights::Arguments),
+    /// Print a script that completes sinew's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Put sinew in a Linux desktop's menu
+    DesktopEntry(desktop_entry::Arguments),
 }
 
 pub fn run() -> Result<ExitCode> {
@@ -121,9 +136,17 @@ fn perform(arguments: Arguments) -> Result<ExitCode> {
         Some(Task::Repose(arguments)) => repose::run(arguments),
         Some(Task::Retarget(arguments)) => retarget::run(arguments),
         Some(Task::Relink(arguments)) => relink::run(arguments),
+        Some(Task::Completions { shell }) => completions(shell),
+        Some(Task::DesktopEntry(arguments)) => desktop_entry::run(arguments),
         None => window::run(arguments.window),
     };
     done.map(|()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "sinew", &mut script);
+    String::from_utf8_lossy(&script).replace('\t', "    ").lines().try_for_each(output::say)
 }
 
 /// A mistyped subcommand would otherwise be taken for a file to open.

@@ -15,6 +15,9 @@ pub struct Arguments {
     /// Where Ctrl+E exports to, with no dialog
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Paint on the playing character for ten seconds at 1080p, print the frame rate, and close
+    #[arg(long, requires = "file")]
+    frame_rate: bool,
 }
 
 #[cfg(not(feature = "gui"))]
@@ -30,6 +33,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
     use crate::ui::Workspace;
 
     let mut workspace = Workspace::new(arguments.output);
+    if let Some(path) = crate::ui::preferences_file().filter(|_| !arguments.frame_rate) {
+        workspace.use_preferences(path);
+    }
     if let Some(path) = &arguments.file {
         anyhow::ensure!(path.exists(), "{}: there is no such file", path.display());
         let stamp = crate::ui::Stamp::of(path);
@@ -40,7 +46,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
             }
             // Whoever double-clicked the file sees no terminal, so the window must say it too.
             Err(error) => {
-                if crate::app::check_desktop().is_err() {
+                if arguments.frame_rate || crate::app::check_desktop().is_err() {
                     return Err(error);
                 }
                 complain(&format!("{error:#}"));
@@ -48,5 +54,5 @@ pub fn run(arguments: Arguments) -> Result<()> {
             }
         }
     }
-    crate::app::run(workspace)
+    crate::app::run(workspace, arguments.frame_rate)
 }

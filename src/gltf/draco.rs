@@ -104,7 +104,9 @@ fn fill(source: &mut Source, primitive: &Primitive, mesh: &Mesh, allowance: &mut
     if mesh.num_points() as f64 > Component::from_code(source.accessor_entry(index)?.component_type.0)?.unit() {
         source.root.accessors[index].component_type = Whole(Component::U32 as usize);
     }
-    source.root.accessors[index].shape = "SCALAR".to_owned();
+    if source.root.accessors[index].shape != "SCALAR" {
+        return Err(Error::invalid(format!("indices: accessor {index} is not SCALAR")));
+    }
     put(source, index, &corners, 1).at(|| "indices")
 }
 

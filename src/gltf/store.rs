@@ -62,7 +62,7 @@ pub fn overwrite(patch: &mut Patch, index: usize, data: &Data, uses: &[usize], u
         patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
     }
     if reader.has_bounds() {
-        set_bounds(&mut patch.list("accessors")?[index], data);
+        set_bounds(&mut patch.list("accessors")?[index], data, reader.width);
     }
     Ok(true)
 }
@@ -108,10 +108,11 @@ pub fn supersede(
     Ok(old)
 }
 
-fn set_bounds(accessor: &mut Value, data: &Data) {
+fn set_bounds(accessor: &mut Value, data: &Data, width: usize) {
     for (name, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
         if let Some(bound) = accessor.get_mut(name) {
-            let columns = (0..4).filter_map(|column| data.numbers.iter().copied().skip(column).step_by(4).reduce(pick));
+            let columns =
+                (0..width).filter_map(|column| data.numbers.iter().copied().skip(column).step_by(width).reduce(pick));
             let as_stored =
                 |number: f32| if data.component == Component::F32 { json!(number) } else { json!(number as i64) };
             *bound = columns.map(as_stored).collect();

@@ -116,12 +116,18 @@ impl Workspace {
             Verb::OpenSample => self.ask_to_depart(Departure::Sample),
             Verb::Quit => self.ask_to_depart(Departure::Quit),
             Verb::Keys => self.dialog = Some(Dialog::Keys),
+            Verb::Search => self.dialog = Some(Dialog::Search(Default::default())),
+            Verb::Preferences => self.dialog = Some(Dialog::Preferences(Default::default())),
             _ if self.editor.is_none() => {}
+            Verb::History => {
+                self.keep_form();
+                self.dialog = Some(Dialog::History);
+            }
             Verb::Save => self.save(None),
             Verb::SaveAs => self.ask_for_path(Purpose::Save(None)),
             Verb::TogglePaintMask if self.editor.as_ref().is_some_and(|editor| editor.can(verb)) => {
                 settings.paints_mask ^= true;
-                settings.shading = if settings.paints_mask { Shading::LayerMask } else { Shading::Heat };
+                settings.shading = if settings.paints_mask { Shading::LayerMask } else { self.preferences.ramp };
             }
             Verb::Export => self.export(None),
             Verb::ExportAs => self.ask_for_path(Purpose::Export(None)),
@@ -137,7 +143,9 @@ impl Workspace {
             Verb::AddNote => self.begin_note(None),
             Verb::CompareWithFile => self.ask_for_path(Purpose::Compare),
             Verb::WriteReport => self.ask_for_path(Purpose::Report),
-            Verb::ToggleDifference if settings.shading == Shading::Difference => settings.shading = Shading::Heat,
+            Verb::ToggleDifference if settings.shading == Shading::Difference => {
+                settings.shading = self.preferences.ramp
+            }
             Verb::ToggleDifference => settings.shading = Shading::Difference,
             Verb::ToggleDualQuaternions => settings.dual_quaternions ^= true,
             Verb::ToggleTable => settings.shows_table ^= true,
@@ -163,6 +171,10 @@ impl Workspace {
                 }
             }
         }
+    }
+
+    pub(super) fn can(&self, verb: Verb) -> bool {
+        self.editor.as_ref().map_or(!verb.needs_character(), |editor| editor.can(verb))
     }
 
     /// Whether a verb that switches something has it on.

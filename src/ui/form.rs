@@ -1,6 +1,7 @@
 //! A whole-mesh tool whose settings are open. Its command is tried off the frame thread whenever they
 //! change, and stays a preview until it is applied.
 
+use serde::{Deserialize, Serialize};
 use sinew::anatomy::Side;
 use sinew::base::JointId;
 use sinew::document::command::{self, Target, Weight};
@@ -14,7 +15,8 @@ use super::jobs::Kind;
 use super::settings::Settings;
 use super::workspace::{Notice, sentence};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum FormKind {
     Bind,
     Transfer,

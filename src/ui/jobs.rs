@@ -22,6 +22,8 @@ pub enum Kind {
     Check,
     /// Reads another version.
     Compare,
+    /// Writes the preferences.
+    Remember,
 }
 
 struct Job {
@@ -98,7 +100,10 @@ impl Jobs {
 
     /// What the user is waiting for.
     pub fn busy_with(&self) -> Option<&str> {
-        self.running.iter().find(|job| !matches!(job.kind, Kind::Prepare | Kind::Check)).map(|job| job.label.as_str())
+        self.running
+            .iter()
+            .find(|job| !matches!(job.kind, Kind::Prepare | Kind::Check | Kind::Remember))
+            .map(|job| job.label.as_str())
     }
 
     pub fn take_finished(&mut self) -> Vec<Finish> {

@@ -13,9 +13,11 @@ mod files;
 mod fonts;
 mod form;
 mod jobs;
+mod keys;
 mod panels;
 mod picture;
 mod playback;
+mod preferences;
 mod recovery;
 mod reporting;
 mod retargeting;
@@ -39,6 +41,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 pub use camera::Orbit;
 pub use files::FileRequest;
 pub use picture::{Picture, Ring};
+pub use preferences::usual_file as preferences_file;
 pub use recovery::usual_folder as autosave_folder;
 pub use settings::Shading;
 pub use sinew::raster::Texture;
@@ -49,6 +52,7 @@ pub use workspace::Workspace;
 /// Lays out one frame, and handles its input. Gives what to draw behind it.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     workspace.collect_jobs(ui.ctx());
+    workspace.preferences.keymap().publish(ui.ctx());
     // Asked before the panels run, so that the click or key that closes a menu does nothing else.
     let is_covered = workspace.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
     let is_typing = ui.ctx().text_edit_focused();
@@ -58,7 +62,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     Panel::top("menu")
         .frame(bar(2).fill(theme::CHROME))
         .show_inside(ui, |ui| panels::menu(ui, workspace, &mut actions));
-    let Workspace { editor, settings, notice, jobs, .. } = workspace;
+    let Workspace { editor, settings, preferences, notice, jobs, .. } = workspace;
     let area = if let Some(editor) = editor {
         editor.advance_playback(ui.ctx());
         editor.selected_points.follow(editor.document.selection());
@@ -67,7 +71,10 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
         Panel::bottom("status")
             .frame(bar(0).fill(theme::CHROME))
             .show_inside(ui, |ui| panels::status(ui, editor, settings, notice, jobs));
-        Panel::bottom("timeline").frame(bar(6)).show_inside(ui, |ui| panels::timeline(ui, editor, &mut actions));
+        Panel::bottom("timeline").frame(bar(6)).show_inside(ui, |ui| {
+            let can_play = settings.tool != settings::Tool::Skeleton && editor.retargeting.is_none();
+            ui.add_enabled_ui(can_play, |ui| panels::timeline(ui, editor, &mut actions))
+        });
         let rail = Panel::left("tools").frame(bar(0).inner_margin(6)).resizable(false).exact_size(44.0);
         rail.show_inside(ui, |ui| panels::tools(ui, settings, &mut actions));
         let most = (ui.available_width() * 0.4).max(200.0);
@@ -84,10 +91,12 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
         }
         let area = ui.available_rect_before_wrap();
         panels::form(ui.ctx(), area, editor, jobs.fraction(jobs::Kind::Tool), &mut actions);
-        panels::offers(ui.ctx(), area, editor, settings, &mut actions);
+        panels::offers(ui.ctx(), area, editor, settings, &mut preferences.shows_hint, &mut actions);
         Some(area).filter(|area| area.width() >= 2.0 && area.height() >= 2.0)
     } else {
-        CentralPanel::default().frame(bar(0)).show_inside(ui, |ui| panels::start(ui, &mut actions));
+        CentralPanel::default()
+            .frame(bar(0))
+            .show_inside(ui, |ui| panels::start(ui, &preferences.recent, &mut actions));
         None
     };
     if let Some(autosave) = &mut workspace.autosave {
@@ -104,6 +113,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     workspace.follow_form();
     workspace.watch_source(ui.ctx());
     workspace.keep_work();
+    workspace.keep_preferences(ui.ctx());
     workspace.keep_checking();
     area.map_or_else(Vec::new, |area| viewport::show(ui, workspace, area))
 }

@@ -54,6 +54,7 @@ impl Workspace {
         self.settings.use_tool(tool);
         let Some(editor) = self.editor.as_mut().filter(|_| is_turn) else { return };
         (editor.rigging.pending, editor.playback.is_playing) = (None, false);
+        self.notice = None;
         editor.side.show_bones();
         editor.rig.look_from(0.0, 0.0);
         editor.rig.to_frame = Some(editor.document.character().surface.bounds);

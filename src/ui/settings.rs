@@ -1,9 +1,11 @@
 //! What the user has chosen that is not part of the document.
 
+use serde::{Deserialize, Serialize};
 use sinew::paint::select::Extent;
 use sinew::paint::{Falloff, Footprint, Mode, Reach, Shape};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tool {
     #[default]
     Draw,
@@ -19,7 +21,8 @@ pub enum Tool {
 }
 
 /// The shader tells them apart by these numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Shading {
     #[default]
     Heat = 0,

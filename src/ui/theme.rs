@@ -50,6 +50,8 @@ pub fn joint_colour(joint: sinew::base::JointId) -> Color32 {
 
 pub fn install(context: &Context) {
     context.set_fonts(super::fonts::built_in());
+    // Ctrl+Plus would change the scale behind the preferences' back.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
         for (kind, size) in

@@ -1,13 +1,15 @@
-//! Everything that a key or a menu can ask for, with its words and its keys.
+//! Everything that a key or a menu can ask for, with its words.
 
-use egui::{Key, KeyboardShortcut, Modifiers};
+use serde::{Deserialize, Serialize};
 use sinew::anatomy::Side;
 use sinew::rig::profile::Up;
 
 use super::form::FormKind;
 use super::settings::Tool;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Preferences store these by name, so none may be renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Verb {
     Open,
     OpenSample,
@@ -99,108 +101,21 @@ pub enum Verb {
     TakePoseAsRest,
     Retarget,
     Keys,
+    Search,
+    History,
+    Preferences,
 }
 
 /// A brush setting that the pointer can drag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Setting {
     Radius,
     Strength,
     Weight,
 }
 
-const PLAIN: Modifiers = Modifiers::NONE;
-const SHIFT: Modifiers = Modifiers::SHIFT;
-const ALT: Modifiers = Modifiers::ALT;
-/// Ctrl, or Cmd on macOS.
-const CTRL: Modifiers = Modifiers::COMMAND;
-
-/// A verb's first entry is the one that menus show.
-pub const KEYS: &[(Verb, Modifiers, Key)] = &[
-    (Verb::Use(Tool::Draw), PLAIN, Key::D),
-    (Verb::Use(Tool::Blur), PLAIN, Key::B),
-    (Verb::Use(Tool::Sharpen), PLAIN, Key::C),
-    (Verb::Use(Tool::Gradient), PLAIN, Key::G),
-    (Verb::Use(Tool::Erase), PLAIN, Key::E),
-    (Verb::Use(Tool::Select), PLAIN, Key::S),
-    (Verb::Use(Tool::Sample), PLAIN, Key::I),
-    (Verb::Use(Tool::Pose), PLAIN, Key::P),
-    (Verb::Use(Tool::Note), PLAIN, Key::O),
-    (Verb::Use(Tool::Skeleton), PLAIN, Key::U),
-    (Verb::RemoveJoint, PLAIN, Key::Delete),
-    (Verb::Adjust(Setting::Radius), PLAIN, Key::F),
-    (Verb::Adjust(Setting::Strength), SHIFT, Key::F),
-    (Verb::Adjust(Setting::Weight), CTRL, Key::F),
-    (Verb::Shrink, PLAIN, Key::OpenBracket),
-    (Verb::Grow, PLAIN, Key::CloseBracket),
-    (Verb::SampleWeight, SHIFT, Key::X),
-    (Verb::ToggleNormalize, PLAIN, Key::N),
-    (Verb::ToggleMirror, PLAIN, Key::M),
-    (Verb::ToggleLock, PLAIN, Key::L),
-    (Verb::LockOthers, SHIFT, Key::L),
-    (Verb::UnlockAll, ALT, Key::L),
-    (Verb::SelectAll, PLAIN, Key::A),
-    (Verb::SelectNone, ALT, Key::A),
-    (Verb::InvertSelection, CTRL, Key::I),
-    (Verb::GrowSelection, PLAIN, Key::Plus),
-    (Verb::GrowSelection, SHIFT, Key::Plus),
-    (Verb::GrowSelection, PLAIN, Key::Equals),
-    (Verb::ShrinkSelection, PLAIN, Key::Minus),
-    (Verb::SelectConnected, CTRL, Key::L),
-    (Verb::SelectJoint, SHIFT, Key::A),
-    (Verb::Hide, PLAIN, Key::H),
-    (Verb::Isolate, SHIFT, Key::H),
-    (Verb::IsolateJoint, PLAIN, Key::J),
-    (Verb::Flood, CTRL, Key::X),
-    (Verb::Hammer, SHIFT, Key::D),
-    (Verb::Start(FormKind::Smooth), SHIFT, Key::S),
-    (Verb::Start(FormKind::Mirror), SHIFT, Key::M),
-    (Verb::CopyWeights, CTRL, Key::C),
-    (Verb::PasteWeights, CTRL, Key::V),
-    (Verb::ToggleTable, PLAIN, Key::V),
-    (Verb::AddLayer, SHIFT, Key::N),
-    (Verb::TogglePaintMask, PLAIN, Key::K),
-    (Verb::Parent, PLAIN, Key::ArrowUp),
-    (Verb::Child, PLAIN, Key::ArrowDown),
-    (Verb::Rotate, PLAIN, Key::R),
-    (Verb::Move, SHIFT, Key::R),
-    (Verb::AddKey, SHIFT, Key::K),
-    (Verb::ResetPose, ALT, Key::R),
-    (Verb::Play, PLAIN, Key::Space),
-    (Verb::PlayJoint, SHIFT, Key::Space),
-    (Verb::StepBack, PLAIN, Key::ArrowLeft),
-    (Verb::StepForward, PLAIN, Key::ArrowRight),
-    (Verb::Front, PLAIN, Key::Num1),
-    (Verb::Side, PLAIN, Key::Num3),
-    (Verb::Top, PLAIN, Key::Num7),
-    (Verb::ToggleOrthographic, PLAIN, Key::Num5),
-    (Verb::FrameJoint, PLAIN, Key::Period),
-    (Verb::FrameAll, PLAIN, Key::Home),
-    (Verb::ToggleWireframe, PLAIN, Key::W),
-    (Verb::ToggleBones, SHIFT, Key::B),
-    (Verb::ShowAll, ALT, Key::H),
-    (Verb::NextItem, PLAIN, Key::PageDown),
-    (Verb::PreviousItem, PLAIN, Key::PageUp),
-    (Verb::Flip, PLAIN, Key::Y),
-    (Verb::SideBySide, SHIFT, Key::Y),
-    (Verb::ToggleDualQuaternions, PLAIN, Key::Q),
-    (Verb::Undo, CTRL, Key::Z),
-    (Verb::Redo, CTRL.plus(SHIFT), Key::Z),
-    (Verb::Redo, CTRL, Key::Y),
-    (Verb::Open, CTRL, Key::O),
-    (Verb::Save, CTRL, Key::S),
-    (Verb::SaveAs, CTRL.plus(SHIFT), Key::S),
-    (Verb::Export, CTRL, Key::E),
-    (Verb::ExportAs, CTRL.plus(SHIFT), Key::E),
-    (Verb::Quit, CTRL, Key::Q),
-    (Verb::Keys, PLAIN, Key::F1),
-];
-
 impl Verb {
-    pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
-        KEYS.iter().find(|&&(_, modifiers, bound)| bound == key && held.matches_exact(modifiers)).map(|entry| entry.0)
-    }
-
     /// Whether holding its key down does it again and again.
     pub fn repeats(self) -> bool {
         matches!(
@@ -219,14 +134,7 @@ impl Verb {
     }
 
     pub fn needs_character(self) -> bool {
-        !matches!(self, Self::Open | Self::OpenSample | Self::Quit | Self::Keys)
-    }
-
-    pub fn keys(self) -> Option<String> {
-        let &(_, modifiers, key) = KEYS.iter().find(|entry| entry.0 == self)?;
-        let text = KeyboardShortcut::new(modifiers, key).format(&egui::ModifierNames::NAMES, cfg!(target_os = "macos"));
-        let is_sign = matches!(key, Key::OpenBracket | Key::CloseBracket | Key::Period | Key::Plus | Key::Minus);
-        Some(if is_sign { key.symbol_or_name().to_owned() } else { text })
+        !matches!(self, Self::Open | Self::OpenSample | Self::Quit | Self::Keys | Self::Search | Self::Preferences)
     }
 
     pub fn label(self) -> &'static str {
@@ -335,6 +243,9 @@ impl Verb {
             Self::TakePoseAsRest => "Make this pose the rest pose",
             Self::Retarget => "Retarget clips from a file…",
             Self::Keys => "Keys",
+            Self::Search => "Search the commands…",
+            Self::History => "History…",
+            Self::Preferences => "Preferences…",
         }
     }
 }

@@ -19,7 +19,7 @@ impl Tip for Response {
     fn tip(self, text: &str, verb: Option<Verb>) -> Response {
         self.on_hover_ui(|ui| {
             ui.label(text);
-            if let Some(keys) = verb.and_then(Verb::keys) {
+            if let Some(keys) = verb.map(|verb| verb.keys(ui.ctx())).filter(|keys| !keys.is_empty()) {
                 ui.label(RichText::new(keys).color(theme::ACCENT));
             }
         })

@@ -11,6 +11,7 @@ use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::files::FileRequest;
 use super::jobs::{Jobs, Kind};
+use super::preferences::{Preferences, Store};
 use super::settings::Settings;
 use super::{Orbit, Stamp, fonts};
 
@@ -37,6 +38,8 @@ impl Notice {
 pub struct Workspace {
     pub(super) editor: Option<Editor>,
     pub(super) settings: Settings,
+    pub(super) preferences: Preferences,
+    pub(super) store: Option<Store>,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
     pub(super) jobs: Jobs,
@@ -60,6 +63,7 @@ impl Workspace {
         let warnings = Some(character.warnings.join("; ")).filter(|joined| !joined.is_empty());
         self.notice = warnings.map(|text| Notice { text, is_warning: true });
         self.leave_skeleton_editor();
+        file.iter().for_each(|file| self.preferences.remember(&file.path));
         self.editor = Some(Editor::new(document, file, joint));
         self.autosave.iter_mut().for_each(Autosave::clear);
         [Kind::Prepare, Kind::Tool, Kind::Check, Kind::Compare].into_iter().for_each(|kind| self.jobs.cancel(kind));
@@ -82,6 +86,12 @@ impl Workspace {
     pub fn connect(&mut self, wake: impl Fn() + Send + Sync + 'static, autosaves: Option<PathBuf>) {
         self.jobs.wake = Arc::new(wake);
         self.autosave = autosaves.map(|root| Autosave::start(root, self.jobs.wake.clone()));
+    }
+
+    /// Whether all that follows the opening of a character is done.
+    pub fn is_settled(&self) -> bool {
+        let is_checked = self.editor.as_ref().is_some_and(|editor| editor.review.checks.has_checked());
+        is_checked && !self.jobs.is_running(Kind::Prepare)
     }
 
     pub fn has_character(&self) -> bool {
@@ -109,7 +119,7 @@ impl Workspace {
     /// Whether the user has quit, and nothing is still being written. The autosave goes then: the
     /// work was saved or given up.
     pub fn close_if_done(&mut self) -> bool {
-        let is_done = self.is_quitting && !self.jobs.is_running(Kind::Write);
+        let is_done = self.is_quitting && !self.jobs.is_running(Kind::Write) && !self.jobs.is_running(Kind::Remember);
         self.autosave.take_if(|_| is_done).iter_mut().for_each(Autosave::clear);
         is_done
     }
@@ -150,6 +160,8 @@ impl Workspace {
     pub(super) fn collect_jobs(&mut self, context: &egui::Context) {
         for finish in self.jobs.take_finished() {
             finish(self, context);
+            // A letter that is drawn for the first time reaches the GPU a frame later.
+            context.request_repaint();
         }
         self.prepare();
     }

@@ -56,6 +56,9 @@ impl Workspace {
             Box::new(move |workspace, _| match outcome {
                 Ok(notice) => {
                     workspace.notice = Some(notice);
+                    if saves {
+                        workspace.preferences.remember(&path);
+                    }
                     if let Some(editor) = workspace.editor.as_mut().filter(|editor| snapshot.is_of(&editor.document)) {
                         editor.note_written(&snapshot, &purpose, path, stamp, saves);
                     }

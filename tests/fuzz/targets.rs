@@ -70,17 +70,16 @@ fn script(bytes: &[u8]) -> bool {
 }
 
 fn profile(bytes: &[u8]) -> bool {
-    read_by("take_skeleton", bytes)
+    read_by(seeds::sheet().open(), "take_skeleton", bytes)
 }
 
 fn weights(bytes: &[u8]) -> bool {
-    read_by("import_weights", bytes)
+    read_by(seeds::document(), "import_weights", bytes)
 }
 
-fn read_by(op: &str, bytes: &[u8]) -> bool {
+fn read_by(mut document: Document, op: &str, bytes: &[u8]) -> bool {
     let file = tempfile::NamedTempFile::with_suffix(".json").unwrap();
     std::fs::write(file.path(), bytes).unwrap();
-    let mut document = seeds::document();
     let is_taken = step(&mut document, json!({"op": op, "file": file.path()}));
     if is_taken {
         assert_export_opens(&document);

@@ -175,7 +175,9 @@ fn frames(gif: Vec<u8>) -> Vec<RgbImage> {
 fn a_gif_holds_the_whole_motion_with_a_still_camera_and_a_bare_mesh_turns_round() {
     let (folder, mut model) = (tempfile::tempdir().unwrap(), ramp());
     let render = |model: &Model, more: &[&str]| {
-        std::fs::write(folder.path().join("a.glb"), model.glb()).unwrap();
+        let mut document = model.open();
+        crate::support::run(&mut document, serde_json::json!([{"op": "orient", "up": "y", "front": "z"}]));
+        document.snapshot().export(&folder.path().join("a.glb")).unwrap();
         let arguments = [&["render", "a.glb", "-o", "a.gif", "--size", "96", "--fps", "5"], more].concat();
         assert!(sinew_in(folder.path(), &arguments).status.success());
         frames(std::fs::read(folder.path().join("a.gif")).unwrap()).iter().map(extent).collect::<Vec<_>>()

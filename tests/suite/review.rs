@@ -136,7 +136,7 @@ fn the_subcommands_report_in_each_format_and_exit_with_the_verdict() {
     };
 
     let lines = listed("sound.glb holed.glb bare.glb --junit out.xml", 1);
-    assert_eq!(lines[0], json!({"version": 1, "file": "sound.glb", "passed": true, "findings": []}));
+    assert_eq!(lines[0], json!({"version": 1, "file": "sound.glb", "passed": true, "findings": [], "waived": []}));
     let hole = lines[1]["findings"][0].as_object().unwrap();
     assert_eq!(Vec::from_iter(hole.keys()), ["id", "kind", "severity", "joint", "clip", "time", "message", "vertices"]);
     assert_eq!(hole["vertices"], json!([{"mesh": 0, "primitive": 0, "indices": [25]}]));

@@ -7,6 +7,7 @@ use sinew::rig::profile::Up;
 
 use crate::ui::action::Action;
 use crate::ui::form::FormKind;
+use crate::ui::keys::Keymap;
 use crate::ui::settings::Tool;
 use crate::ui::{Verb, Workspace, theme};
 
@@ -25,10 +26,11 @@ const MENUS: [(&str, &[&[Verb]]); 10] = [
     (
         "Edit",
         &[
-            &[Verb::Undo, Verb::Redo],
+            &[Verb::Undo, Verb::Redo, Verb::History],
             &[Verb::CopyWeights, Verb::PasteWeights, Verb::ToggleTable],
             &[Verb::ToggleNormalize, Verb::ToggleMirror],
             &[Verb::ToggleLock, Verb::LockOthers, Verb::UnlockAll],
+            &[Verb::Preferences],
         ],
     ),
     (
@@ -109,8 +111,22 @@ const MENUS: [(&str, &[&[Verb]]); 10] = [
             &[Verb::ToggleWireframe, Verb::ToggleBones, Verb::ToggleZeroIsBlack, Verb::ToggleDualQuaternions],
         ],
     ),
-    ("Help", &[&[Verb::Keys]]),
+    ("Help", &[&[Verb::Search, Verb::Keys]]),
 ];
+
+/// Every verb: those of the menus with their menu's title, then those that only keys and panels have.
+pub fn all_verbs() -> Vec<(&'static str, Verb)> {
+    let of_menu = |&(title, groups): &(&'static str, &'static [&'static [Verb]])| {
+        groups.iter().flat_map(|group| group.iter()).map(move |&verb| (title, verb))
+    };
+    let mut verbs: Vec<_> = MENUS.iter().flat_map(of_menu).collect();
+    for verb in Keymap::default().verbs().into_iter().chain([Verb::RaiseLayer, Verb::LowerLayer]) {
+        if verbs.iter().all(|known| known.1 != verb) {
+            verbs.push(("", verb));
+        }
+    }
+    verbs
+}
 
 pub fn menu(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {
     MenuBar::new().ui(ui, |ui| {
@@ -128,6 +144,9 @@ pub fn menu(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {
                             ui.separator();
                         }
                         group.iter().for_each(|&verb| item(ui, workspace, verb, actions));
+                        if group.contains(&Verb::Open) {
+                            recent(ui, &workspace.preferences.recent, actions);
+                        }
                     }
                 });
             });
@@ -143,6 +162,13 @@ pub fn menu(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {
     });
 }
 
+fn recent(ui: &mut Ui, paths: &[std::path::PathBuf], actions: &mut Vec<Action>) {
+    let indent = egui::RichText::new(CHECK).color(egui::Color32::TRANSPARENT);
+    ui.add_enabled_ui(!paths.is_empty(), |ui| {
+        ui.menu_button((indent, "Open recent"), |ui| super::start::recent(ui, paths, actions))
+    });
+}
+
 fn item(ui: &mut Ui, workspace: &Workspace, verb: Verb, actions: &mut Vec<Action>) {
     let document = workspace.editor.as_ref().map(|editor| &editor.document);
     let step = match verb {
@@ -153,10 +179,8 @@ fn item(ui: &mut Ui, workspace: &Workspace, verb: Verb, actions: &mut Vec<Action
     let label = step.flatten().map_or(verb.label().to_owned(), |step| format!("{} {step}", verb.label()));
     let is_on = workspace.is_on(verb) == Some(true);
     let mark = egui::RichText::new(CHECK).color(if is_on { theme::ACCENT } else { egui::Color32::TRANSPARENT });
-    let is_enabled =
-        workspace.editor.as_ref().map_or(!verb.needs_character(), |editor| editor.can(verb)) && step != Some(None);
-    let response =
-        ui.add_enabled(is_enabled, Button::new((mark, &label)).shortcut_text(verb.keys().unwrap_or_default()));
+    let is_enabled = workspace.can(verb) && step != Some(None);
+    let response = ui.add_enabled(is_enabled, Button::new((mark, &label)).shortcut_text(verb.keys(ui.ctx())));
     response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, is_enabled, is_on, &label));
     if response.clicked() {
         actions.push(Action::Do(verb));

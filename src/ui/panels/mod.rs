@@ -27,7 +27,7 @@ mod tools;
 mod track;
 
 pub use form::form;
-pub use menu::menu;
+pub use menu::{all_verbs, menu};
 pub use offers::offers;
 pub use options::options;
 pub use recovery_offer::recovery_offer;

@@ -12,7 +12,14 @@ use crate::ui::files::Purpose;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::{Verb, theme};
 
-pub fn offers(context: &Context, area: Rect, editor: &mut Editor, settings: &Settings, actions: &mut Vec<Action>) {
+pub fn offers(
+    context: &Context,
+    area: Rect,
+    editor: &mut Editor,
+    settings: &Settings,
+    shows_hint: &mut bool,
+    actions: &mut Vec<Action>,
+) {
     if editor.form.is_some() || editor.retargeting.is_some() || settings.tool == Tool::Skeleton {
         return;
     }
@@ -22,6 +29,11 @@ pub fn offers(context: &Context, area: Rect, editor: &mut Editor, settings: &Set
     corner.show(context, |ui| {
         for offer in [changed_source, bare_mesh, doubtful_joints, exported_errors, unsure_points] {
             actions.extend(offer(ui, editor));
+        }
+        if *shows_hint && editor.document.character().has_skin() && ui.min_rect().height() < 1.0 {
+            let (play, keys) = (Verb::PlayJoint.keys(context), Verb::Keys.keys(context));
+            let text = format!("Ctrl-click a bone, press {play} to move it, and drag on the skin to paint.");
+            *shows_hint = offer(ui, &text, &[("Got it", &format!("{keys} lists the keys"))]).is_none();
         }
     });
 }

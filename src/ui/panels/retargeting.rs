@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align, Button, ComboBox, Frame, Layout, Margin, Panel, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
 use sinew::base::JointId;
+use sinew::base::names::{counted, some_of};
 use sinew::document::command::{Retarget, RootMotion};
 use sinew::document::{RetargetPlan, Subject};
 
@@ -94,11 +95,12 @@ fn root_motion(ui: &mut Ui, open: &mut Retargeting) {
 
 fn map(ui: &mut Ui, plan: &RetargetPlan, command: &mut Retarget) {
     let (missing, unused) = (plan.missing(), plan.unused());
-    for (lead, names) in [("Nothing moves", &missing), ("Not used of the source:", &unused)] {
-        if !names.is_empty() {
-            let text = format!("{lead} {}", sinew::base::names::some_of(names.iter().copied()));
-            ui.small(RichText::new(text).color(theme::WARNING)).on_hover_text(names.join(", "));
-        }
+    if !missing.is_empty() {
+        let text = format!("Nothing moves {}", some_of(missing.iter().copied()));
+        ui.colored_label(theme::WARNING, text).on_hover_text(missing.join(", "));
+    }
+    if !unused.is_empty() {
+        ui.weak(format!("Left out: {} of the source", counted(unused.len(), "bone"))).on_hover_text(unused.join(", "));
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     let [ours, theirs] = [plan.target(), plan.source()].map(|subject| &subject.character.skeleton);

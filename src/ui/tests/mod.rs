@@ -5,6 +5,7 @@ mod files;
 mod layers;
 mod panels;
 mod pointer;
+mod preferences;
 mod projects;
 mod review;
 mod rigging;
@@ -41,8 +42,9 @@ impl Window {
             false => theme::install(ui.ctx()),
             true => shown.pictures = super::show(ui, &mut shown.workspace),
         };
-        let mut window =
-            Self(Harness::builder().with_size(size).with_step_dt(0.1).build_ui_state(show, Shown::default()));
+        let mut shown = Shown::default();
+        shown.workspace.preferences.shows_hint = false;
+        let mut window = Self(Harness::builder().with_size(size).with_step_dt(0.1).build_ui_state(show, shown));
         window.settle();
         window
     }

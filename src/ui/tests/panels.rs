@@ -149,8 +149,8 @@ fn an_idle_window_asks_for_no_frames() {
 #[test]
 fn the_manual_lists_every_key() {
     let page = include_str!("../../../docs/window.md");
-    for keys in crate::ui::verbs::KEYS.iter().filter_map(|entry| entry.0.keys()).filter(|_| !cfg!(target_os = "macos"))
-    {
+    let keymap = crate::ui::keys::Keymap::default();
+    for keys in keymap.verbs().into_iter().filter_map(|verb| keymap.keys(verb)).filter(|_| !cfg!(target_os = "macos")) {
         assert!(page.contains(&format!("`{keys}`")), "{keys}");
     }
 }

@@ -97,7 +97,7 @@ fn a_bare_mesh_is_fitted_in_one_click_and_takes_a_clip_after_a_look_at_both() {
     assert!(theirs.subject.name == "clips.glb" && ours.stance.palette != window.document().stance().palette);
     window.click("Source of head");
     window.click("none");
-    assert!(window.says("Nothing moves head") && window.document().character().clips.is_empty());
+    assert!(window.says("Nothing moves 'head'") && window.document().character().clips.is_empty());
     window.click("Bake");
     window.finish_jobs();
     assert_eq!(window.document().playhead(), Playhead::At(ClipId::File(0), 0.0));

@@ -134,15 +134,25 @@ pub struct Adjustment {
     pub setting: Setting,
     pub start: Pos2,
     original: f32,
+    pub grip: Grip,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grip {
+    /// It follows with no button down, until a click.
+    Free,
+    /// As in Maya, it lasts while its key is held, and follows only while the button is too.
+    Key,
+    KeyAndButton,
 }
 
 impl Adjustment {
     /// How far the pointer goes to take a strength or a weight from 0 to 1.
     const TRAVEL: f32 = 200.0;
 
-    pub fn new(setting: Setting, settings: &Settings, start: Pos2) -> Self {
+    pub fn new(setting: Setting, settings: &Settings, start: Pos2, grip: Grip) -> Self {
         let original = Self::value_of(setting, settings);
-        Self { setting, start, original }
+        Self { setting, start, original, grip }
     }
 
     pub fn value_of(setting: Setting, settings: &Settings) -> f32 {

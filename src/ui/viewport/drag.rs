@@ -5,7 +5,7 @@ use sinew::base::JointId;
 
 use sinew::weights::row;
 
-use super::brush::{Adjustment, Stroke};
+use super::brush::{Adjustment, Grip, Stroke};
 use super::gradient::GradientDrag;
 use super::rotate::Rotation;
 use super::select::Outline;
@@ -14,6 +14,7 @@ use super::translate::Translation;
 use super::{bones, brush, gizmo, panes, pins};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
+use crate::ui::keys::KeySet;
 use crate::ui::review::Item;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::{Verb, Workspace};
@@ -84,6 +85,10 @@ pub fn pressed(workspace: &mut Workspace, button: PointerButton, modifiers: Modi
     let Some((editor, settings, camera)) = parts(workspace) else { return };
     editor.pointer.modifiers = modifiers;
     match (&editor.pointer.drag, button) {
+        (Some(Drag::Adjust(held)), PointerButton::Primary) if held.grip == Grip::Key => {
+            let dragged = Adjustment::new(held.setting, settings, editor.pointer.spot, Grip::KeyAndButton);
+            editor.pointer.drag = Some(Drag::Adjust(dragged));
+        }
         (Some(Drag::Rotate(_) | Drag::Translate(_) | Drag::Adjust(_)), PointerButton::Primary) => finish(workspace),
         (Some(Drag::Navigate(..)), _) => {}
         (Some(_), PointerButton::Secondary) => cancel(workspace),
@@ -179,6 +184,7 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
         Some(Drag::Translate(translation)) => translation.follow(editor, &camera, spot),
         Some(Drag::Gizmo) => gizmo::drag(editor, &camera),
         Some(Drag::Rotate(rotation)) => rotation.follow(editor, &camera, spot),
+        Some(Drag::Adjust(Adjustment { grip: Grip::Key, .. })) => {}
         Some(Drag::Adjust(adjustment)) => adjustment.follow(settings, spot),
         Some(Drag::Undecided { .. } | Drag::Sample | Drag::Pin | Drag::Joint(_)) | None => {}
     }
@@ -206,6 +212,7 @@ pub fn preview(workspace: &mut Workspace) {
 pub fn released(workspace: &mut Workspace, button: PointerButton) {
     let Some(editor) = &mut workspace.editor else { return };
     match editor.pointer.drag {
+        Some(Drag::Adjust(Adjustment { grip: ref mut grip @ Grip::KeyAndButton, .. })) => *grip = Grip::Key,
         Some(Drag::Navigate(_, held)) if held == button => editor.pointer.drag = None,
         Some(Drag::Navigate(..) | Drag::Rotate(_) | Drag::Translate(_) | Drag::Adjust(_)) | None => {}
         Some(_) if button != PointerButton::Primary => {}
@@ -232,6 +239,11 @@ pub fn key_pressed(workspace: &mut Workspace, key: Key) {
         Key::Enter => finish(workspace),
         _ => {}
     }
+}
+
+pub fn key_released(workspace: &mut Workspace) {
+    let is_held = |drag: &mut Drag| matches!(drag, Drag::Adjust(adjustment) if adjustment.grip != Grip::Free);
+    workspace.editor.iter_mut().for_each(|editor| drop(editor.pointer.drag.take_if(is_held)));
 }
 
 pub fn finish(workspace: &mut Workspace) {
@@ -275,10 +287,13 @@ pub fn perform(workspace: &mut Workspace, verb: Verb) {
     if matches!(verb, Verb::Rotate | Verb::Move) {
         workspace.suspend_form();
     }
+    let grip = if workspace.preferences.key_set == KeySet::Maya { Grip::Key } else { Grip::Free };
     let Some((editor, settings, _)) = parts(workspace) else { return };
     let spot = editor.pointer.spot;
     match verb {
-        Verb::Adjust(setting) => editor.pointer.drag = Some(Drag::Adjust(Adjustment::new(setting, settings, spot))),
+        Verb::Adjust(setting) => {
+            editor.pointer.drag = Some(Drag::Adjust(Adjustment::new(setting, settings, spot, grip)))
+        }
         Verb::Rotate => {
             editor.pointer.drag = editor.active.map(|joint| Drag::Rotate(Rotation::new(editor, joint, spot)))
         }

@@ -4,8 +4,8 @@
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, Order, Pos2, Rect, TouchPhase};
 
 use super::drag;
+use crate::ui::Workspace;
 use crate::ui::jobs::Kind;
-use crate::ui::{Verb, Workspace};
 
 const ZOOM_PER_NOTCH: f32 = 1.15;
 const POINTS_PER_NOTCH: f32 = 40.0;
@@ -68,8 +68,10 @@ fn take_key(
             return editor.pointer.peeks = pressed && modifiers.is_none();
         }
         if !editor.pointer.is_idle() && key != Key::Space {
-            return if pressed && !repeat {
-                drag::key_pressed(workspace, key)
+            return match (pressed, repeat) {
+                (true, false) => drag::key_pressed(workspace, key),
+                (true, true) => {}
+                (false, _) => drag::key_released(workspace),
             };
         }
         match (&mut editor.form, key) {
@@ -81,12 +83,12 @@ fn take_key(
             _ => {}
         }
     }
+    let keymap = workspace.preferences.keymap();
     // On layouts where digits need Shift, the key's place still says what it is.
     let by_place = physical
         .filter(|place| (Key::Num0..=Key::Num9).contains(place))
-        .and_then(|place| Verb::for_key(place, modifiers));
-    if let Some(verb) = Verb::for_key(key, modifiers).or(by_place).filter(|verb| pressed && (!repeat || verb.repeats()))
-    {
+        .and_then(|place| keymap.verb(place, modifiers));
+    if let Some(verb) = keymap.verb(key, modifiers).or(by_place).filter(|verb| pressed && (!repeat || verb.repeats())) {
         workspace.perform(verb);
     }
 }

@@ -71,6 +71,7 @@ impl Pointer {
             (Some(Drag::Rotate(_) | Drag::Translate(_)), _) => {
                 "X, Y or Z keeps to the bone's axis · Click confirms · Esc cancels"
             }
+            (Some(Drag::Adjust(held)), _) if held.grip != brush::Grip::Free => "Hold the key, and drag sideways",
             (Some(Drag::Adjust(_)), _) => "Move sideways · Click confirms · Esc cancels",
             (Some(Drag::Stroke(_) | Drag::Gradient(_) | Drag::Gizmo | Drag::Outline(_)), _) => "Esc cancels",
             (Some(Drag::Joint(_)), _) => "Esc cancels",
@@ -84,7 +85,7 @@ impl Pointer {
             (_, Tool::Select) => "Click or drag · Shift adds · Ctrl deselects · Alt+A selects none",
             (_, Tool::Sample) => "Click the skin to take its weight",
             (_, Tool::Note) => "Click the skin to add a note · Click a pin to go to its frame",
-            (_, Tool::Pose) => "Click a bone · R rotates · Shift+R moves · Alt+R resets",
+            (_, Tool::Pose) => "Click a bone, then drag a ring or an arrow",
         }
     }
 }

@@ -156,7 +156,7 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
         count => line(format!("{count} points selected"), 13.0, soft),
     }
     if document.hidden().is_some() {
-        line(format!("partly hidden: {} shows all", Verb::ShowAll.keys().unwrap_or_default()), 13.0, soft);
+        line(format!("partly hidden: {} shows all", Verb::ShowAll.keys(painter.ctx())), 13.0, soft);
     }
     if document.is_posed_by_hand() {
         line("posed by hand".to_owned(), 13.0, soft);

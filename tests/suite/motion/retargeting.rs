@@ -83,7 +83,7 @@ fn limbs_follow_whatever_the_rest_pose_facing_axes_and_hierarchy() {
         let report = retarget(&mut target, &path, json!({}));
         assert!(report.remark.unwrap().starts_with("nothing takes the source's thumb.01.L"));
         let mut target = reopened(&target);
-        let [mean, worst, stretch] = strays(&mut target, &mut source, ["ROM"; 2]);
+        let [mean, worst, stretch] = strays(&mut target, &mut source, ["source/ROM", "ROM"]);
         assert!(mean < 0.05 && worst < 1.0 && stretch < 0.002, "{mean}° {worst}° {stretch}");
         assert_as_valid(&bytes, &target.snapshot().to_glb().unwrap());
     }
@@ -100,7 +100,8 @@ fn roll_carries_over_so_a_copy_in_another_rest_pose_has_the_same_hands_head_and_
     run(&mut target, json!([{"op": "repose", "to": "t"}, roll, bend, {"op": "repose", "to": "pose"}]));
     retarget(&mut target, &path, json!({}));
     for share in (0..40).map(|moment| moment as f32 / 40.0) {
-        [&mut source, &mut target].into_iter().for_each(|document| play(document, "ROM", share));
+        play(&mut source, "ROM", share);
+        play(&mut target, "source/ROM", share);
         for joint in source.character().skeleton.joints.iter().map(|joint| joint.name.as_str()) {
             let [ours, theirs] = [&target, &source].map(|document| crate::support::joint_position(document, joint));
             assert!(ours.distance(theirs) < 0.002, "{joint} at {share}: {ours} {theirs}");
@@ -191,7 +192,7 @@ fn a_source_needs_no_mesh_and_no_skin() {
         std::fs::write(folder.path().join("bare.glb"), bare).unwrap();
         let mut target = stranger().open();
         retarget(&mut target, &folder.path().join("bare.glb"), json!({}));
-        assert!(strays(&mut target, &mut source, ["ROM"; 2])[1] < 1.0);
+        assert!(strays(&mut target, &mut source, ["bare/ROM", "ROM"])[1] < 1.0);
     }
 }
 
@@ -201,7 +202,7 @@ fn bad_requests_are_named_and_change_nothing() {
     let (path, mut target) = (stepping(folder.path()), stranger().open());
     std::fs::write(folder.path().join("still.glb"), sample_glb()).unwrap();
     for (more, message) in [
-        (json!({"clips": ["step"]}), "did you mean 'Step'?"),
+        (json!({"clips": ["stp"]}), "did you mean 'Step'?"),
         (json!({"map": {"Hed": "head"}}), "map: the character: no joint is named 'Hed'"),
         (json!({"map": {"Head": "hed"}}), "did you mean 'head'?"),
         (json!({"root_scale": -1}), "root_scale must be 0 or more"),

@@ -12,7 +12,7 @@ fn a_profile_of_version_1_reads_with_z_up_however_it_is_saved() {
     let bones = profile::parse(FROZEN.as_bytes()).unwrap();
     let (head, tail) = (Vec3::Y, Vec3::new(0.5, 1.0, 0.25));
     assert_eq!(bones[1], Bone { name: "Épaule".into(), parent: Some(0), head, tail, roll: 0.5 });
-    for (number, bytes) in crate::typed_files::savings(FROZEN).iter().enumerate() {
+    for (number, bytes) in crate::typed_files::savings(&FROZEN.replace(r#""parent": null, "#, "")).iter().enumerate() {
         let other = profile::parse(bytes).unwrap_or_else(|cause| panic!("saving {number}: {cause}"));
         assert_eq!(Bone { name: bones[1].name.clone(), ..other[1].clone() }, bones[1]);
     }

@@ -59,7 +59,7 @@ impl Desktop {
     pub fn command(&self, folder: &Path) -> Command {
         let mut command = super::sinew();
         command.current_dir(folder).env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
-        for name in ["XDG_RUNTIME_DIR", "XDG_STATE_HOME", "PATH"] {
+        for name in ["XDG_RUNTIME_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "PATH"] {
             command.env(name, folder);
         }
         command.env_remove("DBUS_SESSION_BUS_ADDRESS").env_remove("WAYLAND_DISPLAY");

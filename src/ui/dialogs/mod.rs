@@ -1,8 +1,13 @@
-//! The few things that stop the user: errors, unsaved work, a path, the list of keys.
+//! The few things that stop the user: errors, unsaved work, a path, and the dialogs in this folder.
+
+mod history;
+mod key_sheet;
+mod preferences;
+mod search;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Button, Context, Frame, Grid, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Align, Button, Context, Frame, Id, Key, Layout, Modal, TextEdit, Ui};
 
 use sinew::document::Command;
 
@@ -10,22 +15,9 @@ use super::action::Action;
 use super::editor::Editor;
 use super::files::{Departure, Purpose};
 use super::jobs::Kind;
-use super::verbs::KEYS;
 use super::{Workspace, theme};
 
 const WIDTH: f32 = 440.0;
-
-const POINTER: [(&str, &str); 9] = [
-    ("Paint", "Drag"),
-    ("Paint the inverse", "Ctrl+drag"),
-    ("Blur", "Shift+drag"),
-    ("Pick a bone", "Ctrl+click"),
-    ("Pick the skin's strongest", "Alt+click"),
-    ("Orbit", "Right, middle or Alt+drag"),
-    ("Pan", "Shift+right or middle drag"),
-    ("Zoom", "Wheel"),
-    ("Peek at the bind pose", "Hold T"),
-];
 
 #[derive(Debug)]
 pub enum Dialog {
@@ -47,6 +39,9 @@ pub enum Dialog {
     },
     Opening,
     Keys,
+    Search(search::Search),
+    History,
+    Preferences(preferences::Rebinder),
 }
 
 impl Dialog {
@@ -56,19 +51,25 @@ impl Dialog {
 }
 
 pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Action>) {
-    let Some(dialog) = &mut workspace.dialog else { return };
-
+    let Some(mut taken) = workspace.dialog.take() else { return };
+    let dialog = &mut taken;
     let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
     let id = Id::new(std::mem::discriminant(dialog));
     let mut modal = Modal::new(id).frame(frame);
-    // What the words are about must stay in sight.
-    if matches!(dialog, Dialog::Words { .. }) {
-        let low = Modal::default_area(id).anchor(egui::Align2::CENTER_BOTTOM, [0.0, -76.0]);
-        modal = modal.area(low).backdrop_color(egui::Color32::TRANSPARENT);
+    // The character must stay in sight.
+    let aside = match dialog {
+        Dialog::Words { .. } => Some((egui::Align2::CENTER_BOTTOM, [0.0, -76.0])),
+        Dialog::History => Some((egui::Align2::RIGHT_TOP, [-8.0, 72.0])),
+        Dialog::Search(_) => Some((egui::Align2::CENTER_TOP, [0.0, 90.0])),
+        _ => None,
+    };
+    if let Some((corner, offset)) = aside {
+        modal = modal.area(Modal::default_area(id).anchor(corner, offset)).backdrop_color(egui::Color32::TRANSPARENT);
     }
     let shown = modal.show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 12.0;
-        ui.set_width(WIDTH.min(context.content_rect().width() - 60.0));
+        let width = if matches!(dialog, Dialog::History) { WIDTH / 2.0 } else { WIDTH };
+        ui.set_width(width.min(context.content_rect().width() - 60.0));
         match dialog {
             Dialog::Error { title, message } => {
                 ui.heading(*title);
@@ -87,13 +88,19 @@ pub fn show(context: &Context, workspace: &mut Workspace, actions: &mut Vec<Acti
                 });
                 ui.with_layout(Layout::top_down(Align::Max), |ui| ui.button("Cancel").clicked()).inner
             }
-            Dialog::Keys => keys(ui),
+            Dialog::Keys => key_sheet::show(ui, &workspace.preferences.keymap()),
+            Dialog::Search(search) => search.show(ui, workspace, actions),
+            Dialog::History => {
+                workspace.editor.as_ref().is_none_or(|editor| history::show(ui, &editor.document, actions))
+            }
+            Dialog::Preferences(rebinder) => preferences::show(ui, workspace, rebinder),
         }
     });
     if shown.inner || shown.should_close() {
         workspace.jobs.cancel(Kind::Open);
-        workspace.dialog = None;
         context.request_repaint();
+    } else {
+        workspace.dialog = Some(taken);
     }
 }
 
@@ -196,32 +203,4 @@ fn typed_path(text: &str) -> PathBuf {
         .ok()
         .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
         .unwrap_or_else(|| path.to_owned())
-}
-
-fn keys(ui: &mut Ui) -> bool {
-    let screen = ui.ctx().content_rect();
-    let columns = if screen.width() > 1000.0 { 3 } else { 1 };
-    ui.set_width(310.0 * columns as f32);
-    ui.heading("Keys");
-    let mut verbs: Vec<_> = KEYS.iter().map(|entry| entry.0).collect();
-    verbs.dedup();
-    let pointer = POINTER.iter().map(|&(what, how)| (what, how.to_owned()));
-    let rows: Vec<(&str, String)> =
-        pointer.chain(verbs.iter().map(|verb| (verb.label(), verb.keys().unwrap_or_default()))).collect();
-    ScrollArea::vertical().max_height(screen.height() - 180.0).min_scrolled_height(screen.height() - 180.0).show(
-        ui,
-        |ui| {
-            let height = rows.len().div_ceil(columns);
-            Grid::new("keys").spacing([18.0, 0.0]).min_col_width(70.0).show(ui, |ui| {
-                for line in 0..height {
-                    for (what, how) in rows.iter().skip(line).step_by(height) {
-                        ui.label(*what);
-                        ui.label(RichText::new(how).color(theme::ACCENT));
-                    }
-                    ui.end_row();
-                }
-            });
-        },
-    );
-    answer(ui, &["Close"]).is_some()
 }
