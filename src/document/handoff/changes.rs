@@ -6,6 +6,7 @@ use super::studio::{Shot, Studio};
 use crate::base::{Context, PointId, Progress, Result};
 use crate::document::{Criteria, Document};
 use crate::review::{Difference, Finding, motion, new_or_worse};
+use crate::surface::Character;
 
 #[derive(Serialize)]
 pub struct Changes<'a> {
@@ -34,8 +35,16 @@ impl<'a> Changes<'a> {
         let old = earlier.checkup().examine(criteria, &progress.stage(0.0, 0.5)).at(|| name)?;
         let listed = motion::shortlist(findings.to_vec(), &subject.anatomy);
         let new = new_or_worse((character, listed), (earlier.character(), &old));
-        let mended =
+        let mut mended =
             new_or_worse((earlier.character(), motion::shortlist(old, earlier.anatomy())), (character, findings));
+
+        // A fault that has shifted is one change, not two.
+        mended.retain(|old| {
+            let name = |character: &Character, it: &Finding| {
+                it.joint.map(|joint| character.skeleton.joint(joint).name.clone())
+            };
+            !new.iter().any(|it| it.kind == old.kind && name(character, it) == name(earlier.character(), old))
+        });
 
         // A bare mesh has no weights to carry over.
         let before = match earlier.character().has_skin() && character.has_skin() {
