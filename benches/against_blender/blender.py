@@ -67,6 +67,7 @@ class Painter:
 
 def paint(body: bpy.types.Object, dabs: dict[str, Any]) -> dict[str, float]:
     def reskin() -> None:
+        body.vertex_groups[-1].add([0], 0.01, "ADD")
         body.data.update()
         bpy.context.view_layer.update()
 
@@ -98,12 +99,20 @@ def bind(body: bpy.types.Object) -> float:
     bpy.ops.object.mode_set(mode="OBJECT")
     rig.select_set(True)
     bpy.context.view_layer.objects.active = rig
-    return seconds(lambda: bpy.ops.object.parent_set(type="ARMATURE_AUTO"))
+    rig.data.pose_position = "REST"
+    taken = seconds(lambda: bpy.ops.object.parent_set(type="ARMATURE_AUTO", keep_transform=True))
+    if sum(not it.groups for it in body.data.vertices) > len(body.data.vertices) / 2:
+        raise RuntimeError("bone heat found no solution, so its time means nothing")
+    return taken
 
 
 def load(path: str) -> tuple[float, bpy.types.Object]:
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    taken = seconds(lambda: bpy.ops.import_scene.gltf(filepath=path, disable_bone_shape=True, loglevel=50))
+    taken = seconds(
+        lambda: bpy.ops.import_scene.gltf(
+            filepath=path, disable_bone_shape=True, bone_heuristic="TEMPERANCE", loglevel=50
+        )
+    )
     [body] = [thing for thing in bpy.data.objects if thing.type == "MESH"]
     bpy.ops.object.select_all(action="DESELECT")
     body.select_set(True)
@@ -114,7 +123,7 @@ def load(path: str) -> tuple[float, bpy.types.Object]:
 def measure(job: dict[str, Any]) -> dict[str, float]:
     taken, body = load(job["file"])
     figures = {"open": taken, **paint(body, job["dabs"])}
-    figures["export"] = seconds(lambda: bpy.ops.export_scene.gltf(filepath=job["output"]))
+    figures["export"] = seconds(lambda: bpy.ops.export_scene.gltf(filepath=job["output"], export_animations=False))
     figures["peak"] = peak_bytes(resource.RUSAGE_SELF)
 
     load(job["file"])

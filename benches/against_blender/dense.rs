@@ -1,4 +1,5 @@
-//! Denser copies of a character: its skin at the bind pose, with each triangle cut in four again and again.
+//! Denser copies of a character: its nodes and clips, and its skin at the bind pose with each triangle cut in
+//! four again and again.
 
 use std::path::Path;
 
@@ -11,13 +12,14 @@ use sinew::document::Document;
 use sinew::weights::{Row, row};
 
 struct Joint {
-    name: String,
-    parent: Option<usize>,
+    node: usize,
     scene_from_joint: Affine3A,
 }
 
 /// Vertices are the file's own, so seams stay split.
 pub struct Dense {
+    json: Value,
+    binary: Vec<u8>,
     joints: Vec<Joint>,
     positions: Vec<Vec3>,
     rows: Vec<Row>,
@@ -30,12 +32,31 @@ impl Dense {
         let (character, surface) = (document.character(), &document.character().surface);
         ensure!(character.has_skin(), "the character has no skin");
         let joints = character.skeleton.joints.iter().map(|joint| Joint {
-            name: joint.name.clone(),
-            parent: joint.parent.map(JointId::index),
+            node: joint.node.index(),
             scene_from_joint: character.bind.scene_from_node[joint.node.index()],
         });
-        let mut dense =
-            Self { joints: joints.collect(), positions: Vec::new(), rows: Vec::new(), triangles: Vec::new() };
+        ensure!(!document.subject().source.is_compressed(), "the character is compressed");
+        let bytes = document.snapshot().to_glb()?;
+        let layout = sinew::gltf::container::layout(&bytes)?;
+        let (mut json, binary): (Value, _) =
+            (serde_json::from_slice(&bytes[layout.json])?, bytes[layout.binary.unwrap_or(0..0)].to_vec());
+        for node in list(&mut json["nodes"]).iter_mut().filter_map(Value::as_object_mut) {
+            node.retain(|key, _| !["mesh", "skin", "weights"].contains(&key.as_str()));
+        }
+        for clip in json.get_mut("animations").into_iter().flat_map(list) {
+            list(&mut clip["channels"]).retain(|channel| channel["target"]["path"] != "weights");
+        }
+        for joint in &character.skeleton.joints {
+            json["nodes"][joint.node.index()]["name"] = joint.name.as_str().into();
+        }
+        let mut dense = Self {
+            json,
+            binary,
+            joints: joints.collect(),
+            positions: Vec::new(),
+            rows: Vec::new(),
+            triangles: Vec::new(),
+        };
         let mut starts = FxHashMap::default();
         for part in surface.parts.iter().filter(|part| part.is_skinned) {
             let start = *starts.entry(part.pool).or_insert_with(|| {
@@ -80,12 +101,11 @@ impl Dense {
     pub fn split_joints_to(&mut self, count: usize) {
         let own = self.joints.len();
         for joint in own..count {
-            let (name, scene_from_joint) = (&self.joints[joint % own].name, self.joints[joint % own].scene_from_joint);
-            self.joints.push(Joint {
-                name: format!("band{}_{name}", joint / own),
-                parent: Some(joint % own),
-                scene_from_joint,
-            });
+            let Joint { node, scene_from_joint } = self.joints[joint % own];
+            let name = format!("band{}_{}", joint / own, self.json["nodes"][node]["name"].as_str().unwrap_or_default());
+            let child = push(&mut self.json["nodes"], json!({"name": name}));
+            push(&mut self.json["nodes"][node]["children"], child.into());
+            self.joints.push(Joint { node: child, scene_from_joint });
         }
         let (bounds, all) = (sinew::base::Bounds::of(self.positions.iter().copied()), self.joints.len());
         for (weights, place) in self.rows.iter_mut().zip(&self.positions) {
@@ -111,43 +131,41 @@ impl Dense {
             (bytemuck::cast_slice(&self.triangles), 5125, "SCALAR", 3 * self.triangles.len()),
             (bytemuck::cast_slice(&binds), 5126, "MAT4", binds.len()),
         ];
-        let (mut binary, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
-        for (bytes, component, shape, count) in data {
-            accessors
-                .push(json!({"bufferView": views.len(), "componentType": component, "type": shape, "count": count}));
-            views.push(json!({"buffer": 0, "byteOffset": binary.len(), "byteLength": bytes.len()}));
+        let (mut json, mut binary) = (self.json.clone(), self.binary.clone());
+        let [positions, slots, weights, indices, binds] = data.map(|(bytes, component, shape, count)| {
+            binary.resize(binary.len().next_multiple_of(4), 0);
+            let view = json!({"buffer": 0, "byteOffset": binary.len(), "byteLength": bytes.len()});
             binary.extend(bytes);
-        }
-        let bounds = sinew::base::Bounds::of(self.positions.iter().copied());
-        (accessors[0]["min"], accessors[0]["max"]) = (json!(bounds.min), json!(bounds.max));
-        let count = self.joints.len();
-        let mut nodes: Vec<Value> = (0..count).map(|joint| self.node(joint)).collect();
-        nodes.extend([json!({"name": "Rig", "children": self.children(None)}), json!({"mesh": 0, "skin": 0})]);
-        let json = json!({
-            "asset": {"version": "2.0"},
-            "scenes": [{"nodes": [count, count + 1]}],
-            "nodes": nodes,
-            "skins": [{"joints": Vec::from_iter(0..count), "inverseBindMatrices": 4}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}, "indices": 3}]}],
-            "accessors": accessors,
-            "bufferViews": views,
-            "buffers": [{"byteLength": binary.len()}],
+            let view = push(&mut json["bufferViews"], view);
+            push(
+                &mut json["accessors"],
+                json!({"bufferView": view, "componentType": component, "type": shape, "count": count}),
+            )
         });
+        let bounds = sinew::base::Bounds::of(self.positions.iter().copied());
+        json["accessors"][positions]["min"] = json!(bounds.min);
+        json["accessors"][positions]["max"] = json!(bounds.max);
+        let attributes = json!({"POSITION": positions, "JOINTS_0": slots, "WEIGHTS_0": weights});
+        json["meshes"] = json!([{"primitives": [{"attributes": attributes, "indices": indices}]}]);
+        let joints: Vec<usize> = self.joints.iter().map(|joint| joint.node).collect();
+        json["skins"] = json!([{"joints": joints, "inverseBindMatrices": binds}]);
+        json["buffers"] = json!([{"byteLength": binary.len()}]);
+        let (body, scene) =
+            (push(&mut json["nodes"], json!({"mesh": 0, "skin": 0})), json["scene"].as_u64().unwrap_or(0));
+        push(&mut json["scenes"][scene as usize]["nodes"], body.into());
         sinew::gltf::container::assemble(json.to_string().as_bytes(), &binary)
     }
+}
 
-    fn children(&self, parent: Option<usize>) -> Vec<usize> {
-        (0..self.joints.len()).filter(|&joint| self.joints[joint].parent == parent).collect()
+fn list(value: &mut Value) -> &mut Vec<Value> {
+    if !value.is_array() {
+        *value = json!([]);
     }
+    value.as_array_mut().expect("it was made one")
+}
 
-    fn node(&self, number: usize) -> Value {
-        let joint = &self.joints[number];
-        let above = joint.parent.map_or(Affine3A::IDENTITY, |parent| self.joints[parent].scene_from_joint);
-        let (scale, rotation, translation) = (above.inverse() * joint.scene_from_joint).to_scale_rotation_translation();
-        let mut node = json!({"name": joint.name, "scale": scale, "rotation": rotation, "translation": translation});
-        if let children @ [_, ..] = &self.children(Some(number))[..] {
-            node["children"] = children.into();
-        }
-        node
-    }
+/// Gives the item's number.
+fn push(to: &mut Value, item: Value) -> usize {
+    list(to).push(item);
+    list(to).len() - 1
 }

@@ -133,7 +133,8 @@ fn shown(name: &str, figure: f64) -> String {
 fn print_ratios(runs: &[Run]) {
     println!("\n| work | vertices | sinew | plain copy | Blender | ratio | aim |\n|---|--:|--:|--:|--:|--:|--:|");
     for (work, name, theirs, aim) in RATIOS {
-        for run in runs.iter().skip(1).take(AGAINST_BLENDER.len()).filter(|run| run.ours.contains_key(name)) {
+        for run in runs[1..runs.len() - 1].iter().take(AGAINST_BLENDER.len()).filter(|run| run.ours.contains_key(name))
+        {
             let copy = run.ours.get(&format!("{name}_copy")).map_or(String::new(), |&copy| shown("", copy));
             let theirs = run.blender.as_ref().map(|blender| theirs.iter().map(|&part| blender[part]).sum::<f64>());
             let ratio = theirs.map(|theirs| theirs / run.ours[name]);

@@ -153,19 +153,30 @@ impl Figure {
     fn weigh(&mut self, character: &Character) {
         let surface = &character.surface;
         let mut sums = vec![(0.0_f64, glam::DVec3::ZERO); self.joints.len()];
-        for part in surface.parts.iter().filter(|part| part.is_skinned) {
-            let binding = &surface.bindings[part.binding];
-            for corners in part.triangle_ids.clone().map(|triangle| surface.corners(TriangleId(triangle))) {
-                let [a, b, c] = corners.map(|corner| surface.position(corner));
+        // By binding, since a point that several skins draw counts for the joints of each.
+        let mut areas = vec![0.0_f32; surface.point_count()];
+        let mut parts: Vec<_> = surface.parts.iter().filter(|part| part.is_skinned).collect();
+        parts.sort_by_key(|part| part.binding);
+        for parts in parts.chunk_by(|a, b| a.binding == b.binding) {
+            let (binding, mut used) = (&surface.bindings[parts[0].binding], Vec::new());
+            for triangle in parts.iter().flat_map(|part| part.triangle_ids.clone()) {
+                let corners = surface.corners(TriangleId(triangle));
+                let (a, b, c) =
+                    (surface.position(corners[0]), surface.position(corners[1]), surface.position(corners[2]));
                 // Even a triangle without area shows that its joints carry weight.
-                let share = f64::from(((b - a).cross(c - a).length() / 6.0).max(1e-20));
-                for (corner, position) in corners.into_iter().zip([a, b, c]) {
-                    for entry in character.weights.row(corner) {
-                        let Some(joint) = binding.shown_joint(entry.joint) else { continue };
-                        let area = share * f64::from(entry.weight.min(1.0));
-                        sums[joint.index()].0 += area;
-                        sums[joint.index()].1 += position.as_dvec3() * area;
-                    }
+                let share = ((b - a).cross(c - a).length() / 6.0).max(1e-20);
+                for corner in corners {
+                    used.extend((areas[corner.index()] == 0.0).then_some(corner));
+                    areas[corner.index()] += share;
+                }
+            }
+            for point in used {
+                let (share, position) = (f64::from(std::mem::take(&mut areas[point.index()])), surface.position(point));
+                for entry in character.weights.row(point) {
+                    let Some(joint) = binding.shown_joint(entry.joint) else { continue };
+                    let area = share * f64::from(entry.weight.min(1.0));
+                    sums[joint.index()].0 += area;
+                    sums[joint.index()].1 += position.as_dvec3() * area;
                 }
             }
         }

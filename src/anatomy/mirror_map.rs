@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
-use super::mirror_pieces::{Piece, matches, piece_numbers, pieces};
+use super::mirror_pieces::{matches, piece_numbers, pieces};
 use super::{Anatomy, Side};
 use crate::base::geometry::{Plane, blend, least, nearest_on_triangle};
-use crate::base::places::{Places, places};
-use crate::base::{Groups, JointId, PointId};
+use crate::base::{Groups, JointId, PointId, PointTree};
 use crate::surface::{Character, Surface};
 use crate::weights::row;
 
@@ -16,6 +16,7 @@ const EXACT: f32 = 1e-3;
 const REACH: f32 = 0.03;
 /// Below this share of paired points the character has no symmetry to speak of.
 const LEAST_PAIRED: f32 = 0.25;
+const MOST_RIVALS: usize = 17;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Twin {
@@ -57,7 +58,11 @@ impl MirrorMap {
         let numbers = piece_numbers(surface);
         let pieces = pieces(surface, &numbers);
         let skinned: Vec<PointId> = pieces.iter().flat_map(|piece| piece.points.iter().copied()).collect();
-        let tree = places(skinned.iter().map(|&point| (surface.position(point), point)));
+        let tree = tree_over(surface, &{
+            let mut in_space = skinned.clone();
+            in_space.sort();
+            in_space
+        });
         let plane = settle(surface, &tree, &skinned, anatomy.plane);
         let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
         let is_skinned = |point: PointId| !pieces[numbers[point.index()]].points.is_empty();
@@ -66,8 +71,8 @@ impl MirrorMap {
         let exact: Vec<Option<PointId>> = each_point().map(find_exact).collect();
 
         let matches = matches(surface, &pieces, &numbers, &plane, &exact, REACH * surface.size());
-        let trees: Vec<std::sync::OnceLock<Places<PointId>>> = pieces.iter().map(|_| Default::default()).collect();
-        let tree_of = |piece: usize| trees[piece].get_or_init(|| piece_tree(surface, &pieces[piece]));
+        let trees: Vec<std::sync::OnceLock<PointTree<PointId>>> = pieces.iter().map(|_| Default::default()).collect();
+        let tree_of = |piece: usize| trees[piece].get_or_init(|| tree_over(surface, &pieces[piece].points));
         let twin = |point: PointId| {
             let matching = &matches[numbers[point.index()]];
             match exact[point.index()].filter(|&twin| matching.contains(&numbers[twin.index()])) {
@@ -136,24 +141,22 @@ impl MirrorMap {
     }
 }
 
-fn piece_tree(surface: &Surface, piece: &Piece) -> Places<PointId> {
-    places(piece.points.iter().map(|&point| (surface.position(point), point)))
+fn tree_over(surface: &Surface, points: &[PointId]) -> PointTree<PointId> {
+    PointTree::new(points.iter().map(|&point| (surface.position(point), point)).collect(), &surface.bounds)
 }
 
 /// Joints are placed by hand, and meshes are mirrored by a tool: moves the skeleton's plane to
 /// where the mesh fits best.
-fn settle(surface: &Surface, tree: &Places<PointId>, points: &[PointId], start: Plane) -> Plane {
+fn settle(surface: &Surface, tree: &PointTree<PointId>, points: &[PointId], start: Plane) -> Plane {
     const SAMPLES: usize = 1500;
     const ROUNDS: usize = 12;
     let samples: Vec<Vec3> =
         points.iter().step_by(points.len() / SAMPLES + 1).map(|&point| surface.position(point)).collect();
     // The better half only: satchels and partings must not pull the plane.
     let best_pairs = |plane: &Plane| {
-        let partner = |place: Vec3| {
-            tree.nearest_neighbor(&plane.reflect(place).to_array()).map(|found| Vec3::from(*found.geom()))
-        };
+        let partner = |place: Vec3| tree.nearest(plane.reflect(place), 1).next().map(|found| surface.position(found));
         let pairs = samples
-            .iter()
+            .par_iter()
             .filter_map(|&place| partner(place).map(|other| (plane.reflect(place).distance(other), place, other)));
         let mut pairs: Vec<(f32, Vec3, Vec3)> = pairs.collect();
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -184,23 +187,29 @@ fn settle(surface: &Surface, tree: &Places<PointId>, points: &[PointId], start: 
 fn exact_twin(
     character: &Character,
     joint_twins: &[JointId],
-    tree: &Places<PointId>,
+    tree: &PointTree<PointId>,
     plane: &Plane,
     point: PointId,
 ) -> Option<PointId> {
     let surface = &character.surface;
     let image = plane.reflect(surface.position(point));
-    let mut found = tree
-        .nearest_neighbor_iter_with_distance_2(&image.to_array())
-        .map(|(found, squared)| (found.data, squared.sqrt()));
-    let (nearest, gap) = found.next().filter(|&(_, gap)| gap <= EXACT * surface.size())?;
-    let rivals: Vec<PointId> =
-        found.take_while(|rival| rival.1 <= 1.5 * gap + 1e-5 * surface.size()).take(16).map(|rival| rival.0).collect();
-    if rivals.is_empty() {
+    let (exact, slack) = (EXACT * surface.size(), 1e-5 * surface.size());
+    let mut found = SmallVec::<[(f32, PointId); 4]>::new();
+    tree.search(image, 1.5 * exact + slack, |other, gap| {
+        found.insert(found.partition_point(|known| known.0 <= gap), (gap, other));
+        found.truncate(MOST_RIVALS);
+        match found.get(MOST_RIVALS - 1) {
+            Some((0.0, _)) => f32::NAN,
+            last => (1.5 * found[0].0 + slack).min(last.map_or(f32::INFINITY, |last| last.0.next_down())),
+        }
+    });
+    let &(gap, nearest) = found.first().filter(|first| first.0 <= exact)?;
+    found.retain(|rival| rival.0 <= 1.5 * gap + slack);
+    if found.len() == 1 {
         return Some(nearest);
     }
     let lean = |point: PointId| {
-        let links = surface.adjacency().links(point).iter();
+        let links = surface.ring(point).into_iter();
         links.map(|link| (surface.position(link.point) - surface.position(point)).normalize_or_zero()).sum::<Vec3>()
             / 6.0
     };
@@ -213,7 +222,7 @@ fn exact_twin(
             + row::difference(&mirrored, character.weights.row(other))
             + surface.position(other).distance(image) / (EXACT * surface.size()) * 100.0
     };
-    least(std::iter::once(nearest).chain(rivals), unlikeness)
+    least(found.into_iter().map(|(_, rival)| rival), unlikeness)
 }
 
 fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
@@ -234,14 +243,14 @@ fn nearest_place<'a>(
     surface: &Surface,
     plane: &Plane,
     point: PointId,
-    trees: impl Iterator<Item = &'a Places<PointId>>,
+    trees: impl Iterator<Item = &'a PointTree<PointId>>,
 ) -> Twin {
     const POINTS_TRIED: usize = 12;
     let reach = REACH * surface.size();
     let image = plane.reflect(surface.position(point));
     let facing = Plane { offset: 0.0, ..*plane }.reflect(normal(surface, point));
-    let near_points = trees.flat_map(|tree| tree.nearest_neighbor_iter(&image.to_array()).take(POINTS_TRIED));
-    let places = near_points.flat_map(|found| surface.triangles_at(found.data)).map(|&triangle| {
+    let near_points = trees.flat_map(|tree| tree.nearest(image, POINTS_TRIED));
+    let places = near_points.flat_map(|found| surface.triangles_at(found)).map(|&triangle| {
         let corners = surface.corners(triangle);
         let positions = corners.map(|corner| surface.position(corner));
         let shares = nearest_on_triangle(image, positions);

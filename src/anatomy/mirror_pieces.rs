@@ -1,5 +1,6 @@
 //! Decides which connected pieces of the surface may be each other's mirror image.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::base::geometry::Plane;
@@ -25,27 +26,28 @@ pub struct Piece {
 /// For each point, the number of its piece. Pieces that have a place in common count as one: weights that
 /// crack a seam must not change what mirrors onto what.
 pub fn piece_numbers(surface: &Surface) -> Vec<usize> {
-    let adjacency = surface.adjacency();
-    let mut sets = Sets::new(adjacency.piece_count());
+    let (pieces, count) = surface.pieces();
+    let (piece, mut sets) = (|point: PointId| pieces[point.index()] as usize, Sets::new(count));
     let skinned: Vec<PointId> = surface.point_ids().filter(|&point| surface.is_skinned(point)).collect();
     // Points are sorted in space, so those in one place follow each other.
     for two in skinned.windows(2).filter(|two| surface.position(two[0]) == surface.position(two[1])) {
-        sets.join(adjacency.piece(two[0]), adjacency.piece(two[1]));
+        sets.join(piece(two[0]), piece(two[1]));
     }
-    surface.point_ids().map(|point| sets.leader(adjacency.piece(point))).collect()
+    surface.point_ids().map(|point| sets.leader(piece(point))).collect()
 }
 
 /// The skinned pieces, by their numbers. A prop's piece has no points.
 pub fn pieces(surface: &Surface, numbers: &[usize]) -> Vec<Piece> {
-    let adjacency = surface.adjacency();
+    let areas: Vec<f32> = (0..numbers.len()).into_par_iter().map(|point| surface.area(PointId::new(point))).collect();
     let empty = || Piece { points: Vec::new(), bounds: Bounds::EMPTY, area: 0.0, material: None, part: None };
-    let mut pieces: Vec<Piece> = std::iter::repeat_with(empty).take(adjacency.piece_count()).collect();
+    let mut pieces: Vec<Piece> =
+        std::iter::repeat_with(empty).take(numbers.iter().max().map_or(0, |last| last + 1)).collect();
     for point in surface.point_ids().filter(|&point| surface.is_skinned(point)) {
         let Some(part) = surface.parts_at(point).next() else { continue };
         let piece = &mut pieces[numbers[point.index()]];
         piece.points.push(point);
         piece.bounds = piece.bounds.with(surface.position(point));
-        piece.area += adjacency.area(point);
+        piece.area += areas[point.index()];
         piece.part = piece.part.max(Some(part));
         piece.material = piece.material.max(surface.part(part).material);
     }

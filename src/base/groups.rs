@@ -1,5 +1,9 @@
 //! Many short lists in one allocation.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 /// A list of items for each key from zero up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Groups<T> {
@@ -38,8 +42,34 @@ impl<T: Copy> Groups<T> {
     }
 
     pub fn push(&mut self, group: &[T]) {
-        self.items.extend_from_slice(group);
+        // For a list this short, a call to copy memory costs more than the copying.
+        group.iter().for_each(|&item| self.items.push(item));
         self.starts.push(self.items.len() as u32);
+    }
+
+    /// Adds some of another's lists.
+    pub fn extend_from(&mut self, other: &Self, keys: Range<usize>) {
+        let (first, last) = (other.starts[keys.start], other.starts[keys.end]);
+        let shift = (self.items.len() as u32).wrapping_sub(first);
+        self.items.extend_from_slice(&other.items[first as usize..last as usize]);
+        self.starts.extend(other.starts[keys.start + 1..keys.end + 1].iter().map(|start| start.wrapping_add(shift)));
+    }
+
+    /// On all threads.
+    pub fn from_fn<L: AsRef<[T]>>(count: usize, list: impl Fn(usize) -> L + Sync) -> Self
+    where
+        T: Send,
+    {
+        const BATCH: usize = 1024;
+        let batch = |start: usize| {
+            let mut batch = Self::default();
+            (start..count.min(start + BATCH)).for_each(|key| batch.push(list(key).as_ref()));
+            batch
+        };
+        let batches: Vec<Self> = (0..count).into_par_iter().step_by(BATCH).map(batch).collect();
+        let mut all = Self::with_capacity(count, batches.iter().map(|batch| batch.items.len()).sum());
+        batches.into_iter().for_each(|batch| all.extend_from(&batch, 0..batch.len()));
+        all
     }
 
     pub fn get(&self, key: usize) -> &[T] {
@@ -47,7 +77,7 @@ impl<T: Copy> Groups<T> {
     }
 
     /// Where a key's list lies in [`Self::items`].
-    pub fn range(&self, key: usize) -> std::ops::Range<usize> {
+    pub fn range(&self, key: usize) -> Range<usize> {
         self.starts[key] as usize..self.starts[key + 1] as usize
     }
 
@@ -64,7 +94,7 @@ impl<T: Copy> Groups<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[T]> {
-        (0..self.len()).map(|key| self.get(key))
+        self.starts.windows(2).map(|ends| &self.items[ends[0] as usize..ends[1] as usize])
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -8,6 +8,7 @@ use super::command::{FillMask, LayerJoints, SetLayer};
 use super::state::State;
 use crate::base::{Error, JointId, PointId, Result};
 use crate::layers::{Change, Finish, Flat, Layer, LayerStack, LiveMirror};
+use crate::surface::ClusterTree;
 use crate::weights::{Field, WeightTable, row};
 
 impl Document {
@@ -35,7 +36,7 @@ impl Document {
             &state.stack,
             &Finish { source: &character.weights, limit: state.options.max_influences, rules: &rules },
         );
-        Arc::make_mut(&mut self.tree).admit(&character.surface, &state.flat.result, &known);
+        ClusterTree::admit(&mut self.tree, &character.surface, &state.flat.result, &known);
     }
 
     /// Changes one layer's content or settings, and derives its other side if it is mirrored.

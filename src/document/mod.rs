@@ -235,7 +235,7 @@ impl Document {
     fn restore(&mut self, state: State) {
         let (surface, weights) = (&state.subject.character.surface, &state.flat.result);
         match state.subject == self.state.subject {
-            true => Arc::make_mut(&mut self.tree).admit(surface, weights, &self.state.flat.result),
+            true => ClusterTree::admit(&mut self.tree, surface, weights, &self.state.flat.result),
             false => self.tree = Arc::new(ClusterTree::new(surface, weights)),
         }
         self.state = state;

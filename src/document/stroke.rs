@@ -84,7 +84,8 @@ impl Document {
     }
 
     pub(super) fn add_dab(&mut self, stroke: &mut Stroke, tip: &Tip, dab: &Dab) {
-        self.touch(stroke, dab.radius, |canvas| tip.touches(canvas, dab));
+        // From within the pool, the steps of a dab need not each wake it.
+        rayon::scope(|_| self.touch(stroke, dab.radius, |canvas| tip.touches(canvas, dab)));
     }
 
     pub(super) fn touch(&mut self, stroke: &mut Stroke, radius: f32, touches: impl FnOnce(&Canvas) -> Touches) {

@@ -43,6 +43,7 @@ impl Component {
         }
     }
 
+    #[inline]
     pub fn decode(self, bytes: &[u8]) -> f64 {
         match self {
             Self::I8 => (bytes[0] as i8).into(),
@@ -55,6 +56,7 @@ impl Component {
     }
 
     /// Appends a number as stored, not normalized.
+    #[inline]
     pub fn encode(self, number: f32, out: &mut Vec<u8>) {
         match self {
             Self::I8 => out.push(number as i8 as u8),
@@ -271,11 +273,25 @@ impl<'a> Reader<'a> {
 
     fn elements<T>(&self, placement: &Placement, component: Component, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {
         let bytes = &self.source.buffer(placement.buffer)?[placement.start..];
-        let mut numbers = Vec::with_capacity(placement.count * placement.element_bytes / component.bytes());
-        for element in bytes.chunks(placement.stride).take(placement.count) {
-            let fields = element[..placement.element_bytes].chunks_exact(component.bytes());
-            numbers.extend(fields.map(|field| convert(component.decode(field))));
-        }
-        Ok(numbers)
+        // A loop of its own for each type, in which the compiler knows the type.
+        Ok(match component {
+            Component::F32 => fields::<4, T>(bytes, placement, |field| convert(Component::F32.decode(field))),
+            Component::U32 => fields::<4, T>(bytes, placement, |field| convert(Component::U32.decode(field))),
+            Component::U16 => fields::<2, T>(bytes, placement, |field| convert(Component::U16.decode(field))),
+            Component::I16 => fields::<2, T>(bytes, placement, |field| convert(Component::I16.decode(field))),
+            Component::U8 => fields::<1, T>(bytes, placement, |field| convert(Component::U8.decode(field))),
+            Component::I8 => fields::<1, T>(bytes, placement, |field| convert(Component::I8.decode(field))),
+        })
     }
+}
+
+fn fields<const BYTES: usize, T>(bytes: &[u8], placement: &Placement, read: impl Fn(&[u8]) -> T) -> Vec<T> {
+    let &Placement { stride, element_bytes, count, .. } = placement;
+    let mut numbers = Vec::with_capacity(count * element_bytes / BYTES);
+    let mut take = |run: &[u8]| numbers.extend(run.as_chunks::<BYTES>().0.iter().map(|field| read(field)));
+    match stride == element_bytes {
+        true => take(&bytes[..count * element_bytes]),
+        false => bytes.chunks(stride).take(count).for_each(|element| take(&element[..element_bytes])),
+    }
+    numbers
 }

@@ -1,9 +1,6 @@
 //! What the stack comes to, kept up to date point by point.
 
-use rayon::prelude::*;
-
 use super::LayerStack;
-use super::stack::POINTS_PER_TASK;
 use crate::base::PointId;
 use crate::weights::{JointRules, Row, WeightTable, limit, row};
 
@@ -36,16 +33,12 @@ impl Flat {
 
     /// Works these points out again. They come in rising order.
     pub fn update(&mut self, stack: &LayerStack, points: &[PointId], finish: &Finish) {
-        let work_out = |&point: &PointId| {
-            let (seen, result) = stack.seen_and_result(point);
-            ((point, seen), (point, finish.row(point, result)))
-        };
-        let (seen, result): (Vec<_>, Vec<_>) = points.par_iter().with_min_len(POINTS_PER_TASK).map(work_out).unzip();
         match stack.active() {
             0 => self.seen = stack.active_layer().rows.clone(),
-            _ => self.seen.set_rows(&seen),
+            _ => self.seen.rewrite(points, |&point| point, |&point| stack.seen(point)),
         }
-        self.result.set_rows(&result);
+        let finished = |&point: &PointId| finish.row(point, stack.composite(point, stack.layers().len()));
+        self.result.rewrite(points, |&point| point, finished);
     }
 }
 

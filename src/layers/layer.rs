@@ -56,15 +56,22 @@ impl Layer {
     }
 
     pub fn weighted_joints(&self) -> BTreeSet<JointId> {
-        let mut joints = rustc_hash::FxHashSet::default();
-        joints.extend(self.rows.filled_points().flat_map(|point| self.rows.row(point)).map(|entry| entry.joint));
-        joints.into_iter().collect()
+        row::joints_of(self.rows.rows()).collect()
     }
 
     /// Replaces rows, given in rising point order.
     pub fn set_rows(&mut self, rows: &[(PointId, Row)]) {
-        self.joints.extend(rows.iter().flat_map(|(_, weights)| weights).map(|entry| entry.joint));
-        self.rows.set_rows(rows);
+        self.rewrite(rows, |edit| edit.0, |edit| &edit.1);
+    }
+
+    pub fn rewrite<T: Sync>(
+        &mut self,
+        edits: &[T],
+        point: impl Fn(&T) -> PointId + Sync,
+        row: impl Fn(&T) -> &Row + Sync,
+    ) {
+        self.joints.extend(row::joints_of(edits.iter().map(|edit| row(edit).as_slice())));
+        self.rows.rewrite(edits, point, row);
     }
 
     /// The points where its rows or its mask differ from those of `other`. Some may come twice.

@@ -188,53 +188,37 @@ impl LayerStack {
     /// A point's weights after the lowest `count` layers, of which there is at least one.
     pub fn composite(&self, point: PointId, count: usize) -> Row {
         let mut weights = Row::from_slice(self.layers[0].rows.row(point));
-        self.lay(&mut weights, point, 1..count);
-        weights
-    }
-
-    fn lay(&self, weights: &mut Row, point: PointId, places: std::ops::Range<usize>) {
-        for place in places {
+        for place in 1..count {
             let own = self.layers[place].rows.row(point);
             if !own.is_empty() {
-                lay_over(weights, own, self.strength(place) * self.layers[place].mask(point));
+                lay_over(&mut weights, own, self.strength(place) * self.layers[place].mask(point));
             }
         }
+        weights
     }
 
     /// Takes a tool's changes, in rising point order, into the active layer.
     pub fn store(&mut self, changes: &[Change]) {
-        let stored = |change: &Change| match self.active {
-            0 => Some((change.point, change.weights.clone())),
-            _ if change.weights.is_empty() => None,
-            place => {
-                let cover = change.cover.max(self.layers[place].cover(change.point));
-                Some((change.point, layer_row(&change.weights, &self.composite(change.point, place), cover)))
-            }
+        let place = self.active;
+        if place == 0 {
+            return self.layer_mut(0).rewrite(changes, |change| change.point, |change| &change.weights);
+        }
+        let stored = |change: &Change| {
+            let cover = change.cover.max(self.layers[place].cover(change.point));
+            let row = || layer_row(&change.weights, &self.composite(change.point, place), cover);
+            (!change.weights.is_empty()).then(|| (change.point, row()))
         };
         let rows: Vec<(PointId, Row)> = changes.par_iter().with_min_len(POINTS_PER_TASK).filter_map(stored).collect();
         self.layer_mut(self.active).set_rows(&rows);
     }
 
     /// What tools see at a point: the stack up to the active layer, which counts as fully shown.
-    fn seen(&self, point: PointId) -> Row {
-        self.seen_and_beneath(point).0
-    }
-
-    /// With the stack's weights that the active layer lies on; on the base, the two are the same.
-    fn seen_and_beneath(&self, point: PointId) -> (Row, Row) {
-        let beneath = self.composite(point, self.active.max(1));
-        let mut seen = beneath.clone();
+    pub(super) fn seen(&self, point: PointId) -> Row {
+        let mut seen = self.composite(point, self.active.max(1));
         if self.active > 0 {
             lay_over(&mut seen, self.active_layer().rows.row(point), 1.0);
         }
-        (seen, beneath)
-    }
-
-    /// What tools see at a point and what the whole stack comes to there, from one pass over it.
-    pub(super) fn seen_and_result(&self, point: PointId) -> (Row, Row) {
-        let (seen, mut result) = self.seen_and_beneath(point);
-        self.lay(&mut result, point, self.active.max(1)..self.layers.len());
-        (seen, result)
+        seen
     }
 
     /// Puts locked joints back to what was seen in `before`. A derived row can move them where the

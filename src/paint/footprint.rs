@@ -36,10 +36,10 @@ impl Tip {
             (_, None) => return Touches::none(Obstacle::NoSurface),
             (Footprint::Surface, Some(_)) if is_on_prop => Vec::new(),
             (Footprint::Surface, Some(hit)) => posed.along_surface(hit, dab.radius),
-            (Footprint::Sphere, Some(_)) => {
-                let near = posed.points_where(|bounds| bounds.distance_to(dab.centre) < dab.radius);
-                near.into_iter().map(|(point, place)| (point, place.distance(dab.centre))).collect()
-            }
+            (Footprint::Sphere, Some(_)) => posed.points_where(
+                |bounds| bounds.distance_to(dab.centre) < dab.radius,
+                |place| Some(place.distance(dab.centre)).filter(|&distance| distance < dab.radius),
+            ),
         };
         let touch = |distance: f32| Touch {
             amount: self.falloff.at(distance / dab.radius) * self.strength * dab.pressure,
@@ -62,6 +62,5 @@ fn through(canvas: &Canvas, dab: &Dab) -> Vec<(PointId, f32)> {
         let outline = bounds.corners().try_fold(Bounds::EMPTY, |outline, corner| Some(outline.with(flatten(corner)?)));
         outline.is_none_or(|outline| outline.distance_to(dab.centre) < dab.radius)
     };
-    let seen = canvas.posed.points_where(reaches).into_iter();
-    seen.filter_map(|(point, place)| Some((point, flatten(place)?.distance(dab.centre)))).collect()
+    canvas.posed.points_where(reaches, |place| Some(flatten(place)?.distance(dab.centre)))
 }

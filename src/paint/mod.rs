@@ -136,6 +136,14 @@ impl Edit {
         Self { changes: Vec::new(), obstacle }
     }
 
+    /// The parts come in the order of their points.
+    fn joined(obstacle: Obstacle, parts: Vec<Self>) -> Self {
+        let mut changes = Vec::with_capacity(parts.iter().map(|part| part.changes.len()).sum());
+        let obstacle = parts.iter().map(|part| part.obstacle).fold(obstacle, Obstacle::max);
+        parts.into_iter().for_each(|mut part| changes.append(&mut part.changes));
+        Self { changes, obstacle }
+    }
+
     fn take(&mut self, point: PointId, outcome: Result<Row, Obstacle>, cover: f32) {
         match outcome {
             Ok(weights) => self.changes.push(Change { point, weights, cover }),

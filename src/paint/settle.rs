@@ -23,16 +23,18 @@ pub(super) fn settle(
     let is_settled = |after: &[Influence]| {
         row::difference(after, before) < LEAST_CHANGE && (row::sum(before) - 1.0).abs() < LEAST_CHANGE
     };
-    if wanted.is_empty() || is_settled(&row::normalized(wanted)) {
+    let whole = row::normalized(wanted);
+    if whole.is_empty() || is_settled(&whole) {
         return Err(Obstacle::AlreadyThere);
+    }
+    let is_free = |entry: &Influence| rules.may_receive(entry.joint);
+    let fits = |entry: &Influence| row::weight(before, entry.joint) > 0.0 || surface.accepts(point, entry.joint);
+    if amount >= 1.0 && before.iter().all(is_free) && wanted.iter().all(|entry| is_free(entry) && fits(entry)) {
+        return Ok(whole);
     }
     let (locked, mut free): (Row, Row) = before.iter().copied().partition(|entry| rules.is_locked(entry.joint));
     let room = 1.0 - row::sum(&locked);
-    let mut after: Row = wanted
-        .iter()
-        .copied()
-        .filter(|entry| row::weight(before, entry.joint) > 0.0 || surface.accepts(point, entry.joint))
-        .collect();
+    let mut after: Row = wanted.iter().copied().filter(fits).collect();
     if after.is_empty() {
         return Err(Obstacle::ForeignJoint);
     }
@@ -106,9 +108,11 @@ pub(super) fn gather(
     obstacle: Obstacle,
     outcomes: impl IndexedParallelIterator<Item = (PointId, Result<Row, Obstacle>)>,
 ) -> Edit {
-    let mut edit = Edit::blocked(obstacle);
-    outcomes.collect::<Vec<_>>().into_iter().for_each(|(point, outcome)| edit.take(point, outcome, 0.0));
-    edit
+    let take = |mut edit: Edit, (point, outcome)| {
+        edit.take(point, outcome, 0.0);
+        edit
+    };
+    Edit::joined(obstacle, outcomes.fold_chunks(1024, || Edit::blocked(obstacle), take).collect())
 }
 
 /// Gives joined points one row: the mean of what the edit wants for them.

@@ -1,7 +1,6 @@
 //! The points that a tool touches, with their mirror images.
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 
 use super::{Canvas, Obstacle};
 use crate::anatomy::Twin;
@@ -74,45 +73,60 @@ impl Touches {
         part: Option<PartId>,
         if_none: Obstacle,
     ) -> Self {
-        let mut touched = FxHashMap::<PointId, [Touch; 2]>::default();
-        for (point, touch) in direct.into_iter().filter(|(_, touch)| touch.amount > 0.0) {
-            let own = &mut touched.entry(point).or_default()[0];
-            *own = if touch.amount > own.amount { touch } else { *own };
-        }
+        let direct = direct.into_iter().filter(|(_, touch)| touch.amount > 0.0);
+        let mut points = strongest(direct.map(|(point, touch)| (point, [touch, Touch::default()])).collect());
         if let Some(mirror) = canvas.mirror {
-            let followers: Vec<PointId> = touched.keys().flat_map(|&point| mirror.followers(point)).copied().collect();
-            for point in followers {
-                let image = match mirror.twin(point) {
-                    Twin::Exact(twin) => touched.get(&twin).map(|sides| sides[0]),
-                    near => canvas.posed.between(near.shares()).and_then(&touch_at),
-                };
-                if let Some(touch) = image.filter(|touch| touch.amount > 0.0) {
-                    touched.entry(point).or_default()[1] = touch;
+            let (mut images, mut between) = (Vec::with_capacity(points.len()), Vec::new());
+            for &(point, [touch, _]) in &points {
+                for &follower in mirror.followers(point) {
+                    match mirror.twin(follower) {
+                        Twin::Exact(_) => images.push((follower, [Touch::default(), touch])),
+                        _ => between.push(follower),
+                    }
                 }
             }
+            between.sort_unstable();
+            between.dedup();
+            images.extend(between.into_iter().filter_map(|point| {
+                let touch = canvas.posed.between(mirror.twin(point).shares()).and_then(&touch_at)?;
+                (touch.amount > 0.0).then_some((point, [Touch::default(), touch]))
+            }));
+            points.append(&mut images);
+            points = strongest(points);
         }
-        let mut if_empty = if touched.is_empty() { if_none } else { Obstacle::Unselected };
+        let mut if_empty = if points.is_empty() { if_none } else { Obstacle::Unselected };
         let mut spared = Vec::new();
         if let Some(selection) = canvas.selection {
-            spared.extend(touched.extract_if(|&point, _| selection.get(point) == 0.0).map(|(point, _)| point));
-            touched
-                .iter_mut()
-                .for_each(|(&point, sides)| sides.iter_mut().for_each(|touch| touch.amount *= selection.get(point)));
-        }
-        if_empty = if touched.is_empty() { if_empty } else { Obstacle::LockedPart };
-        if !canvas.posed.joins.is_empty() {
-            let joined = |(&point, &sides): (&PointId, &[Touch; 2])| {
-                canvas.posed.joins.group(point).iter().map(move |&other| (other, sides))
-            };
-            for (point, sides) in touched.iter().flat_map(joined).collect::<Vec<_>>() {
-                let own = touched.entry(point).or_default();
-                *own = [0, 1].map(|side| if sides[side].amount > own[side].amount { sides[side] } else { own[side] });
+            spared.extend(points.extract_if(.., |(point, _)| selection.get(*point) == 0.0).map(|(point, _)| point));
+            for (point, sides) in &mut points {
+                sides.iter_mut().for_each(|touch| touch.amount *= selection.get(*point));
             }
         }
-        spared.extend(touched.extract_if(|&point, _| !canvas.posed.is_editable(point)).map(|(point, _)| point));
+        if_empty = if points.is_empty() { if_empty } else { Obstacle::LockedPart };
+        if !canvas.posed.joins.is_empty() {
+            let joined = |&(point, sides): &Touched| canvas.posed.joins.members(point).map(move |other| (other, sides));
+            points = strongest(points.iter().flat_map(joined).collect());
+        }
+        let (posed, is_all_editable) = (&canvas.posed, canvas.posed.is_all_editable());
+        let is_editable =
+            |point| if is_all_editable { posed.surface.is_skinned(point) } else { posed.is_editable(point) };
+        spared.extend(points.extract_if(.., |(point, _)| !is_editable(*point)).map(|(point, _)| point));
         spared.sort_unstable();
-        let mut points: Vec<_> = touched.into_iter().collect();
-        points.sort_unstable_by_key(|&(point, _)| point);
         Self { points, spared, part, if_empty }
     }
+}
+
+type Touched = (PointId, [Touch; 2]);
+
+/// Of two touches of one point, the stronger for each side.
+pub(super) fn stronger(ours: [Touch; 2], theirs: [Touch; 2]) -> [Touch; 2] {
+    let of_side = |side: usize| if theirs[side].amount > ours[side].amount { theirs[side] } else { ours[side] };
+    [of_side(0), of_side(1)]
+}
+
+/// Each point once, in rising order. For a dab's points, a radix sort is several times quicker than comparing.
+fn strongest(mut touched: Vec<Touched>) -> Vec<Touched> {
+    radsort::sort_by_key(&mut touched, |(point, _)| point.0);
+    touched.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 = stronger(kept.1, next.1)).is_some());
+    touched
 }

@@ -10,6 +10,7 @@ use crate::base::PointId;
 impl Touches {
     /// With symmetry on, the mirrored touch falls on the selection's image.
     pub fn whole(canvas: &Canvas, strength: f32, weight: f32) -> Self {
+        let is_all_editable = canvas.posed.is_all_editable();
         let touch = |point: PointId| {
             let shares = match (canvas.selection, canvas.mirror) {
                 (None, mirror) => [1.0, f32::from(mirror.is_some_and(|map| map.is_symmetric()))],
@@ -17,7 +18,12 @@ impl Touches {
                     [selection.get(point), mirror.map_or(0.0, |map| map.at_image(point, |image| selection.get(image)))]
                 }
             };
-            let is_touched = shares != [0.0; 2] && canvas.posed.is_in_reach(point);
+            let is_touched = shares != [0.0; 2]
+                && if is_all_editable {
+                    canvas.posed.surface.is_skinned(point)
+                } else {
+                    canvas.posed.is_in_reach(point)
+                };
             is_touched.then(|| (point, shares.map(|share| Touch { amount: share.min(1.0) * strength, weight })))
         };
         let points = (0..canvas.posed.surface.point_count()).into_par_iter().map(PointId::new);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Surface;
-use crate::base::{Groups, PointId};
+use crate::base::{Groups, PointId, Sets, TriangleId};
 
 /// A cotangent outside these bounds comes from a sliver or an obtuse corner. Keeping every link
 /// positive keeps a mean of weights between the least and the greatest of them.
@@ -27,17 +27,9 @@ pub struct Adjacency {
 
 impl Adjacency {
     pub(super) fn new(surface: &Surface) -> Self {
-        const BATCH: usize = 1 << 16;
-        let count = surface.point_count();
-        let (mut links, mut areas) = (Groups::default(), Vec::with_capacity(count));
-        for start in (0..count).step_by(BATCH) {
-            let points = (start..count.min(start + BATCH)).into_par_iter();
-            for (ring, area) in points.map(|point| ring(surface, PointId::new(point))).collect::<Vec<_>>() {
-                links.push(&ring);
-                areas.push(area);
-            }
-        }
-        let (pieces, piece_count) = pieces(&links);
+        let links = Groups::from_fn(surface.point_count(), |point| surface.ring(PointId::new(point)));
+        let areas = (0..surface.point_count()).into_par_iter().map(|point| surface.area(PointId::new(point))).collect();
+        let (pieces, piece_count) = surface.pieces();
         Self { links, areas, pieces, piece_count }
     }
 
@@ -59,47 +51,58 @@ impl Adjacency {
     }
 }
 
-fn ring(surface: &Surface, point: PointId) -> (SmallVec<[Link; 8]>, f32) {
-    let mut links = SmallVec::<[Link; 8]>::new();
-    let mut area = 0.0;
-    for &triangle in surface.triangles_at(point) {
-        let mut corners = surface.corners(triangle);
-        let own = corners.iter().position(|&corner| corner == point).unwrap_or(0);
-        corners.rotate_left(own);
-        let [here, next, last] = corners.map(|corner| surface.position(corner));
-        let doubled_area = (next - here).cross(last - here).length();
-        area += doubled_area / 6.0;
-        for (neighbour, end, apex) in [(corners[1], next, last), (corners[2], last, next)] {
-            let cotangent = (here - apex).dot(end - apex) / doubled_area;
-            links.push(Link { point: neighbour, strength: if cotangent.is_finite() { cotangent / 2.0 } else { 0.0 } });
-        }
-    }
-    links.sort_by_key(|link| link.point);
-    let merged = links.chunk_by(|a, b| a.point == b.point).map(|sides| {
-        let strength: f32 = sides.iter().map(|side| side.strength).sum();
-        Link { point: sides[0].point, strength: strength.clamp(COTANGENT_RANGE.0, COTANGENT_RANGE.1) }
-    });
-    (merged.collect(), area)
-}
-
-fn pieces(links: &Groups<Link>) -> (Vec<u32>, usize) {
-    let mut pieces = vec![u32::MAX; links.len()];
-    let mut count = 0;
-    let mut pending = Vec::new();
-    for seed in 0..links.len() {
-        if pieces[seed] != u32::MAX {
-            continue;
-        }
-        pieces[seed] = count;
-        pending.push(seed);
-        while let Some(point) = pending.pop() {
-            for link in links.get(point) {
-                if std::mem::replace(&mut pieces[link.point.index()], count) == u32::MAX {
-                    pending.push(link.point.index());
-                }
+/// These work out what [`Adjacency`] keeps, for those who need too little of it to pay for the rest.
+impl Surface {
+    pub fn ring(&self, point: PointId) -> SmallVec<[Link; 16]> {
+        let (mut links, here) = (SmallVec::<[Link; 16]>::new(), self.position(point));
+        for &triangle in self.triangles_at(point) {
+            let [a, b, c] = self.corners(triangle);
+            let others = if a == point {
+                [b, c]
+            } else if b == point {
+                [c, a]
+            } else {
+                [a, b]
+            };
+            let (next, last) = (self.position(others[0]), self.position(others[1]));
+            let doubled_area = (next - here).cross(last - here).length();
+            for (neighbour, end, apex) in [(others[0], next, last), (others[1], last, next)] {
+                let cotangent = (here - apex).dot(end - apex) / doubled_area;
+                links.push(Link {
+                    point: neighbour,
+                    strength: if cotangent.is_finite() { cotangent / 2.0 } else { 0.0 },
+                });
             }
         }
-        count += 1;
+        links.sort_by_key(|link| link.point);
+        links.dedup_by(|next, kept| (next.point == kept.point).then(|| kept.strength += next.strength).is_some());
+        links.iter_mut().for_each(|link| link.strength = link.strength.clamp(COTANGENT_RANGE.0, COTANGENT_RANGE.1));
+        links
     }
-    (pieces, count as usize)
+
+    pub fn area(&self, point: PointId) -> f32 {
+        let third = |&triangle: &TriangleId| {
+            let [a, b, c] = self.corners(triangle);
+            (self.position(b) - self.position(a)).cross(self.position(c) - self.position(a)).length() / 6.0
+        };
+        self.triangles_at(point).iter().map(third).fold(0.0, |sum, third| sum + third)
+    }
+
+    /// The connected piece of each point, numbered by their first points, and how many there are.
+    pub fn pieces(&self) -> (Vec<u32>, usize) {
+        let mut sets = Sets::new(self.point_count());
+        for [a, b, c] in &self.triangles {
+            sets.join(a.index(), b.index());
+            sets.join(a.index(), c.index());
+        }
+        let (mut pieces, mut count) = (vec![u32::MAX; self.point_count()], 0);
+        for point in 0..pieces.len() {
+            let leader = sets.leader(point);
+            if pieces[leader] == u32::MAX {
+                (pieces[leader], count) = (count, count + 1);
+            }
+            pieces[point] = pieces[leader];
+        }
+        (pieces, count as usize)
+    }
 }

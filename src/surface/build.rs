@@ -74,9 +74,9 @@ impl Surface {
             let first = &firsts[point.index()];
             pool_of(first).rows.get(first.index as usize)
         });
-        let mut morphs = Groups::default();
-        firsts.iter().for_each(|first| morphs.push(pool_of(first).morphs.get(first.index as usize)));
-        let positions: Vec<Vec3> = firsts.iter().map(position_of).collect();
+        let morphs =
+            Groups::from_fn(firsts.len(), |point| pool_of(&firsts[point]).morphs.get(firsts[point].index as usize));
+        let positions: Vec<Vec3> = firsts.par_iter().map(position_of).collect();
         let binding_of_point = firsts.iter().map(|first| pool_of(first).binding as u32).collect();
 
         let into_pool = |(input, places): (PoolInput, Vec<u32>)| Pool {
@@ -90,12 +90,12 @@ impl Surface {
         let mut triangles = Vec::new();
         let parts: Vec<Part> =
             parts.into_iter().map(|input| add_part(input, &pools, &bindings, &mut triangles)).collect();
-        fill_in_normals(&mut pools, &parts, &positions);
-
         let uses =
             triangles.iter().zip(0..).flat_map(|(corners, id)| corners.map(|point| (point.index(), TriangleId(id))));
+        let (triangles_of_point, ()) =
+            rayon::join(|| Groups::collect(positions.len(), uses), || fill_in_normals(&mut pools, &parts, &positions));
         let surface = Self {
-            triangles_of_point: Groups::collect(positions.len(), uses),
+            triangles_of_point,
             positions,
             morphs,
             triangles,
@@ -117,7 +117,7 @@ fn add_part(input: PartInput, pools: &[Pool], bindings: &[Binding], triangles: &
     let start = triangles.len();
     let as_points = input.indices.iter().map(|corners| corners.map(|vertex| points[vertex as usize]));
     triangles.extend(as_points.filter(|[a, b, c]| a != b && b != c && c != a));
-    triangles[start..].par_sort_by_key(|&[a, b, c]| a.min(b).min(c));
+    radsort::sort_by_key(&mut triangles[start..], |&[a, b, c]| a.min(b).min(c).0);
     Part {
         name: input.name,
         node: input.node,

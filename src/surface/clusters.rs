@@ -1,123 +1,130 @@
 //! A tree over clusters of triangles whose boxes hold in any pose, so that picking never has to
 //! skin the whole mesh.
 //!
-//! A skinned point lies among the places where its single joints would put it. So a node's
-//! bind-pose box, moved by each slot that weighs on the node, bounds it. Slots are only ever added,
-//! which keeps the tree true for the weights at the start of a stroke too.
+//! A node knows the slots that move its points, and the least share that each has at any of them. Whatever
+//! share is left may go to any of those slots, so the bind-pose box, moved once for each choice, bounds the
+//! node. Slots are only ever added and shares lowered, which keeps the tree true for earlier weights too.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use glam::{Affine3A, Mat3A, Vec3A};
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Binding, Part, Stance, Surface};
-use crate::base::{Bounds, PartId, PointId, TriangleId};
-use crate::weights::WeightTable;
+use super::{Stance, Surface};
+use crate::base::{Bounds, Groups, PartId, PointId, TriangleId};
+use crate::weights::{CHUNK_POINTS, WeightTable};
 
 const CLUSTER_TRIANGLES: u32 = 64;
-
-#[derive(Clone, Debug)]
-struct Node {
-    bounds: Bounds,
-    /// How far all morph targets together, each at weight 1, could move a point.
-    morph_reach: f32,
-    slots: SmallVec<[u32; 6]>,
-    triangles: Range<u32>,
-    children: Option<[u32; 2]>,
-}
+/// Fewer are not worth another thread.
+pub(super) const CLUSTERS_PER_TASK: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct ClusterTree {
+    shape: Arc<Shape>,
+    /// By node.
+    floors: Vec<Floors>,
+}
+
+/// All that weights have no bearing on.
+#[derive(Debug)]
+struct Shape {
+    /// The clusters first, in their order, and then each node after its children.
     nodes: Vec<Node>,
+    clusters: Vec<Cluster>,
+    /// By cluster: its corners, each once. Those that no earlier cluster of the part has come first.
+    corners: Groups<PointId>,
+    clusters_of_chunk: Groups<u32>,
     /// One for each part that has triangles.
     roots: Vec<Option<u32>>,
 }
 
+#[derive(Debug)]
+struct Node {
+    bounds: Bounds,
+    /// How far all morph targets together, each at weight 1, could move a point.
+    morph_reach: f32,
+    children: Option<[u32; 2]>,
+    parent: Option<u32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Cluster {
+    pub part: PartId,
+    triangles: Range<u32>,
+    own_corners: usize,
+}
+
+/// Slots, each with its least share.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Floors(SmallVec<[(u32, f32); 6]>);
+
 impl ClusterTree {
     pub fn new(surface: &Surface, weights: &WeightTable) -> Self {
-        let mut tree = Self { nodes: Vec::new(), roots: Vec::new() };
-        for part in &surface.parts {
-            let triangles = part.triangle_ids.clone();
-            let root = (!triangles.is_empty()).then(|| tree.grow(surface, weights, part, triangles));
-            tree.roots.push(root);
+        let shape = Arc::new(Shape::new(surface));
+        let of_cluster = |cluster: usize| shape.floors(surface, weights, cluster);
+        let mut floors: Vec<Floors> = (0..shape.clusters.len()).into_par_iter().map(of_cluster).collect();
+        for [first, second] in shape.nodes.iter().filter_map(|node| node.children) {
+            let mut both = floors[first as usize].clone();
+            both.lower(&floors[second as usize].0);
+            floors.push(both);
         }
-        tree
+        Self { shape, floors }
     }
 
-    fn grow(&mut self, surface: &Surface, weights: &WeightTable, part: &Part, triangles: Range<u32>) -> u32 {
-        let mut node = Node {
-            bounds: Bounds::EMPTY,
-            morph_reach: 0.0,
-            slots: SmallVec::new(),
-            triangles: triangles.clone(),
-            children: None,
+    /// Widens the tree to hold for `weights` too, given that it holds for `known`. A tree that does is not copied.
+    pub fn admit(tree: &mut Arc<Self>, surface: &Surface, weights: &WeightTable, known: &WeightTable) {
+        let (shape, chunks) = (tree.shape.clone(), weights.chunks_apart_from(known));
+        let mut clusters: Vec<u32> =
+            chunks.iter().flat_map(|&chunk| shape.clusters_of_chunk.get(chunk)).copied().collect();
+        clusters.sort_unstable();
+        clusters.dedup();
+        let lowered = |&cluster: &u32| {
+            let mut floors = tree.floors[cluster as usize].clone();
+            floors.lower(&shape.floors(surface, weights, cluster as usize).0).then_some((cluster, floors))
         };
-        let clusters = (triangles.end - triangles.start).div_ceil(CLUSTER_TRIANGLES);
-        if clusters == 1 {
-            for point in triangles.flat_map(|triangle| surface.corners(TriangleId(triangle))) {
-                let reach = surface.morphs.get(point.index()).iter().map(|morph| morph.offset.length()).sum();
-                node.bounds = node.bounds.with(surface.position(point));
-                node.morph_reach = node.morph_reach.max(reach);
-                node.include(slots_of(&surface.bindings[part.binding], weights, point));
-            }
-        } else {
-            let middle = triangles.start + clusters / 2 * CLUSTER_TRIANGLES;
-            let children =
-                [triangles.start..middle, middle..triangles.end].map(|half| self.grow(surface, weights, part, half));
-            for child in children.map(|child| &self.nodes[child as usize]) {
-                node.bounds = node.bounds.union(child.bounds);
-                node.morph_reach = node.morph_reach.max(child.morph_reach);
-                node.include(child.slots.iter().copied());
-            }
-            node.children = Some(children);
+        let lowered: Vec<_> = clusters.par_iter().with_min_len(CLUSTERS_PER_TASK).filter_map(lowered).collect();
+        for (cluster, new) in lowered {
+            let floors = &mut Arc::make_mut(tree).floors;
+            let lineage = std::iter::successors(Some(cluster), |&node| shape.nodes[node as usize].parent);
+            lineage.take_while(|&node| floors[node as usize].lower(&new.0)).for_each(drop);
         }
-        self.nodes.push(node);
-        self.nodes.len() as u32 - 1
     }
 
-    /// Widens the tree to hold for `weights` too, given that it holds for `known`.
-    pub fn admit(&mut self, surface: &Surface, weights: &WeightTable, known: &WeightTable) {
-        for point in weights.points_apart_from(known) {
-            let (row, old) = (weights.row(point), known.row(point));
-            if !row.is_empty() && row.iter().all(|entry| old.iter().any(|had| had.joint == entry.joint)) {
-                continue;
-            }
-            for &triangle in surface.triangles_at(point) {
-                let part = surface.part_of(triangle);
-                let binding = &surface.bindings[surface.part(part).binding];
-                let mut next = self.roots[part.index()];
-                while let Some(node) = next {
-                    self.nodes[node as usize].include(slots_of(binding, weights, point));
-                    let mut children = self.nodes[node as usize].children.into_iter().flatten();
-                    next = children.find(|&child| self.nodes[child as usize].triangles.contains(&triangle.0));
-                }
-            }
-        }
+    pub(super) fn cluster(&self, cluster: usize) -> &Cluster {
+        &self.shape.clusters[cluster]
+    }
+
+    /// Each point of a part is in just one of these lists.
+    pub(super) fn own_corners(&self, cluster: usize) -> &[PointId] {
+        &self.shape.corners.get(cluster)[..self.cluster(cluster).own_corners]
     }
 
     /// Offers `search` the clusters of a part that it wants, the most promising first.
     pub(super) fn search(&self, surface: &Surface, stance: &Stance, part: PartId, search: &mut impl Search) {
         let palette = &stance.palette[surface.bindings[surface.part(part).binding].first_slot..];
         let morph_weight = stance.morphs.iter().fold(0.0, |most: f32, weight| most.max(weight.abs()));
+        let rounding = surface.size() * 1e-5;
         let posed = |id: u32| {
-            let node = &self.nodes[id as usize];
-            let bounds = node.bounds.grown(node.morph_reach * morph_weight + surface.size() * 1e-5);
-            let moved = node.slots.iter().map(|&slot| bounds.moved(&palette[slot as usize]));
-            (node, moved.fold(Bounds::EMPTY, Bounds::union))
+            let node = &self.shape.nodes[id as usize];
+            (id, self.floors[id as usize].moved(node.bounds.grown(node.morph_reach * morph_weight + rounding), palette))
         };
-        let mut pending: Vec<_> = self.roots[part.index()].map(posed).into_iter().collect();
-        while let Some((node, bounds)) = pending.pop() {
+        let mut pending: Vec<_> = self.shape.roots[part.index()].map(posed).into_iter().collect();
+        while let Some((id, bounds)) = pending.pop() {
             if search.cost(&bounds).is_none() {
                 continue;
             }
-            let Some(children) = node.children else {
-                node.triangles.clone().for_each(|triangle| search.visit(part, TriangleId(triangle)));
+            let Some([first, second]) = self.shape.nodes[id as usize].children else {
+                search.visit(id as usize);
                 continue;
             };
-            let mut children = children.map(posed);
-            if search.cost(&children[0].1) < search.cost(&children[1].1) {
-                children.reverse();
-            }
-            pending.extend(children);
+            let (first, second) = (posed(first), posed(second));
+            pending.extend(if search.cost(&first.1) < search.cost(&second.1) {
+                [second, first]
+            } else {
+                [first, second]
+            });
         }
     }
 }
@@ -125,21 +132,120 @@ impl ClusterTree {
 pub(super) trait Search {
     /// How promising a box is, the lower the better; `None` skips it.
     fn cost(&self, bounds: &Bounds) -> Option<f32>;
-    fn visit(&mut self, part: PartId, triangle: TriangleId);
+    fn visit(&mut self, cluster: usize);
 }
 
-impl Node {
-    fn include(&mut self, slots: impl Iterator<Item = u32>) {
-        for slot in slots {
-            if !self.slots.contains(&slot) {
-                self.slots.push(slot);
-            }
-        }
+impl Cluster {
+    pub fn triangles(&self) -> impl Iterator<Item = TriangleId> + use<> {
+        self.triangles.clone().map(TriangleId)
     }
 }
 
-fn slots_of<'a>(binding: &'a Binding, weights: &'a WeightTable, point: PointId) -> impl Iterator<Item = u32> + 'a {
-    let row = weights.row(point);
-    let slots = row.iter().map(|entry| binding.slot_of(entry.joint).unwrap_or(0) as u32);
-    slots.chain(row.is_empty().then_some(0))
+impl Shape {
+    fn new(surface: &Surface) -> Self {
+        let (mut clusters, mut of_part) = (Vec::new(), Vec::new());
+        for (part, ids) in PartId::range(surface.parts.len()).map(|part| (part, &surface.part(part).triangle_ids)) {
+            let (first, starts) = (clusters.len() as u32, ids.clone().step_by(CLUSTER_TRIANGLES as usize));
+            let triangles = starts.map(|start| start..ids.end.min(start + CLUSTER_TRIANGLES));
+            clusters.extend(triangles.map(|triangles| Cluster { part, triangles, own_corners: 0 }));
+            of_part.push(first..clusters.len() as u32);
+        }
+        let sorted = Groups::from_fn(clusters.len(), |cluster| {
+            let mut corners: Vec<PointId> = clusters[cluster].triangles().flat_map(|id| surface.corners(id)).collect();
+            corners.sort_unstable();
+            corners.dedup();
+            corners
+        });
+        let (mut corners, mut last_part, mut chunks) =
+            (Groups::default(), vec![None; surface.point_count()], Vec::new());
+        for ((cluster, number), all) in clusters.iter_mut().zip(0..).zip(sorted.iter()) {
+            let is_new = |point: &PointId| last_part[point.index()].replace(cluster.part) != Some(cluster.part);
+            let (own, shared): (SmallVec<[PointId; 128]>, SmallVec<[PointId; 128]>) =
+                all.iter().copied().partition(is_new);
+            cluster.own_corners = own.len();
+            corners.push(&[&own[..], &shared].concat());
+            let chunk = |point: &PointId| point.index() / CHUNK_POINTS;
+            chunks.extend(all.chunk_by(|a, b| chunk(a) == chunk(b)).map(|run| (chunk(&run[0]), number)));
+        }
+        let leaf = |cluster: usize| {
+            let points = corners.get(cluster).iter();
+            let reach =
+                |point: &PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset.length()).sum();
+            let bounds = Bounds::of(points.clone().map(|&point| surface.position(point)));
+            Node { bounds, morph_reach: points.map(reach).fold(0.0, f32::max), children: None, parent: None }
+        };
+        let mut nodes: Vec<Node> = (0..clusters.len()).into_par_iter().map(leaf).collect();
+        let roots = of_part.into_iter().map(|run| (!run.is_empty()).then(|| grow(&mut nodes, run))).collect();
+        let clusters_of_chunk = Groups::collect(surface.point_count().div_ceil(CHUNK_POINTS), chunks.iter().copied());
+        Self { nodes, clusters, corners, clusters_of_chunk, roots }
+    }
+
+    fn floors(&self, surface: &Surface, weights: &WeightTable, cluster: usize) -> Floors {
+        let binding = &surface.bindings[surface.part(self.clusters[cluster].part).binding];
+        let (mut floors, mut shares) = (Floors::default(), Vec::with_capacity(8));
+        for row in self.corners.get(cluster).iter().map(|&point| weights.row(point)) {
+            let whole = row.iter().map(|entry| entry.weight).sum::<f32>().recip();
+            shares.clear();
+            shares.extend(
+                row.iter().map(|entry| (binding.slot_of(entry.joint).unwrap_or(0) as u32, entry.weight * whole)),
+            );
+            if !whole.is_normal() {
+                // It has no weights, or none that a float can share out.
+                shares.iter_mut().for_each(|share| share.1 = 0.0);
+                shares.push((0, 0.0));
+            }
+            floors.lower(&shares);
+        }
+        floors
+    }
+}
+
+/// Gives the node that is above these clusters.
+fn grow(nodes: &mut Vec<Node>, clusters: Range<u32>) -> u32 {
+    if clusters.len() == 1 {
+        return clusters.start;
+    }
+    let middle = clusters.start.midpoint(clusters.end);
+    let children = [grow(nodes, clusters.start..middle), grow(nodes, middle..clusters.end)];
+    let (id, [first, second]) = (nodes.len() as u32, children.map(|child| &nodes[child as usize]));
+    let (bounds, morph_reach) = (first.bounds.union(second.bounds), first.morph_reach.max(second.morph_reach));
+    nodes.push(Node { bounds, morph_reach, children: Some(children), parent: None });
+    children.iter().for_each(|&child| nodes[child as usize].parent = Some(id));
+    id
+}
+
+impl Floors {
+    /// Makes them hold for points that have at least these shares too. Gives whether that changed them.
+    fn lower(&mut self, shares: &[(u32, f32)]) -> bool {
+        let (is_first, mut is_changed, mut found) = (self.0.is_empty(), false, 0);
+        for (slot, floor) in self.0.as_mut_slice() {
+            let share =
+                shares.iter().find(|share| share.0 == *slot).inspect(|_| found += 1).map_or(0.0, |share| share.1);
+            is_changed |= share < *floor;
+            *floor = floor.min(share);
+        }
+        for &(slot, share) in if found < shares.len() { shares } else { &[] } {
+            if self.0.iter().all(|known| known.0 != slot) {
+                self.0.push((slot, if is_first { share } else { 0.0 }));
+                is_changed = true;
+            }
+        }
+        is_changed
+    }
+
+    fn moved(&self, bounds: Bounds, palette: &[Affine3A]) -> Bounds {
+        let (mut turn, mut shift, mut rest) = (Mat3A::ZERO, Vec3A::ZERO, 1.0);
+        for &(slot, floor) in self.0.iter().filter(|entry| entry.1 > 0.0) {
+            let matrix = &palette[slot as usize];
+            (turn, shift, rest) = (turn + matrix.matrix3 * floor, shift + matrix.translation * floor, rest - floor);
+        }
+        let (centre, half) = (Vec3A::from(bounds.centre()), Vec3A::from(bounds.extent() / 2.0));
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for matrix in self.0.iter().map(|&(slot, _)| &palette[slot as usize]) {
+            let turn = turn + matrix.matrix3 * rest;
+            let (centre, half) = (turn * centre + shift + matrix.translation * rest, turn.abs() * half);
+            (min, max) = (min.min(centre - half), max.max(centre + half));
+        }
+        Bounds { min: min.into(), max: max.into() }
+    }
 }

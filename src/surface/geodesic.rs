@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
 
 use super::{Hit, Posed};
 use crate::base::PointId;
 use crate::base::geometry::distance_to_segment;
+use crate::weights::PointMap;
 
 /// A path must be shorter by this factor to be followed again.
 const IMPROVEMENT: f32 = 0.999;
@@ -25,58 +25,93 @@ impl Posed<'_> {
     /// The front crosses triangles instead of following edges, so the brush is round whatever the
     /// triangulation.
     pub fn along_surface(&self, from: &Hit, radius: f32) -> Vec<(PointId, f32)> {
-        let mut visits = FxHashMap::<PointId, Visit>::default();
-        // The bits of a float that is not negative sort as it does.
-        let mut front = BinaryHeap::<Reverse<(u32, PointId)>>::new();
+        let mut front = Front::new();
         for corner in from.corners {
             let position = self.position(corner, from.part);
-            let distance = position.distance(from.position);
-            visits.insert(corner, Visit { position, distance });
-            front.push(Reverse((distance.to_bits(), corner)));
+            front.reach(corner, Visit { position, distance: position.distance(from.position) });
         }
-        while let Some(Reverse((bits, point))) = front.pop() {
-            let here = visits[&point];
-            if here.distance.to_bits() != bits {
-                continue;
-            }
-            for &joined in self.joins.group(point) {
-                if visits.get(&joined).is_none_or(|known| here.distance < known.distance) {
-                    visits.insert(joined, here);
-                    front.push(Reverse((bits, joined)));
+        let is_all_open = self.is_all_editable() && !self.surface.binding_at(from.corners[0]).is_shared;
+        while let Some((point, here)) = front.next() {
+            for &joined in if self.joins.is_empty() { &[] } else { self.joins.group(point) } {
+                if here.distance < front.visits.get_mut(joined).distance {
+                    front.reach(joined, here);
                 }
             }
+            let is_inside = here.position.distance(from.position) < radius;
             for &triangle in self.surface.triangles_at(point) {
                 let part = self.surface.part_of(triangle);
-                let is_other_instance = part != from.part
-                    && self.surface.binding_at(point).is_shared
-                    && self.surface.part(part).node != self.surface.part(from.part).node;
-                if is_other_instance || !self.part_states[part.index()].is_solid() || self.has_hidden_corner(triangle) {
+                let is_other_instance = || {
+                    self.surface.binding_at(point).is_shared
+                        && self.surface.part(part).node != self.surface.part(from.part).node
+                };
+                let is_closed = || !self.part_states[part.index()].is_solid() || self.has_hidden_corner(triangle);
+                if !is_all_open && (is_other_instance() || is_closed()) {
                     continue;
                 }
                 let [a, b, c] = self.surface.corners(triangle);
-                let others = if a == point {
-                    [b, c]
+                let (next, last) = if a == point {
+                    (b, c)
                 } else if b == point {
-                    [c, a]
+                    (c, a)
                 } else {
-                    [a, b]
+                    (a, b)
                 };
-                let seen = others.map(|other| {
-                    let unseen = || Visit { position: self.position(other, part), distance: f32::INFINITY };
-                    *visits.entry(other).or_insert_with(unseen)
-                });
-                for (other, there, beside) in [(others[0], seen[0], seen[1]), (others[1], seen[1], seen[0])] {
+                let mut seen = |other: PointId| {
+                    let visit = front.visits.get_mut(other);
+                    if visit.position.x.is_nan() {
+                        visit.position = self.position(other, part);
+                    }
+                    *visit
+                };
+                let (at_next, at_last) = (seen(next), seen(last));
+                for (other, there, beside) in [(next, at_next, at_last), (last, at_last, at_next)] {
+                    if there.distance <= here.distance.min(beside.distance) {
+                        continue;
+                    }
                     let distance = across(here, beside, there.position);
                     // A long edge can pass through the brush with both its ends outside.
-                    let matters = || distance_to_segment(from.position, here.position, there.position) < radius;
+                    let matters =
+                        || is_inside || distance_to_segment(from.position, here.position, there.position) < radius;
                     if distance < there.distance * IMPROVEMENT && matters() {
-                        visits.insert(other, Visit { distance, ..there });
-                        front.push(Reverse((distance.to_bits(), other)));
+                        front.reach(other, Visit { distance, ..there });
                     }
                 }
             }
         }
-        visits.into_iter().map(|(point, visit)| (point, visit.distance)).filter(|found| found.1 < radius).collect()
+        let reached = front.reached.iter().map(|&point| (point, front.visits.get_mut(point).distance));
+        reached.filter(|found| found.1 < radius).collect()
+    }
+}
+
+struct Front {
+    /// A point that has not been skinned has no number for its position.
+    visits: PointMap<Visit>,
+    /// A distance's bits, which sort as it does since it is not negative, and then its point.
+    queue: BinaryHeap<Reverse<u64>>,
+    reached: Vec<PointId>,
+}
+
+impl Front {
+    fn new() -> Self {
+        let visits = PointMap::new(Visit { position: Vec3::NAN, distance: f32::INFINITY });
+        Self { visits, queue: BinaryHeap::new(), reached: Vec::new() }
+    }
+
+    fn reach(&mut self, point: PointId, visit: Visit) {
+        let former = std::mem::replace(self.visits.get_mut(point), visit);
+        self.reached.extend(former.distance.is_infinite().then_some(point));
+        self.queue.push(Reverse(u64::from(visit.distance.to_bits()) << 32 | u64::from(point.0)));
+    }
+
+    /// The nearest point that has not been followed since it was last reached.
+    fn next(&mut self) -> Option<(PointId, Visit)> {
+        loop {
+            let Reverse(key) = self.queue.pop()?;
+            let (point, bits) = (PointId(key as u32), (key >> 32) as u32);
+            if self.visits.get_mut(point).distance.to_bits() == bits {
+                return Some((point, *self.visits.get_mut(point)));
+            }
+        }
     }
 }
 

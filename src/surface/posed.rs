@@ -1,9 +1,9 @@
 //! The surface as it is shown: posed and morphed. Only what a question reaches is skinned.
 
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
 
-use super::clusters::Search;
+use super::clusters::{CLUSTERS_PER_TASK, Search};
 use super::{ClusterTree, Joins, PartState, Stance, Surface};
 use crate::base::geometry::{Ray, blend, nearest_on_triangle};
 use crate::base::{Bounds, PartId, PointId, TriangleId};
@@ -76,12 +76,13 @@ impl Posed<'_> {
             self.part_states[self.surface.part_of(triangle).index()].is_solid() && !self.has_hidden_corner(triangle)
         };
         // A vertex that no triangle uses needs valid weights too, but belongs to no part that could be spared.
-        let is_loose = || {
-            self.surface.triangles_at(point).is_empty()
-                && self.hidden.is_none()
-                && self.part_states.iter().all(|state| *state == PartState::default())
-        };
+        let is_loose = || self.surface.triangles_at(point).is_empty() && self.is_all_editable();
         self.surface.is_skinned(point) && (self.surface.triangles_at(point).iter().any(is_met) || is_loose())
+    }
+
+    /// Whether every skinned point is editable, which spares asking for each.
+    pub fn is_all_editable(&self) -> bool {
+        self.hidden.is_none() && self.part_states.iter().all(|state| *state == PartState::default())
     }
 
     pub fn is_locked(&self, point: PointId) -> bool {
@@ -131,12 +132,29 @@ impl Posed<'_> {
         self.best(false, |bounds| Some(bounds.distance_to(place)), to_triangle)
     }
 
-    /// The points of solid, skinned parts in the boxes that `reaches` accepts, with their places.
-    /// A point comes once for each part that draws it.
-    pub fn points_where(&self, reaches: impl Fn(&Bounds) -> bool) -> Vec<(PointId, Vec3)> {
-        let mut gather = Gather { posed: self, reaches, seen: FxHashSet::default(), found: Vec::new() };
+    /// Of the points of solid, skinned parts in the boxes that `reaches` accepts, those whose places `measure` takes.
+    /// A point may come several times.
+    pub fn points_where(
+        &self,
+        reaches: impl Fn(&Bounds) -> bool,
+        measure: impl Fn(Vec3) -> Option<f32> + Sync,
+    ) -> Vec<(PointId, f32)> {
+        let mut gather = Gather { reaches, clusters: Vec::new() };
         self.search(false, &mut gather);
-        gather.found
+        gather.clusters.sort_unstable();
+        let of_clusters = |clusters: &[usize]| {
+            let mut found = Vec::new();
+            for (number, cluster) in clusters.iter().map(|&number| (number, self.tree.cluster(number))) {
+                let measured = |point: PointId| Some((point, measure(self.position(point, cluster.part))?));
+                let shown = cluster.triangles().filter(|&triangle| !self.has_hidden_corner(triangle));
+                match self.hidden {
+                    None => found.extend(self.tree.own_corners(number).iter().copied().filter_map(measured)),
+                    Some(_) => found.extend(shown.flat_map(|id| self.surface.corners(id)).filter_map(measured)),
+                }
+            }
+            found
+        };
+        gather.clusters.par_chunks(CLUSTERS_PER_TASK).map(of_clusters).collect::<Vec<_>>().concat()
     }
 
     fn best(
@@ -172,40 +190,41 @@ impl<B: Fn(&Bounds) -> Option<f32>, T: Fn([Vec3; 3]) -> Option<(f32, Vec3)>> Sea
         (self.to_box)(bounds).filter(|&distance| distance < self.distance)
     }
 
-    fn visit(&mut self, part: PartId, triangle: TriangleId) {
-        if self.posed.has_hidden_corner(triangle) {
-            return;
-        }
-        let corners = self.posed.surface.corners(triangle);
-        let places = corners.map(|corner| self.posed.position(corner, part));
-        if let Some((distance, shares)) = (self.to_triangle)(places).filter(|found| found.0 < self.distance) {
-            self.distance = distance;
-            let shares = shares / shares.element_sum();
-            self.hit = Some(Hit { part, corners, shares, position: blend(places, shares) });
+    fn visit(&mut self, cluster: usize) {
+        let (posed, cluster) = (self.posed, self.posed.tree.cluster(cluster));
+        // Most corners belong to several of the triangles.
+        let mut skinned = [(PointId(u32::MAX), Vec3::ZERO); 128];
+        let mut place = |corner: PointId| {
+            let known = &mut skinned[corner.index() % 128];
+            if known.0 != corner {
+                *known = (corner, posed.position(corner, cluster.part));
+            }
+            known.1
+        };
+        for corners in
+            cluster.triangles().filter(|&id| !posed.has_hidden_corner(id)).map(|id| posed.surface.corners(id))
+        {
+            let places = [place(corners[0]), place(corners[1]), place(corners[2])];
+            if let Some((distance, shares)) = (self.to_triangle)(places).filter(|found| found.0 < self.distance) {
+                self.distance = distance;
+                let shares = shares / shares.element_sum();
+                self.hit = Some(Hit { part: cluster.part, corners, shares, position: blend(places, shares) });
+            }
         }
     }
 }
 
-struct Gather<'a, R> {
-    posed: &'a Posed<'a>,
+struct Gather<R> {
     reaches: R,
-    seen: FxHashSet<(PartId, PointId)>,
-    found: Vec<(PointId, Vec3)>,
+    clusters: Vec<usize>,
 }
 
-impl<R: Fn(&Bounds) -> bool> Search for Gather<'_, R> {
+impl<R: Fn(&Bounds) -> bool> Search for Gather<R> {
     fn cost(&self, bounds: &Bounds) -> Option<f32> {
         (self.reaches)(bounds).then_some(0.0)
     }
 
-    fn visit(&mut self, part: PartId, triangle: TriangleId) {
-        if self.posed.has_hidden_corner(triangle) {
-            return;
-        }
-        for corner in self.posed.surface.corners(triangle) {
-            if self.seen.insert((part, corner)) {
-                self.found.push((corner, self.posed.position(corner, part)));
-            }
-        }
+    fn visit(&mut self, cluster: usize) {
+        self.clusters.push(cluster);
     }
 }

@@ -12,6 +12,11 @@ const ROUNDING: f32 = 1e-6;
 /// limit and the sum leave any way to keep them.
 pub fn limit(weights: &[Influence], most: usize, rules: &JointRules) -> Row {
     let is_locked = |entry: &Influence| rules.is_locked(entry.joint);
+    if !weights.iter().any(is_locked)
+        && let Some(kept) = without_weakest(weights, most, rules)
+    {
+        return kept;
+    }
     let ranked = row::ranked(weights);
     let (mut fixed, mut free): (Row, Row) = ranked.iter().copied().partition(is_locked);
     let locked_sum = row::sum(&fixed);
@@ -33,6 +38,24 @@ pub fn limit(weights: &[Influence], most: usize, rules: &JointRules) -> Row {
     fixed.extend(free);
     fixed.sort_unstable_by_key(|entry| entry.joint);
     fixed
+}
+
+/// The usual case, which needs no sorting: at most one weight too many, and that one tied with no twin.
+fn without_weakest(weights: &[Influence], most: usize, rules: &JointRules) -> Option<Row> {
+    let mut kept = Row::from_slice(weights);
+    if weights.len() > most {
+        let weaker = |weakest: usize, place: usize| {
+            if weights[place].weight <= weights[weakest].weight { place } else { weakest }
+        };
+        let weakest = kept.remove((0..weights.len()).fold(0, weaker));
+        let is_tied =
+            |entry: &Influence| rules.twin(entry.joint) == weakest.joint && entry.weight - weakest.weight <= ROUNDING;
+        (kept.len() == most && !kept.iter().any(is_tied)).then_some(())?;
+    }
+    if (row::sum(&kept) - 1.0).abs() > f32::EPSILON {
+        row::scale_to(&mut kept, 1.0, |_| true);
+    }
+    Some(kept)
 }
 
 /// Brings a row within the limit so that near rows stay near: a weight fades to nothing as it sinks to

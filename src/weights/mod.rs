@@ -3,6 +3,7 @@
 mod field;
 mod limit;
 mod normalize;
+mod point_map;
 pub mod row;
 mod rules;
 mod statistics;
@@ -11,6 +12,7 @@ mod table;
 pub use field::Field;
 pub use limit::{MAX_LIMIT, fade_to_limit, limit};
 pub use normalize::{MINOR_WEIGHT, Target, assign, sharers};
+pub use point_map::PointMap;
 pub use row::{Influence, Row};
 pub use rules::JointRules;
 pub use statistics::{JointUse, Statistics};

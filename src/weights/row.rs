@@ -33,6 +33,18 @@ pub fn strongest(row: &[Influence]) -> Option<JointId> {
     crate::base::geometry::greatest(row, |entry| entry.weight).map(|entry| entry.joint)
 }
 
+/// The joints that any of the rows has, in order.
+pub fn joints_of<'a>(rows: impl Iterator<Item = &'a [Influence]>) -> impl Iterator<Item = JointId> {
+    let mut is_there = Vec::new();
+    for entry in rows.flatten() {
+        if entry.joint.index() >= is_there.len() {
+            is_there.resize(entry.joint.index() + 1, false);
+        }
+        is_there[entry.joint.index()] = true;
+    }
+    JointId::range(is_there.len()).zip(is_there).filter_map(|(joint, is_there)| is_there.then_some(joint))
+}
+
 /// The entries from the largest down, ties in joint order.
 pub fn ranked(row: &[Influence]) -> Row {
     let mut ranked = Row::from_slice(row);
@@ -41,12 +53,18 @@ pub fn ranked(row: &[Influence]) -> Row {
 }
 
 /// Sets one weight; zero or less removes the joint.
+#[inline]
 pub fn set(row: &mut Row, joint: JointId, weight: f32) {
-    match (row.binary_search_by_key(&joint, |entry| entry.joint), weight > 0.0) {
-        (Ok(place), true) => row[place].weight = weight,
-        (Ok(place), false) => drop(row.remove(place)),
-        (Err(place), true) => row.insert(place, Influence { joint, weight }),
-        (Err(_), false) => {}
+    let place = row.iter().take_while(|entry| entry.joint < joint).count();
+    match (row.get(place).is_some_and(|entry| entry.joint == joint), weight > 0.0) {
+        (true, true) => row[place].weight = weight,
+        (true, false) => drop(row.remove(place)),
+        (false, true) => {
+            row.push(Influence { joint, weight });
+            let entries = row.as_mut_slice();
+            (place..entries.len() - 1).rev().for_each(|at| entries.swap(at, at + 1));
+        }
+        (false, false) => {}
     }
 }
 
@@ -64,11 +82,17 @@ pub fn add_scaled(row: &mut Row, other: &[Influence], share: f32) {
 
 /// Scales the weights that `chosen` picks so that they add up to `total`.
 pub fn scale_to(row: &mut Row, total: f32, chosen: impl Fn(&Influence) -> bool) {
-    let held: f64 = row.iter().filter(|entry| chosen(entry)).map(|entry| f64::from(entry.weight)).sum();
-    for entry in row.iter_mut().filter(|entry| chosen(entry)) {
-        entry.weight = (f64::from(entry.weight) / held * f64::from(total)) as f32;
+    let (entries, mut has_zero) = (row.as_mut_slice(), false);
+    let held: f64 = entries.iter().filter(|entry| chosen(entry)).map(|entry| f64::from(entry.weight)).sum();
+    for entry in entries {
+        if chosen(entry) {
+            entry.weight = (f64::from(entry.weight) / held * f64::from(total)) as f32;
+        }
+        has_zero |= entry.weight <= 0.0 || entry.weight.is_nan();
     }
-    row.retain(|entry| entry.weight > 0.0);
+    if has_zero {
+        row.retain(|entry| entry.weight > 0.0);
+    }
 }
 
 pub fn normalized(row: &[Influence]) -> Row {

@@ -13,6 +13,8 @@ use crate::base::{Groups, PointId};
 
 pub const CHUNK_POINTS: usize = 256;
 const PAGE_CHUNKS: usize = 64;
+/// Fewer are not worth another thread.
+const CHUNKS_PER_TASK: usize = 3;
 
 pub type Chunk = Groups<Influence>;
 type Page = Vec<Arc<Chunk>>;
@@ -28,7 +30,7 @@ impl WeightTable {
         let chunks: Vec<Arc<Chunk>> = (0..points.div_ceil(CHUNK_POINTS))
             .into_par_iter()
             .map(|chunk| {
-                let mut rows = Chunk::default();
+                let mut rows = Chunk::with_capacity(CHUNK_POINTS, 0);
                 for point in span(chunk, points) {
                     rows.push(row(PointId::new(point)).as_ref());
                 }
@@ -73,6 +75,7 @@ impl WeightTable {
         span(chunk, self.points).map(PointId::new)
     }
 
+    #[inline]
     pub fn row(&self, point: PointId) -> &[Influence] {
         self.chunk(point.index() / CHUNK_POINTS).get(point.index() % CHUNK_POINTS)
     }
@@ -92,20 +95,34 @@ impl WeightTable {
 
     /// Replaces rows, given in rising point order. A chunk that ends up the same stays shared.
     pub fn set_rows(&mut self, rows: &[(PointId, Row)]) {
-        let chunk_of = |point: PointId| point.index() / CHUNK_POINTS;
-        for edits in rows.chunk_by(|a, b| chunk_of(a.0) == chunk_of(b.0)) {
-            let chunk = chunk_of(edits[0].0);
-            if edits.iter().all(|(point, row)| self.row(*point) == row.as_slice()) {
-                continue;
+        self.rewrite(rows, |edit| edit.0, |edit| &edit.1);
+    }
+
+    /// Like [`Self::set_rows`], with the rows worked out as they are written, on all threads if they are many.
+    pub fn rewrite<'a, T: Sync, R: AsRef<[Influence]>>(
+        &mut self,
+        edits: &'a [T],
+        point: impl Fn(&T) -> PointId + Sync,
+        row: impl Fn(&'a T) -> R + Sync,
+    ) {
+        let chunk_of = |edit: &T| point(edit).index() / CHUNK_POINTS;
+        let runs: Vec<&[T]> = edits.chunk_by(|a, b| chunk_of(a) == chunk_of(b)).collect();
+        let rebuild = |&run: &&'a [T]| {
+            let (old, mut is_same) = (self.chunk(chunk_of(&run[0])), true);
+            let mut new = Chunk::with_capacity(old.len(), old.items().len() + run.len());
+            for edit in run {
+                let (place, row) = (point(edit).index() % CHUNK_POINTS, row(edit));
+                if place > new.len() {
+                    new.extend_from(old, new.len()..place);
+                }
+                new.push(row.as_ref());
+                is_same = is_same && old.get(place) == row.as_ref();
             }
-            let mut pending = edits.iter().peekable();
-            let most = self.chunk(chunk).items().len() + edits.iter().map(|edit| edit.1.len()).sum::<usize>();
-            let mut rebuilt = Chunk::with_capacity(self.chunk(chunk).len(), most);
-            for (point, old) in self.points_in(chunk).zip(self.chunk(chunk).iter()) {
-                rebuilt.push(pending.next_if(|edit| edit.0 == point).map_or(old, |edit| &edit.1));
-            }
-            self.set_chunk(chunk, Arc::new(rebuilt));
-        }
+            new.extend_from(old, new.len()..old.len());
+            (!is_same).then(|| (chunk_of(&run[0]), Arc::new(new)))
+        };
+        let rebuilt: Vec<_> = runs.par_iter().with_min_len(CHUNKS_PER_TASK).map(rebuild).collect();
+        rebuilt.into_iter().flatten().for_each(|(chunk, rows)| self.set_chunk(chunk, rows));
     }
 
     /// The chunks that this table does not share with `other`, in order.
@@ -125,10 +142,10 @@ impl WeightTable {
 
     /// The points whose rows differ from those in `other`, in order.
     pub fn points_apart_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = PointId> + 'a {
-        self.chunks_apart_from(other)
-            .into_iter()
-            .flat_map(|chunk| self.points_in(chunk))
-            .filter(|&point| self.row(point) != other.row(point))
+        self.chunks_apart_from(other).into_iter().flat_map(|chunk| {
+            let pairs = self.points_in(chunk).zip(self.chunk(chunk).iter().zip(other.chunk(chunk).iter()));
+            pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(point, _)| point)
+        })
     }
 
     /// The rows of a run of chunks as the GPU holds them: `limit` pairs of a joint and a float's bits each.
