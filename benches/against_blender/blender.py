@@ -40,7 +40,7 @@ class Painter:
         view.view_perspective = "ORTHO"
         for _ in range(4):
             view.update()
-            factor = dabs["radius"] / self.reach()
+            factor = dabs["radii"][0] / self.reach()
             view.view_distance *= factor
         if abs(factor - 1) > 0.05:
             raise RuntimeError(f"the brush is off its radius by a factor of {factor}")

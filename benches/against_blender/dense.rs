@@ -11,12 +11,14 @@ use sinew::base::JointId;
 use sinew::document::Document;
 use sinew::weights::{Row, row};
 
+#[derive(Clone)]
 struct Joint {
     node: usize,
     scene_from_joint: Affine3A,
 }
 
 /// Vertices are the file's own, so seams stay split.
+#[derive(Clone)]
 pub struct Dense {
     json: Value,
     binary: Vec<u8>,
@@ -98,7 +100,7 @@ impl Dense {
     }
 
     /// Gives the joints children in their own places, which take over their weight in level bands.
-    pub fn split_joints_to(&mut self, count: usize) {
+    pub fn with_joints(mut self, count: usize) -> Self {
         let own = self.joints.len();
         for joint in own..count {
             let Joint { node, scene_from_joint } = self.joints[joint % own];
@@ -114,6 +116,7 @@ impl Dense {
                 |joint: JointId| JointId::new(joint.index() + own * (band % (all - joint.index()).div_ceil(own)));
             *weights = row::of(weights.iter().map(|entry| (banded(entry.joint), entry.weight)));
         }
+        self
     }
 
     pub fn glb(&self) -> Vec<u8> {

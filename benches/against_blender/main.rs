@@ -38,7 +38,7 @@ const RATIOS: [(&str, &str, &[&str], f64); 9] = [
 ];
 /// The work, our figure, and whether it may grow with the mesh.
 const GROWTH: [(&str, &str, bool); 8] = [
-    ("dab on a fixed number of points", "small_dab", false),
+    ("dab on 1,000 points and their twins", "small_dab", false),
     ("its undo", "undo", false),
     ("pick under a playing clip", "pick", false),
     ("open", "open", true),
@@ -76,29 +76,31 @@ struct Run {
 fn main() -> Result<()> {
     let (arguments, scratch) = (Arguments::parse(), tempfile::tempdir()?);
     let folder = arguments.keep.as_deref().unwrap_or(scratch.path());
-    let (mut mesh, mut runs) = (Dense::of(arguments.file.as_deref())?, Vec::<Run>::new());
-    for size in SIZES.into_iter().filter(|&size| size <= arguments.up_to) {
+    let (mut mesh, mut runs, mut many_jointed) = (Dense::of(arguments.file.as_deref())?, Vec::new(), Vec::new());
+    let sizes: Vec<usize> = SIZES.into_iter().filter(|&size| size <= arguments.up_to.max(SIZES[0])).collect();
+    for &size in &sizes {
         mesh.subdivide_to(size);
         let with_blender = AGAINST_BLENDER.contains(&size) && !arguments.without_blender;
-        runs.push(measure(&mesh, folder, runs.first(), with_blender, size == SIZES[1])?);
+        runs.push(measure(&mesh, folder, with_blender, size == SIZES[1])?);
+        if [sizes[0], sizes[sizes.len() - 1]].contains(&size) {
+            many_jointed.push(measure(&mesh.clone().with_joints(MANY_JOINTS), folder, false, false)?);
+        }
     }
-    mesh.split_joints_to(MANY_JOINTS);
-    runs.push(measure(&mesh, folder, runs.first(), false, false)?);
     print_ratios(&runs);
     print_growth(&runs);
+    print_growth(&many_jointed);
     Ok(())
 }
 
-fn measure(mesh: &Dense, folder: &Path, first: Option<&Run>, with_blender: bool, binds: bool) -> Result<Run> {
+fn measure(mesh: &Dense, folder: &Path, with_blender: bool, binds: bool) -> Result<Run> {
     let (vertices, joints) = (mesh.vertices(), mesh.joints());
     eprintln!("{vertices} vertices, {joints} joints");
     let path = folder.join(format!("{vertices}-{joints}.glb"));
     std::fs::write(&path, mesh.glb())?;
-    let density = first.map_or(1.0, |first| vertices as f32 / first.vertices as f32);
-    let (mut ours, dabs) = work::measure(&path, density, binds)?;
+    let (mut ours, dabs) = work::measure(&path, binds)?;
 
     let (script, output) = (folder.join("dab.json"), folder.join("out.glb"));
-    let steps = json!([{"op": "options", "symmetry": true}, dabs.step(&dabs.centres[..1], "sphere")]);
+    let steps = json!([{"op": "options", "symmetry": true}, dabs.step(0, "sphere")]);
     std::fs::write(&script, json!({"version": 1, "steps": steps}).to_string())?;
     let apply = json!([env!("CARGO_BIN_EXE_sinew"), "apply", path, script, "-o", output]);
     ours.extend(python("process.py", &apply)?);
@@ -133,8 +135,7 @@ fn shown(name: &str, figure: f64) -> String {
 fn print_ratios(runs: &[Run]) {
     println!("\n| work | vertices | sinew | plain copy | Blender | ratio | aim |\n|---|--:|--:|--:|--:|--:|--:|");
     for (work, name, theirs, aim) in RATIOS {
-        for run in runs[1..runs.len() - 1].iter().take(AGAINST_BLENDER.len()).filter(|run| run.ours.contains_key(name))
-        {
+        for run in runs[1..].iter().take(AGAINST_BLENDER.len()).filter(|run| run.ours.contains_key(name)) {
             let copy = run.ours.get(&format!("{name}_copy")).map_or(String::new(), |&copy| shown("", copy));
             let theirs = run.blender.as_ref().map(|blender| theirs.iter().map(|&part| blender[part]).sum::<f64>());
             let ratio = theirs.map(|theirs| theirs / run.ours[name]);
@@ -150,8 +151,12 @@ fn print_ratios(runs: &[Run]) {
 }
 
 fn print_growth(runs: &[Run]) {
-    let heads: String = runs.iter().map(|run| format!(" {}, {} joints |", run.vertices, run.joints)).collect();
-    println!("\n| work |{heads} worst growth | aim |\n|---|{}--:|--:|", "--:|".repeat(runs.len()));
+    let heads: String = runs.iter().map(|run| format!(" {} |", run.vertices)).collect();
+    println!(
+        "\n| with {} joints |{heads} worst growth | aim |\n|---|{}--:|--:|",
+        runs[0].joints,
+        "--:|".repeat(runs.len())
+    );
     for (work, name, may_grow) in GROWTH {
         let cost = |run: &Run| run.ours[name] / if may_grow { run.vertices as f64 } else { 1.0 };
         let worst = runs[1..].iter().map(|run| cost(run) / cost(&runs[0])).fold(0.0, f64::max);

@@ -18,6 +18,7 @@ use sinew::weights::WeightTable;
 use super::Figures;
 
 const DABS: usize = 40;
+const FEW_POINTS: usize = 1000;
 /// As a share of the diagonal.
 const RADIUS: f32 = 0.03;
 /// Quick work is done again and again for about this long, and the median is taken.
@@ -27,8 +28,8 @@ const SECONDS: f64 = 1.0;
 #[derive(Serialize)]
 pub struct Dabs {
     joint: String,
-    radius: f32,
-    pub centres: Vec<Vec3>,
+    radii: Vec<f32>,
+    centres: Vec<Vec3>,
 }
 
 impl Dabs {
@@ -43,13 +44,24 @@ impl Dabs {
                 .joint(document.anatomy().first_joint().context("no joint")?)
                 .name
                 .clone(),
-            radius: RADIUS * surface.size(),
+            radii: vec![RADIUS * surface.size(); DABS],
             centres: points.map(|&point| surface.position(point)).collect(),
         })
     }
 
-    pub fn step(&self, centres: &[Vec3], footprint: &str) -> Value {
-        json!({"op": "draw", "joint": self.joint, "strength": 0.5, "radius": self.radius, "footprint": footprint, "points": centres})
+    /// Each just large enough for the same number of points, whatever the density.
+    fn small(document: &Document) -> Result<Self> {
+        let (dabs, positions) = (Self::on(document)?, &document.character().surface.positions);
+        let radius = |centre: &Vec3| {
+            let mut distances: Vec<f32> = positions.iter().map(|place| place.distance(*centre)).collect();
+            *distances.select_nth_unstable_by(FEW_POINTS, f32::total_cmp).1
+        };
+        Ok(Self { radii: dabs.centres.iter().map(radius).collect(), ..dabs })
+    }
+
+    pub fn step(&self, dab: usize, footprint: &str) -> Value {
+        let (radius, points) = (self.radii[dab], [self.centres[dab]]);
+        json!({"op": "draw", "joint": self.joint, "strength": 0.5, "radius": radius, "footprint": footprint, "points": points})
     }
 }
 
@@ -83,8 +95,7 @@ fn copy(bytes: usize) -> Result<f64> {
     median(|| Ok(timed(|| black_box(&mut to).copy_from_slice(black_box(&from))).0))
 }
 
-/// `density` is its number of vertices over that of the first mesh.
-pub fn measure(path: &Path, density: f32, binds: bool) -> Result<(Figures, Dabs)> {
+pub fn measure(path: &Path, binds: bool) -> Result<(Figures, Dabs)> {
     let open = || Document::open(path).inspect(|document| _ = document.subject().mirror_map());
     let mut figures = vec![("open", median(|| succeeding(open))?)];
     let document = &mut open()?;
@@ -101,10 +112,10 @@ pub fn measure(path: &Path, density: f32, binds: bool) -> Result<(Figures, Dabs)
     figures.push(("surface_dab", median(|| stroke(document, &dabs, "surface", &mut bytes))?));
     figures.push(("dab", median(|| stroke(document, &dabs, "sphere", &mut bytes))?));
     figures.push(("dab_copy", copy(bytes)?));
-    let one_dab = command(dabs.step(&dabs.centres[..1], "sphere"))?;
+    let one_dab = command(dabs.step(0, "sphere"))?;
     figures.push(("stroke", undone(document, &one_dab)?));
 
-    let small = Dabs { radius: dabs.radius / density.sqrt(), ..Dabs::on(document)? };
+    let small = Dabs::small(document)?;
     figures.push(("small_dab", median(|| stroke(document, &small, "sphere", &mut bytes))?));
     figures.push(("undo", median(|| undo(document, &small))?));
     figures.push(("pick", median(|| Ok(pick(document)))?));
@@ -135,12 +146,12 @@ fn upload(document: &Document, uploaded: &mut WeightTable) -> usize {
 fn stroke(document: &mut Document, dabs: &Dabs, footprint: &str, bytes: &mut usize) -> Result<f64> {
     let (view, mut uploaded) = (View { direction: Vec3::NEG_Z, eye: None }, document.weights().clone());
     let hits: Vec<_> = dabs.centres.iter().filter_map(|&centre| document.posed().nearest(centre)).collect();
-    document.begin_stroke(&command(dabs.step(&[], footprint))?)?;
+    document.begin_stroke(&command(dabs.step(0, footprint))?)?;
     let (mut seconds, mut touched) = (0.0, 0);
-    for &hit in &hits {
+    for (&hit, &radius) in hits.iter().zip(&dabs.radii) {
         let before = uploaded.clone();
         let (taken, sent) = timed(|| {
-            document.dab(&Dab { centre: hit.position, hit: Some(hit), radius: dabs.radius, pressure: 1.0, view });
+            document.dab(&Dab { centre: hit.position, hit: Some(hit), radius, pressure: 1.0, view });
             upload(document, &mut uploaded)
         });
         (seconds, touched) = (seconds + taken, touched + sent + uploaded.bytes_apart_from(&before));
@@ -152,8 +163,8 @@ fn stroke(document: &mut Document, dabs: &Dabs, footprint: &str, bytes: &mut usi
 
 fn undo(document: &mut Document, dabs: &Dabs) -> Result<f64> {
     let mut seconds = 0.0;
-    for &centre in &dabs.centres {
-        document.apply(&command(dabs.step(&[centre], "sphere"))?)?;
+    for dab in 0..dabs.centres.len() {
+        document.apply(&command(dabs.step(dab, "sphere"))?)?;
         let mut uploaded = document.weights().clone();
         seconds += timed(|| document.apply(&Command::Undo {}).map(|_| upload(document, &mut uploaded))).0;
     }

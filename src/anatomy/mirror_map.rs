@@ -55,28 +55,33 @@ pub struct MirrorMap {
 impl MirrorMap {
     pub fn new(character: &Character, anatomy: &Anatomy) -> Self {
         let surface = &character.surface;
-        let numbers = piece_numbers(surface);
-        let pieces = pieces(surface, &numbers);
-        let skinned: Vec<PointId> = pieces.iter().flat_map(|piece| piece.points.iter().copied()).collect();
-        let tree = tree_over(surface, &{
-            let mut in_space = skinned.clone();
-            in_space.sort();
-            in_space
-        });
+        let is_skinned = |point: PointId| surface.is_skinned(point) && !surface.triangles_at(point).is_empty();
+        let skinned: Vec<PointId> = surface.point_ids().filter(|&point| is_skinned(point)).collect();
+        let ((numbers, pieces), tree) = rayon::join(
+            || {
+                let numbers = piece_numbers(surface);
+                let pieces = pieces(surface, &numbers);
+                (numbers, pieces)
+            },
+            || tree_over(surface, &skinned),
+        );
         let plane = settle(surface, &tree, &skinned, anatomy.plane);
         let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
-        let is_skinned = |point: PointId| !pieces[numbers[point.index()]].points.is_empty();
         let find_exact =
             |point| is_skinned(point).then(|| exact_twin(character, &anatomy.twins, &tree, &plane, point))?;
         let exact: Vec<Option<PointId>> = each_point().map(find_exact).collect();
 
         let matches = matches(surface, &pieces, &numbers, &plane, &exact, REACH * surface.size());
         let trees: Vec<std::sync::OnceLock<PointTree<PointId>>> = pieces.iter().map(|_| Default::default()).collect();
-        let tree_of = |piece: usize| trees[piece].get_or_init(|| tree_over(surface, &pieces[piece].points));
+        let tree_of = |piece: usize| match pieces[piece].points.len() == skinned.len() {
+            true => &tree,
+            false => trees[piece].get_or_init(|| tree_over(surface, &pieces[piece].points)),
+        };
         let twin = |point: PointId| {
             let matching = &matches[numbers[point.index()]];
             match exact[point.index()].filter(|&twin| matching.contains(&numbers[twin.index()])) {
                 Some(twin) => Twin::Exact(twin),
+                None if !is_skinned(point) => Twin::None,
                 None => nearest_place(surface, &plane, point, matching.iter().map(|&piece| tree_of(piece))),
             }
         };
@@ -195,14 +200,21 @@ fn exact_twin(
     let image = plane.reflect(surface.position(point));
     let (exact, slack) = (EXACT * surface.size(), 1e-5 * surface.size());
     let mut found = SmallVec::<[(f32, PointId); 4]>::new();
-    tree.search(image, 1.5 * exact + slack, |other, gap| {
-        found.insert(found.partition_point(|known| known.0 <= gap), (gap, other));
-        found.truncate(MOST_RIVALS);
-        match found.get(MOST_RIVALS - 1) {
-            Some((0.0, _)) => f32::NAN,
-            last => (1.5 * found[0].0 + slack).min(last.map_or(f32::INFINITY, |last| last.0.next_down())),
+    // Most twins lie right at the image, and a narrow search is the quicker.
+    for most_gap in [slack, exact] {
+        found.clear();
+        tree.search(image, 1.5 * most_gap + slack, |other, gap| {
+            found.insert(found.partition_point(|known| known.0 <= gap), (gap, other));
+            found.truncate(MOST_RIVALS);
+            match found.get(MOST_RIVALS - 1) {
+                Some((0.0, _)) => f32::NAN,
+                last => (1.5 * found[0].0 + slack).min(last.map_or(f32::INFINITY, |last| last.0.next_down())),
+            }
+        });
+        if found.first().is_some_and(|first| first.0 <= most_gap) {
+            break;
         }
-    });
+    }
     let &(gap, nearest) = found.first().filter(|first| first.0 <= exact)?;
     found.retain(|rival| rival.0 <= 1.5 * gap + slack);
     if found.len() == 1 {

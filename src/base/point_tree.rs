@@ -4,7 +4,6 @@
 //! [`super::places`] sorts at every level.
 
 use glam::{Vec3, Vec3A};
-use rayon::prelude::*;
 
 use super::Bounds;
 use super::geometry::morton_key;
@@ -25,10 +24,10 @@ struct Node {
     is_leaf: bool,
 }
 
-impl<T: Copy + Send + Sync> PointTree<T> {
+impl<T: Copy> PointTree<T> {
     /// It is quickest if the items are in the order of their keys within `bounds`.
     pub fn new(items: Vec<(Vec3, T)>, bounds: &Bounds) -> Self {
-        let keys_of = |items: &[(Vec3, T)]| items.par_iter().map(|item| morton_key(item.0, bounds)).collect::<Vec<_>>();
+        let keys_of = |items: &[(Vec3, T)]| items.iter().map(|item| morton_key(item.0, bounds)).collect::<Vec<_>>();
         let (mut keys, mut tree) = (keys_of(&items), Self { items, nodes: Vec::new() });
         if !keys.is_sorted() {
             tree.items.sort_by_cached_key(|item| morton_key(item.0, bounds));

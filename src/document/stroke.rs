@@ -84,7 +84,10 @@ impl Document {
     }
 
     pub(super) fn add_dab(&mut self, stroke: &mut Stroke, tip: &Tip, dab: &Dab) {
-        // From within the pool, the steps of a dab need not each wake it.
+        // From within the pool, the steps of a dab need not each wake it. But it must not wait there for the map.
+        if self.is_mirroring() {
+            self.subject().mirror_map();
+        }
         rayon::scope(|_| self.touch(stroke, dab.radius, |canvas| tip.touches(canvas, dab)));
     }
 

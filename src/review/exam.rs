@@ -24,6 +24,7 @@ pub struct Exam<'a> {
 
 impl<'a> Exam<'a> {
     pub fn new(case: &'a Case<'a>, joins: &'a Joins) -> Self {
+        case.character.surface.adjacency();
         let posed = Posed { joins, ..case.canvas.posed };
         Self {
             case,

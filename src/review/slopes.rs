@@ -40,8 +40,9 @@ impl Slopes {
     pub fn new(exam: &Exam) -> Self {
         let (adjacency, weights) = (exam.surface.adjacency(), exam.weights);
         let along = move |a: PointId, b: PointId| {
-            exam.shares.between(weights.row(a), weights.row(b)).into_iter().filter_map(move |joint| {
-                let [at_a, at_b] = [a, b].map(|end| exam.shares.of(weights.row(end), joint));
+            let (row_a, row_b) = (weights.row(a), weights.row(b));
+            exam.shares.between(row_a, row_b).into_iter().filter_map(move |joint| {
+                let (at_a, at_b) = (exam.shares.of(row_a, joint), exam.shares.of(row_b, joint));
                 let (ends, shares) = if at_a < at_b { ([a, b], [at_a, at_b]) } else { ([b, a], [at_b, at_a]) };
                 Some((joint.index(), Slope { ends, shares })).filter(|(_, slope)| slope.rise() > LEAST_RISE)
             })

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Stance, Surface};
-use crate::base::{Bounds, Groups, PartId, PointId, TriangleId};
+use crate::base::{Bounds, Groups, JointId, PartId, PointId, TriangleId};
 use crate::weights::{CHUNK_POINTS, WeightTable};
 
 const CLUSTER_TRIANGLES: u32 = 64;
@@ -63,8 +63,9 @@ struct Floors(SmallVec<[(u32, f32); 6]>);
 impl ClusterTree {
     pub fn new(surface: &Surface, weights: &WeightTable) -> Self {
         let shape = Arc::new(Shape::new(surface));
-        let of_cluster = |cluster: usize| shape.floors(surface, weights, cluster);
-        let mut floors: Vec<Floors> = (0..shape.clusters.len()).into_par_iter().map(of_cluster).collect();
+        let of_cluster = |tally: &mut Tally, cluster: usize| shape.floors(surface, weights, cluster, tally);
+        let mut floors: Vec<Floors> =
+            (0..shape.clusters.len()).into_par_iter().map_init(Tally::default, of_cluster).collect();
         for [first, second] in shape.nodes.iter().filter_map(|node| node.children) {
             let mut both = floors[first as usize].clone();
             both.lower(&floors[second as usize].0);
@@ -80,12 +81,13 @@ impl ClusterTree {
             chunks.iter().flat_map(|&chunk| shape.clusters_of_chunk.get(chunk)).copied().collect();
         clusters.sort_unstable();
         clusters.dedup();
-        let lowered = |&cluster: &u32| {
+        let lowered = |tally: &mut Tally, &cluster: &u32| {
             let mut floors = tree.floors[cluster as usize].clone();
-            floors.lower(&shape.floors(surface, weights, cluster as usize).0).then_some((cluster, floors))
+            floors.lower(&shape.floors(surface, weights, cluster as usize, tally).0).then_some((cluster, floors))
         };
-        let lowered: Vec<_> = clusters.par_iter().with_min_len(CLUSTERS_PER_TASK).filter_map(lowered).collect();
-        for (cluster, new) in lowered {
+        let lowered: Vec<_> =
+            clusters.par_iter().with_min_len(CLUSTERS_PER_TASK).map_init(Tally::default, lowered).collect();
+        for (cluster, new) in lowered.into_iter().flatten() {
             let floors = &mut Arc::make_mut(tree).floors;
             let lineage = std::iter::successors(Some(cluster), |&node| shape.nodes[node as usize].parent);
             lineage.take_while(|&node| floors[node as usize].lower(&new.0)).for_each(drop);
@@ -180,24 +182,45 @@ impl Shape {
         Self { nodes, clusters, corners, clusters_of_chunk, roots }
     }
 
-    fn floors(&self, surface: &Surface, weights: &WeightTable, cluster: usize) -> Floors {
-        let binding = &surface.bindings[surface.part(self.clusters[cluster].part).binding];
-        let (mut floors, mut shares) = (Floors::default(), Vec::with_capacity(8));
-        for row in self.corners.get(cluster).iter().map(|&point| weights.row(point)) {
+    fn floors(&self, surface: &Surface, weights: &WeightTable, cluster: usize, tally: &mut Tally) -> Floors {
+        let (binding, corners) =
+            (&surface.bindings[surface.part(self.clusters[cluster].part).binding], self.corners.get(cluster));
+        tally.by_joint.resize(binding.slot_of_joint.len().max(tally.by_joint.len()), Tally::UNMET);
+        let (by_joint, mut has_unweighted) = (tally.by_joint.as_mut_slice(), false);
+        for row in corners.iter().map(|&point| weights.row(point)) {
             let whole = row.iter().map(|entry| entry.weight).sum::<f32>().recip();
-            shares.clear();
-            shares.extend(
-                row.iter().map(|entry| (binding.slot_of(entry.joint).unwrap_or(0) as u32, entry.weight * whole)),
-            );
-            if !whole.is_normal() {
-                // It has no weights, or none that a float can share out.
-                shares.iter_mut().for_each(|share| share.1 = 0.0);
-                shares.push((0, 0.0));
+            // It has no weights, or none that a float can share out.
+            has_unweighted |= !whole.is_normal();
+            for entry in row {
+                let (points, least) = &mut by_joint[entry.joint.index()];
+                if *points == 0 {
+                    tally.met.push(entry.joint);
+                }
+                (*points, *least) = (*points + 1, least.min(entry.weight * whole));
             }
-            floors.lower(&shares);
+        }
+        let mut floors = Floors(has_unweighted.then_some((0, 0.0)).into_iter().collect());
+        for joint in tally.met.drain(..) {
+            let (points, least) = std::mem::replace(&mut by_joint[joint.index()], Tally::UNMET);
+            let slot = binding.slot_of(joint).unwrap_or(0) as u32;
+            if slot != 0 || floors.0.iter().all(|known| known.0 != 0) {
+                floors.0.push((slot, if points as usize == corners.len() && !has_unweighted { least } else { 0.0 }));
+            }
         }
         floors
     }
+}
+
+/// Room to count in, which is left empty.
+#[derive(Default)]
+struct Tally {
+    /// At how many points each joint has weight, and its least share there.
+    by_joint: Vec<(u32, f32)>,
+    met: Vec<JointId>,
+}
+
+impl Tally {
+    const UNMET: (u32, f32) = (0, 1.0);
 }
 
 /// Gives the node that is above these clusters.
@@ -217,16 +240,16 @@ fn grow(nodes: &mut Vec<Node>, clusters: Range<u32>) -> u32 {
 impl Floors {
     /// Makes them hold for points that have at least these shares too. Gives whether that changed them.
     fn lower(&mut self, shares: &[(u32, f32)]) -> bool {
-        let (is_first, mut is_changed, mut found) = (self.0.is_empty(), false, 0);
+        let (mut is_changed, mut found) = (false, 0);
         for (slot, floor) in self.0.as_mut_slice() {
             let share =
                 shares.iter().find(|share| share.0 == *slot).inspect(|_| found += 1).map_or(0.0, |share| share.1);
             is_changed |= share < *floor;
             *floor = floor.min(share);
         }
-        for &(slot, share) in if found < shares.len() { shares } else { &[] } {
+        for &(slot, _) in if found < shares.len() { shares } else { &[] } {
             if self.0.iter().all(|known| known.0 != slot) {
-                self.0.push((slot, if is_first { share } else { 0.0 }));
+                self.0.push((slot, 0.0));
                 is_changed = true;
             }
         }
@@ -242,7 +265,7 @@ impl Floors {
         let (centre, half) = (Vec3A::from(bounds.centre()), Vec3A::from(bounds.extent() / 2.0));
         let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
         for matrix in self.0.iter().map(|&(slot, _)| &palette[slot as usize]) {
-            let turn = turn + matrix.matrix3 * rest;
+            let turn = if rest == 1.0 { matrix.matrix3 } else { turn + matrix.matrix3 * rest };
             let (centre, half) = (turn * centre + shift + matrix.translation * rest, turn.abs() * half);
             (min, max) = (min.min(centre - half), max.max(centre + half));
         }

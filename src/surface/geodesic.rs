@@ -118,16 +118,16 @@ impl Front {
 /// The distance at the third corner of a triangle. Laid flat, the distances at `a` and `b` fix
 /// where the source would be; if the straight line from there misses their edge, go by `a`.
 fn across(a: Visit, b: Visit, third: Vec3) -> f32 {
-    let by_edge = a.distance + a.position.distance(third);
-    let base = a.position.distance(b.position);
-    if !b.distance.is_finite() || base == 0.0 {
+    let (edge, offset) = (b.position - a.position, third - a.position);
+    let (base, by_edge) = (edge.length_squared(), a.distance + offset.length());
+    // A farther `b` has its own turn later, with `a` settled.
+    if b.distance > a.distance || base == 0.0 {
         return by_edge;
     }
-    let along = (b.position - a.position) / base;
-    let offset = third - a.position;
-    let target = Vec2::new(offset.dot(along), offset.reject_from_normalized(along).length());
-    let x = (a.distance * a.distance - b.distance * b.distance + base * base) / (2.0 * base);
-    let source = Vec2::new(x, -(a.distance * a.distance - x * x).sqrt());
-    let crossing = source.x + (target.x - source.x) * source.y / (source.y - target.y);
-    if (0.0..=base).contains(&crossing) { by_edge.min(source.distance(target)) } else { by_edge }
+    // All in units of one over the edge's length, which spares dividing.
+    let target = Vec2::new(offset.dot(edge), offset.cross(edge).length());
+    let x = (a.distance * a.distance - b.distance * b.distance + base) / 2.0;
+    let source = Vec2::new(x, -(a.distance * a.distance * base - x * x).sqrt());
+    let is_crossed = (0.0..=base * (target.y - source.y)).contains(&source.perp_dot(target));
+    if is_crossed { by_edge.min((source.distance_squared(target) / base).sqrt()) } else { by_edge }
 }

@@ -109,8 +109,8 @@ impl Surface {
     /// Whether every skin that draws the point can be given this joint.
     pub fn accepts(&self, point: PointId, joint: JointId) -> bool {
         let in_part = |part: PartId| {
-            let pool = &self.pools[self.part(part).pool];
-            self.bindings[pool.binding].slot_of(joint).is_some()
+            let part = self.part(part);
+            [part.binding, self.pools[part.pool].binding].iter().all(|&it| self.bindings[it].slot_of(joint).is_some())
         };
         self.binding_at(point).slot_of(joint).is_some()
             && (self.bindings.len() == 1 || self.parts_at(point).all(in_part))
@@ -124,7 +124,9 @@ impl Surface {
         }
         let meant = self.parts_at(point).filter(|&drawn| Some(drawn) == part);
         let mut instances = meant.chain(self.parts_at(point));
-        instances.find_map(|instance| self.bindings[self.part(instance).binding].row_joint(joint))
+        instances
+            .find_map(|instance| self.bindings[self.part(instance).binding].row_joint(joint))
+            .filter(|&joint| self.accepts(point, joint))
     }
 
     /// The point of each vertex of a skinned primitive, by the file's own numbers.
@@ -144,7 +146,12 @@ impl Surface {
         self.triangles_at(a).iter().copied().filter(move |&triangle| self.corners(triangle).contains(&b))
     }
 
+    /// Made on first use. Ask for it before parallel work, or each thread makes its own: a thread of the pool that
+    /// waited for it might be the one that it is waiting for.
     pub fn adjacency(&self) -> &Adjacency {
-        self.adjacency.get_or_init(|| Adjacency::new(self))
+        self.adjacency.get().unwrap_or_else(|| {
+            let made = Adjacency::new(self);
+            self.adjacency.get_or_init(|| made)
+        })
     }
 }

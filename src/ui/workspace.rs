@@ -181,6 +181,7 @@ impl Workspace {
         }
         self.jobs.start(Kind::Prepare, "Preparing the character".to_owned(), move || {
             subject.mirror_map();
+            subject.character.surface.adjacency();
             let (textures, warnings) = sinew::raster::decode_textures(&subject.character);
             Box::new(move |workspace, _| {
                 if let Some(editor) = workspace

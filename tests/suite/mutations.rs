@@ -49,3 +49,42 @@ fn no_mutation_panics_or_gives_an_export_that_does_not_open() {
         assert!((MUTATIONS / 20..MUTATIONS).contains(&accepted), "{}: {accepted} were accepted", target.name);
     }
 }
+
+/// What the fuzzers have found.
+mod finds {
+    use serde_json::json;
+    use sinew::document::Document;
+
+    use crate::support::{Model, abc, everywhere, grid, run};
+
+    fn sheet() -> Model {
+        abc(&grid(2, 2), |_| vec![1.0])
+    }
+
+    #[test]
+    fn vertices_that_no_triangle_uses_are_not_counted_as_paired() {
+        let mut mesh = grid(2, 2);
+        mesh.positions.extend(mesh.positions.clone().iter().map(|&[x, y, _]| [x, y, 1e-4]));
+        let document = abc(&mesh, |_| vec![1.0]).open();
+        let map = document.subject().mirror_map();
+        assert_eq!(map.exact + map.near + map.unpaired, 9);
+    }
+
+    #[test]
+    fn a_joint_that_a_meshs_second_skin_lacks_cannot_be_painted() {
+        let mut model = sheet();
+        let skin = model.push("skins", json!({"joints": [1]}));
+        model.add_node(json!({"mesh": 0, "skin": skin}), None);
+        let mut document = model.open();
+        assert!(run(&mut document, json!([everywhere("C", json!({}))])).obstacle.is_some());
+        Document::from_bytes(document.snapshot().to_glb().unwrap()).unwrap();
+    }
+
+    #[test]
+    fn draco_indices_of_an_unknown_type_are_refused() {
+        let mut model = sheet().draco(0);
+        let indices = model.primitive(0)["indices"].as_u64().unwrap() as usize;
+        model.json["accessors"][indices]["type"] = "STEP".into();
+        assert!(Document::from_bytes(model.glb()).err().unwrap().to_string().contains("is not SCALAR"));
+    }
+}

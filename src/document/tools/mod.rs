@@ -73,6 +73,7 @@ impl Document {
             .collect();
         granted.iter().for_each(|joint| rules.deform[joint.index()] = true);
         let canvas = self.canvas(&rules);
+        canvas.posed.surface.adjacency();
         let edit = tie(&canvas, tool(&canvas, self.painted())?, self.painted());
         self.store(&edit.changes, granted.into_iter());
         Ok(self.report_since(&start, edit.obstacle))

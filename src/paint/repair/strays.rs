@@ -9,7 +9,7 @@ use crate::base::places::{nearest, places};
 use crate::base::{Groups, JointId, PointId};
 use crate::paint::Canvas;
 use crate::surface::Character;
-use crate::weights::{WeightTable, row};
+use crate::weights::{PointMap, WeightTable, row};
 
 /// Fainter weights would link an island to the joint's home.
 const ISLAND_WEIGHT: f32 = 0.02;
@@ -57,6 +57,12 @@ pub(super) fn find<'a>(
     found.iter().copied().filter(|stray| !is_meant(stray)).collect()
 }
 
+/// Whether the point is new and belongs. If so, it is new no longer.
+fn meet(seen: &mut PointMap<bool>, point: PointId, belongs: impl Fn(PointId) -> bool) -> bool {
+    let is_seen = seen.get_mut(point);
+    !*is_seen && belongs(point) && !std::mem::replace(is_seen, true)
+}
+
 impl Search<'_> {
     fn weight(&self, point: PointId) -> f32 {
         let weights = self.weights.row(point);
@@ -70,19 +76,19 @@ impl Search<'_> {
     }
 
     /// Adds to `island` all that hangs together with it, is not `seen`, and that `belongs` takes.
-    fn spread(&self, island: &mut Vec<PointId>, seen: &mut FxHashSet<PointId>, belongs: impl Fn(PointId) -> bool) {
+    fn spread(&self, island: &mut Vec<PointId>, seen: &mut PointMap<bool>, belongs: impl Fn(PointId) -> bool) {
         let mut done = 0;
         while let Some(&point) = island.get(done) {
-            island.extend(self.canvas.posed.neighbours(point).filter(|&next| belongs(next) && seen.insert(next)));
+            island.extend(self.canvas.posed.neighbours(point).filter(|&next| meet(seen, next, &belongs)));
             done += 1;
         }
     }
 
     /// The connected patches of the joint's weight. Their points are added to `seen`.
-    fn islands(&self, points: &[PointId], seen: &mut FxHashSet<PointId>) -> Vec<Vec<PointId>> {
+    fn islands(&self, points: &[PointId], seen: &mut PointMap<bool>) -> Vec<Vec<PointId>> {
         let is_inside = |point: PointId| self.weight(point) > ISLAND_WEIGHT;
         let grow = |&seed: &PointId| {
-            let mut island = (is_inside(seed) && seen.insert(seed)).then(|| vec![seed])?;
+            let mut island = meet(seen, seed, is_inside).then(|| vec![seed])?;
             self.spread(&mut island, seen, is_inside);
             Some(island)
         };
@@ -95,7 +101,7 @@ impl Search<'_> {
     }
 
     fn strays(&self, points: &[PointId]) -> Vec<PointId> {
-        let mut seen = FxHashSet::default();
+        let mut seen = PointMap::new(false);
         let islands = self.islands(points, &mut seen);
         let Some(home) = self.home(&islands) else { return Vec::new() };
         let mut strays: Vec<PointId> =
@@ -153,7 +159,7 @@ pub(crate) fn far_islands(canvas: &Canvas, character: &Character, weights: &Weig
 
 impl Search<'_> {
     fn far_islands(&self, points: &[PointId]) -> Vec<Island> {
-        let (surface, mut seen) = (&self.character.surface, FxHashSet::default());
+        let (surface, mut seen) = (&self.character.surface, PointMap::new(false));
         let is_inside = |point: PointId| self.weight(point) > ISLAND_WEIGHT;
         let is_far = |point: PointId| self.distance(point, self.joint) > FAR;
         let islands = self.islands(points, &mut seen);
