@@ -10,7 +10,7 @@ use bevy::render::{MainWorld, RenderApp};
 
 use super::Work;
 use super::renderer::{Renderer, Target};
-use crate::ui::Picture;
+use crate::ui::{Picture, Wake};
 
 #[derive(Resource, Default)]
 pub struct Shown(pub Vec<Picture>);
@@ -21,6 +21,7 @@ pub struct Spent(pub Duration);
 
 #[derive(Resource, Default)]
 struct Drawing {
+    wake: Option<Wake>,
     spent: Duration,
     pictures: Vec<Picture>,
     renderer: Option<Renderer>,
@@ -36,6 +37,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn exchange(mut main: ResMut<MainWorld>, mut drawing: ResMut<Drawing>) {
+    drawing.wake = Some(main.resource::<Work>().waker());
     drawing.pictures.clone_from(&main.resource::<Shown>().0);
     main.resource_mut::<Spent>().0 += std::mem::take(&mut drawing.spent);
     if let Some(complaint) = drawing.complaint.take() {
@@ -49,7 +51,7 @@ fn draw(
     queue: Res<RenderQueue>,
     mut context: RenderContext,
 ) {
-    let Drawing { pictures, renderer, complaint, spent } = &mut *drawing;
+    let Drawing { pictures, renderer, complaint, spent, wake } = &mut *drawing;
     let started = Instant::now();
     if pictures.is_empty() {
         return;
@@ -60,5 +62,8 @@ fn draw(
     // Asking for the attachment also tells Bevy not to clear it for the panels.
     let target = Target { view: view.get_unsampled_color_attachment().view, size: view.main_texture().size() };
     *complaint = renderer.draw(context.command_encoder(), &target, pictures).err();
+    if renderer.is_behind() || complaint.is_some() {
+        wake.iter().for_each(|wake| wake());
+    }
     *spent += started.elapsed();
 }

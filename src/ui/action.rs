@@ -7,11 +7,11 @@ use sinew::document::{Command, Playhead};
 
 use super::comparison::Shown;
 use super::dialogs::Dialog;
-use super::files::{Departure, Purpose};
-use super::form::{self, Form};
+use super::form::Form;
+use super::form_kinds::flood;
+use super::purpose::{Departure, Purpose};
 use super::review::Item;
 use super::settings::Tool;
-use super::workspace::Notice;
 use super::{Shading, Verb, Workspace, viewport};
 
 const RADIUS_STEP: f32 = 1.15;
@@ -67,14 +67,14 @@ impl Workspace {
             (Action::Repair(finding), _) => self.repair(Some(finding)),
             (Action::EndRetargeting(bakes), _) => self.end_retargeting(bakes),
             (Action::CancelForm, _) => self.cancel_form(),
-            (Action::Warn(text), _) => self.notice = Some(Notice { text, is_warning: true }),
+            (Action::Warn(text), _) => self.warn(text),
             (Action::Recover, _) => self.ask_to_depart(Departure::Recover),
             // A field that loses the focus to a stroke must not end that stroke.
             (Action::Preview(_) | Action::FinishPreview, Some(editor)) if !editor.pointer.is_idle() => {}
-            (Action::Preview(command), Some(_)) => self.slide(&command),
+            (Action::Preview(command), Some(_)) => self.slide(command),
             (Action::FinishPreview, Some(editor)) => {
                 if std::mem::take(&mut editor.is_sliding) {
-                    editor.document.finish_gesture();
+                    self.finish_drag();
                 }
             }
             (Action::Activate(joint), Some(editor)) => editor.activate(joint),
@@ -88,11 +88,12 @@ impl Workspace {
         }
     }
 
-    fn slide(&mut self, command: &Command) {
-        self.suspend_form();
-        let Some(editor) = &mut self.editor else { return };
-        editor.is_sliding = true;
-        let outcome = editor.document.preview(command);
+    fn slide(&mut self, command: Command) {
+        if !self.has_dragged_form() {
+            self.suspend_form();
+        }
+        self.editor.iter_mut().for_each(|editor| editor.is_sliding = true);
+        let outcome = self.preview_drag(command);
         self.tell(outcome.map(|()| Default::default()));
     }
 
@@ -105,7 +106,7 @@ impl Workspace {
                 kind.command(editor, &self.settings).into_iter().for_each(|command| self.open_form(Form::new(command)))
             }
             Verb::Hammer => self.open_form(Form::accepted(Command::Hammer {})),
-            _ => self.apply(&form::flood(editor, &self.settings)),
+            _ => self.apply(&flood(editor, &self.settings)),
         }
     }
 
@@ -183,7 +184,7 @@ impl Workspace {
         Some(match verb {
             Verb::ToggleNormalize => editor.document.options().normalize,
             Verb::ToggleMirror => editor.document.options().symmetry,
-            Verb::ToggleOrthographic => editor.rig.is_orthographic,
+            Verb::ToggleOrthographic => editor.viewpoint.is_orthographic,
             Verb::TogglePaintMask => editor.paints_mask(&self.settings),
             Verb::ToggleWireframe => self.settings.wireframe,
             Verb::ToggleBones => self.settings.bones,

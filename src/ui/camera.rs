@@ -9,10 +9,30 @@ use sinew::base::{Bounds, PointId};
 use sinew::document::{Document, SavedCamera};
 use sinew::paint::View;
 use sinew::raster::{self, HALF_VIEW, Vantage};
+use sinew::surface::Surface;
 
 const RADIANS_PER_POINT: f32 = 0.008;
 /// The share of the viewport that a framed thing takes.
 const FRAME_FILL: f32 = 0.86;
+
+/// So many points tell where a dense mesh is as well as all of them do.
+pub fn enough_points(surface: &Surface) -> impl Iterator<Item = PointId> + use<> {
+    const ENOUGH: usize = 100_000;
+    (0..surface.point_count()).step_by(surface.point_count() / ENOUGH + 1).map(PointId::new)
+}
+
+/// Around all that is not hidden, as it is posed.
+pub fn shown_bounds(document: &Document) -> Bounds {
+    let (posed, mut bounds) = (document.posed(), Bounds::EMPTY);
+    for point in enough_points(posed.surface).filter(|&point| !posed.is_hidden(point)) {
+        let mut last = None;
+        for part in posed.surface.parts_at(point).filter(|&part| last.replace(part) != Some(part)) {
+            bounds =
+                if posed.part_states[part.index()].hidden { bounds } else { bounds.with(posed.position(point, part)) };
+        }
+    }
+    bounds
+}
 
 /// Lengths are in character sizes, and angles start from the character's front.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +43,7 @@ pub struct Orbit {
     pub distance: f32,
 }
 
-pub struct Rig {
+pub struct Viewpoint {
     pub goal: Orbit,
     pub shown: Orbit,
     pub is_orthographic: bool,
@@ -36,7 +56,7 @@ pub struct Rig {
     has_framed: bool,
 }
 
-impl Rig {
+impl Viewpoint {
     pub fn new(document: &Document) -> Self {
         let orientation = document.anatomy().orientation;
         let scene_from_upright =
@@ -58,7 +78,7 @@ impl Rig {
             goal: orbit,
             shown: orbit,
             is_orthographic: saved.is_some_and(|saved| saved.orthographic),
-            to_frame: saved.is_none().then(|| document.posed().bounds(false)),
+            to_frame: saved.is_none().then(|| shown_bounds(document)),
             floor: upright.min.y,
             size,
             scene_from_upright,
@@ -122,7 +142,7 @@ impl Rig {
                 self.look_from(view.bearing.yaw, view.bearing.pitch);
                 (self.goal.focus, self.goal.distance) = (view.target / self.size, view.distance / self.size);
             }
-            None => self.to_frame = Some(document.posed().bounds(false)),
+            None => self.to_frame = Some(shown_bounds(document)),
         }
     }
 

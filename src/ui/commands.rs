@@ -12,7 +12,7 @@ use sinew::review::Severity;
 use super::Verb;
 use super::comparison::Shown;
 use super::editor::Editor;
-use super::form::FormKind;
+use super::form_kinds::FormKind;
 
 impl Editor {
     /// Whether a verb makes sense just now.
@@ -126,12 +126,12 @@ impl Editor {
             Verb::PlayJoint => self.toggle_joint_loop(),
             Verb::StepBack => self.step(-1.0),
             Verb::StepForward => self.step(1.0),
-            Verb::Front => self.rig.look_from(0.0, 0.0),
-            Verb::Side => self.rig.look_from(FRAC_PI_2, 0.0),
-            Verb::Top => self.rig.look_from(0.0, FRAC_PI_2),
-            Verb::ToggleOrthographic => self.rig.is_orthographic ^= true,
-            Verb::FrameJoint => self.rig.to_frame = Some(self.joint_bounds(self.active?)),
-            Verb::FrameAll => self.rig.to_frame = Some(self.document.posed().bounds(false)),
+            Verb::Front => self.viewpoint.look_from(0.0, 0.0),
+            Verb::Side => self.viewpoint.look_from(FRAC_PI_2, 0.0),
+            Verb::Top => self.viewpoint.look_from(0.0, FRAC_PI_2),
+            Verb::ToggleOrthographic => self.viewpoint.is_orthographic ^= true,
+            Verb::FrameJoint => self.viewpoint.to_frame = Some(self.joint_bounds(self.active?)),
+            Verb::FrameAll => self.viewpoint.to_frame = Some(super::camera::shown_bounds(&self.document)),
             _ => {}
         }
         None

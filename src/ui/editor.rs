@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use sinew::base::{Bounds, JointId};
+use sinew::document::command::Target;
 use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot, Subject};
 use sinew::weights::row;
 
-use super::camera::Rig;
+use super::camera::Viewpoint;
 use super::comparison::Comparison;
 use super::form::Form;
 use super::panels::{SidePanel, Table};
@@ -36,7 +37,7 @@ pub struct Editor {
     /// The joints chosen in the tree, the active one among them.
     pub selected: BTreeSet<JointId>,
     pub playback: Playback,
-    pub rig: Rig,
+    pub viewpoint: Viewpoint,
     pub pointer: Pointer,
     pub side: SidePanel,
     pub table: Table,
@@ -51,6 +52,8 @@ pub struct Editor {
     known: Arc<Subject>,
     /// Whether a control of a panel is previewing its command.
     pub is_sliding: bool,
+    /// From so many points on, work on all of them takes longer than a few frames.
+    pub dense_from: usize,
     /// None until they are decoded.
     pub textures: Option<Arc<[Option<Texture>]>>,
     pub texture_warnings: Vec<String>,
@@ -76,7 +79,7 @@ impl Editor {
             active: None,
             selected: BTreeSet::new(),
             playback: Playback::default(),
-            rig: Rig::new(&document),
+            viewpoint: Viewpoint::new(&document),
             pointer: Pointer::default(),
             side: SidePanel::default(),
             table: Table::default(),
@@ -89,6 +92,7 @@ impl Editor {
             source_watch: SourceWatch::new(file.clone()),
             known: document.subject().clone(),
             is_sliding: false,
+            dense_from: 60_000,
             textures: None,
             texture_warnings: Vec::new(),
             document,
@@ -126,8 +130,12 @@ impl Editor {
         let has_moved = before.min.distance(after.min).max(before.max.distance(after.max)) > 0.2 * after.diagonal();
         if has_moved || old.anatomy.orientation.turn().angle_between(self.known.anatomy.orientation.turn()) > 0.1 {
             self.document.view.camera = None;
-            self.rig = Rig::new(&self.document);
+            self.viewpoint = Viewpoint::new(&self.document);
         }
+    }
+
+    pub fn is_dense(&self) -> bool {
+        self.document.weights().point_count() > self.dense_from
     }
 
     pub fn set_file(&mut self, file: Option<Stamp>) {
@@ -143,12 +151,16 @@ impl Editor {
 
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = self.document.snapshot();
-        snapshot.view = SavedView { active_joint: self.active, camera: Some(self.rig.saved()) };
+        snapshot.view = SavedView { active_joint: self.active, camera: Some(self.viewpoint.saved()) };
         snapshot
     }
 
     pub fn paints_mask(&self, settings: &Settings) -> bool {
         settings.paints_mask && self.document.layers().active() > 0
+    }
+
+    pub fn target(&self, settings: &Settings) -> Target {
+        if self.paints_mask(settings) { Target::Mask } else { Target::Weights }
     }
 
     pub fn activate(&mut self, joint: JointId) {
@@ -190,7 +202,8 @@ impl Editor {
     /// Centred on a joint, so that the skin that it mostly moves stays in view as it turns.
     pub fn joint_bounds(&self, joint: JointId) -> Bounds {
         let (posed, surface) = (self.document.posed(), &self.document.character().surface);
-        let moved = surface.point_ids().filter(|&point| row::weight(posed.weights.row(point), joint) > 0.3);
+        let moved =
+            super::camera::enough_points(surface).filter(|&point| row::weight(posed.weights.row(point), joint) > 0.3);
         let skin = moved.filter_map(|point| Some(posed.position(point, surface.parts_at(point).next()?)));
         let [head, tail] = self.bone(joint);
         let reach = skin.chain([tail]).map(|place| place.distance(head)).fold(0.03 * surface.size(), f32::max);

@@ -10,6 +10,9 @@ use super::Workspace;
 /// What a finished job does on the frame thread.
 pub type Finish = Box<dyn FnOnce(&mut Workspace, &egui::Context) + Send>;
 
+/// Makes an idle window draw a frame.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Open,
@@ -36,8 +39,7 @@ struct Job {
 pub struct Jobs {
     running: Vec<Job>,
     turn: Option<Receiver<()>>,
-    /// Makes an idle window draw a frame.
-    pub wake: Arc<dyn Fn() + Send + Sync>,
+    pub wake: Wake,
 }
 
 impl Default for Jobs {

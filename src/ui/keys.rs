@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Context, Id, Key, KeyboardShortcut, Modifiers};
 use serde::{Deserialize, Serialize};
 
-use super::form::FormKind;
+use super::form_kinds::FormKind;
 use super::settings::Tool;
 use super::verbs::{Setting, Verb};
 

@@ -34,6 +34,10 @@ impl Editor {
         self.document.clip_ids().next().map(|clip| (clip, 0.0))
     }
 
+    pub fn clip_name(&self, clip: ClipId) -> &str {
+        if clip == ClipId::RangeOfMotion { "Range of motion" } else { &self.document.clip(clip).name }
+    }
+
     /// The stretch of a clip that playing keeps to.
     pub fn played_range(&self, clip: ClipId) -> Range<f32> {
         let joint = self.active.filter(|_| self.playback.keeps_to_joint && clip == ClipId::RangeOfMotion);

@@ -65,7 +65,7 @@ impl Workspace {
             Box::new(move |workspace, _| match (read, &mut workspace.editor) {
                 (Ok(retargeting), Some(editor)) => {
                     (editor.retargeting, editor.playback.is_playing) = (Some(retargeting), false);
-                    editor.rig.look_from(0.6, 0.1);
+                    editor.viewpoint.look_from(0.6, 0.1);
                     workspace.notice = None;
                 }
                 (Ok(_), None) => {}

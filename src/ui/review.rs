@@ -102,7 +102,7 @@ impl Workspace {
         editor.playback.is_playing = false;
         sight.playhead.into_iter().for_each(|playhead| editor.document.seek(playhead));
         sight.joint.into_iter().for_each(|joint| editor.activate(joint));
-        editor.rig.look_at(&editor.document, &sight.points);
+        editor.viewpoint.look_at(&editor.document, &sight.points);
         (editor.review.chosen, editor.review.reveals) = (Some(item), true);
         editor.side.show_review();
     }

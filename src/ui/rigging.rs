@@ -56,8 +56,8 @@ impl Workspace {
         (editor.rigging.pending, editor.playback.is_playing) = (None, false);
         self.notice = None;
         editor.side.show_bones();
-        editor.rig.look_from(0.0, 0.0);
-        editor.rig.to_frame = Some(editor.document.character().surface.bounds);
+        editor.viewpoint.look_from(0.0, 0.0);
+        editor.viewpoint.to_frame = Some(editor.document.character().surface.bounds);
     }
 
     /// For what needs weights or poses in view.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sinew::anatomy::Side;
 use sinew::rig::profile::Up;
 
-use super::form::FormKind;
+use super::form_kinds::FormKind;
 use super::settings::Tool;
 
 /// Preferences store these by name, so none may be renamed.
@@ -243,7 +243,7 @@ impl Verb {
             Self::TakePoseAsRest => "Make this pose the rest pose",
             Self::Retarget => "Retarget clips from a file…",
             Self::Keys => "Keys",
-            Self::Search => "Search the commands…",
+            Self::Search => "Search…",
             Self::History => "History…",
             Self::Preferences => "Preferences…",
         }

@@ -125,6 +125,17 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choic
     list.response.on_hover_text(name)
 }
 
+/// A drop-down list of any length, as wide as there is room for. Assistive tools know it by `name`.
+pub fn wide_list(ui: &mut Ui, name: &str, current: &str, rows: impl FnOnce(&mut Ui)) -> Response {
+    let list = ComboBox::from_id_salt(name).width(ui.available_width()).height(420.0).truncate().icon(caret);
+    let list = list.selected_text(current).show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        rows(ui);
+    });
+    list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, name));
+    list.response
+}
+
 /// A row of switches of which one is on.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) {
     ui.horizontal(|ui| {
@@ -160,17 +171,13 @@ pub fn joint_choice(
         |joint: Option<JointId>| joint.map_or(none.unwrap_or_default().to_owned(), |joint| editor.joint_name(joint));
     let mut chosen = current;
     labelled(ui, label, |ui| {
-        let list = ComboBox::from_id_salt(label).width(ui.available_width()).height(360.0).truncate().icon(caret);
-        let list = list.selected_text(name(current)).show_ui(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for option in
-                none.map(|_| None).into_iter().chain(editor.document.character().skeleton.joints_in_order().map(Some))
-            {
+        let list = wide_list(ui, label, &name(current), |ui| {
+            let joints = editor.document.character().skeleton.joints_in_order().map(Some);
+            for option in none.map(|_| None).into_iter().chain(joints) {
                 ui.selectable_value(&mut chosen, option, name(option));
             }
         });
-        list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
-        list.response.on_hover_text(meaning);
+        list.on_hover_text(meaning);
     });
     (chosen != current).then(|| chosen.map(|joint| editor.joint_name(joint)))
 }

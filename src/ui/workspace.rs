@@ -10,7 +10,7 @@ use super::autosave::Autosave;
 use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::files::FileRequest;
-use super::jobs::{Jobs, Kind};
+use super::jobs::{Jobs, Kind, Wake};
 use super::preferences::{Preferences, Store};
 use super::settings::Settings;
 use super::{Orbit, Stamp, fonts};
@@ -94,6 +94,10 @@ impl Workspace {
         is_checked && !self.jobs.is_running(Kind::Prepare)
     }
 
+    pub fn waker(&self) -> Wake {
+        self.jobs.wake.clone()
+    }
+
     pub fn has_character(&self) -> bool {
         self.editor.is_some()
     }
@@ -112,7 +116,7 @@ impl Workspace {
         if let Some(text) =
             self.autosave.as_mut().zip(self.editor.as_ref()).and_then(|(autosave, editor)| autosave.follow(editor))
         {
-            self.notice = Some(Notice { text, is_warning: true });
+            self.warn(text);
         }
     }
 
@@ -126,7 +130,7 @@ impl Workspace {
 
     /// Where the camera should be, and where it is. They differ while it glides.
     pub fn orbits(&mut self) -> Option<(Orbit, &mut Orbit)> {
-        self.editor.as_mut().map(|editor| (editor.rig.goal, &mut editor.rig.shown))
+        self.editor.as_mut().map(|editor| (editor.viewpoint.goal, &mut editor.viewpoint.shown))
     }
 
     /// An open tool is tried again on the outcome, but Undo takes back the tool itself.
@@ -136,21 +140,45 @@ impl Workspace {
         {
             return self.cancel_form();
         }
+        let is_free = |editor: &Editor| editor.form.as_ref().is_none_or(|form| form.is_accepted);
+        // A quick command must not overtake one that is still running.
+        let waits = |editor: &Editor| (command.may_take_long() || editor.form.is_some()) && is_free(editor);
+        if self.editor.as_ref().is_some_and(|editor| editor.is_dense() && waits(editor)) {
+            return self.run(command.clone());
+        }
         self.suspend_form();
         let Some(editor) = &mut self.editor else { return };
         editor.is_sliding = false;
-        let is_tool = matches!(command, Command::Flood(_) | Command::SetWeight(_) | Command::PasteWeights {});
         let outcome = editor.document.apply(command);
         editor.follow_subject();
         match outcome {
-            Ok(report) if is_tool || report.summary.is_some() => self.notice = Some(Notice::of_tool(command, &report)),
-            outcome => self.tell(outcome),
+            Ok(report) => self.tell_of(command, report),
+            failure => self.tell(failure),
+        }
+    }
+
+    /// A tool says how much it changed. Other commands speak only if there is something to say.
+    pub(super) fn tell_of(&mut self, command: &Command, report: Report) {
+        use Command::*;
+        let paints = matches!(
+            command,
+            Flood(_) | SetWeight(_) | PasteWeights {} | Smooth(_) | Hammer {} | Clean(_) | Mirror(_) | MoveWeights(_)
+        );
+        let blocks_in = matches!(command, Rigid(_) | WeightByDistance(_) | LimbBlend(_) | ChainRamp(_));
+        let binds = matches!(command, Bind(_) | Transfer(_) | Follow(_) | ImportWeights(_) | MergePoints(_));
+        match paints || blocks_in || binds || report.summary.is_some() {
+            true => self.notice = Some(Notice::of_tool(command, &report)),
+            false => self.tell(Ok(report)),
         }
     }
 
     pub(super) fn tell(&mut self, outcome: sinew::base::Result<Report>) {
         let warning = outcome.map_or_else(|error| Some(error.to_string()), |report| report.warning());
         self.notice = warning.map(|text| Notice { text: sentence(&text), is_warning: true });
+    }
+
+    pub(super) fn warn(&mut self, text: String) {
+        self.notice = Some(Notice { text, is_warning: true });
     }
 
     pub(super) fn inform(&mut self, text: String) {

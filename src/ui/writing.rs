@@ -7,8 +7,8 @@ use sinew::document::{Snapshot, is_project_name};
 use super::Workspace;
 use super::dialogs::Dialog;
 use super::editor::Editor;
-use super::files::{Departure, Purpose};
 use super::jobs::Kind;
+use super::purpose::{Departure, Purpose};
 use super::stamp::Stamp;
 use super::workspace::Notice;
 

@@ -8,6 +8,8 @@ use sinew::base::{JointId, PointId};
 use sinew::layers::Layer;
 use sinew::weights::{CHUNK_POINTS, Field, WeightTable, row};
 
+use super::Gpu;
+use super::upload::Backlog;
 use crate::ui::{Picture, Shading};
 
 pub const BYTES_PER_POINT: usize = size_of::<[f32; 2]>();
@@ -25,16 +27,17 @@ enum Value {
 
 pub struct MarkBuffer {
     buffer: wgpu::Buffer,
+    pub backlog: Backlog,
     /// What the buffer was made from.
     uploaded: Option<(Value, Arc<Layer>, [Option<Field>; 2])>,
 }
 
 impl MarkBuffer {
     pub fn new(buffer: wgpu::Buffer) -> Self {
-        Self { buffer, uploaded: None }
+        Self { buffer, backlog: Backlog::default(), uploaded: None }
     }
 
-    pub fn update(&mut self, queue: &wgpu::Queue, picture: &Picture) {
+    pub fn update(&mut self, gpu: &Gpu, picture: &Picture) {
         let (layer, map) = (&picture.layer, picture.subject.ready_mirror_map());
         let value = match picture.shading {
             Shading::Symmetry if map.is_some() => Value::Pairing,
@@ -43,7 +46,7 @@ impl MarkBuffer {
             Shading::LayerMask => Value::Mask,
             Shading::Difference => Value::Difference([picture.weights.clone(), picture.compared.clone()]),
             Shading::Poke => picture.covered.clone().map_or(Value::Nothing, Value::Covered),
-            _ if picture.selection.is_none() && picture.unsure.is_none() => return,
+            _ if picture.selection.is_none() && picture.unsure.is_none() && self.backlog.is_empty() => return,
             _ => Value::Nothing,
         };
         let mark = |point: PointId| {
@@ -63,13 +66,10 @@ impl MarkBuffer {
             let unsure = picture.unsure.as_ref().map_or(0.0, |unsure| unsure.get(point).ceil());
             [shown, picture.selection.as_ref().map_or(1.0, |selection| selection.get(point)) + 2.0 * unsure]
         };
-        for chunk in self.stale_chunks(&value, picture) {
+        let stale = self.stale_chunks(&value, picture);
+        for chunk in self.backlog.next(stale) {
             let marks: Vec<[f32; 2]> = layer.rows.points_in(chunk).map(mark).collect();
-            queue.write_buffer(
-                &self.buffer,
-                (chunk * CHUNK_POINTS * BYTES_PER_POINT) as u64,
-                bytemuck::cast_slice(&marks),
-            );
+            gpu.write_at(&self.buffer, chunk * CHUNK_POINTS, &marks);
         }
         self.uploaded = Some((value, layer.clone(), [picture.selection.clone(), picture.unsure.clone()]));
     }

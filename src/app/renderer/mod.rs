@@ -1,5 +1,6 @@
 //! Draws each [`Picture`] in its pane, with wgpu. This is the one owner of the character's copy on the GPU.
 
+mod geometry;
 mod images;
 mod layout;
 mod marks;
@@ -7,6 +8,7 @@ mod mesh;
 mod pipelines;
 #[cfg(test)]
 mod tests;
+mod upload;
 mod weights;
 
 use std::sync::Arc;
@@ -105,6 +107,11 @@ impl Renderer {
             }
         }
         Ok(())
+    }
+
+    /// Whether it needs more frames to show the last pictures whole.
+    pub fn is_behind(&self) -> bool {
+        self.refused.is_none() && self.panes.iter().any(|(mesh, _)| mesh.is_behind)
     }
 
     fn attachments(&mut self, size: wgpu::Extent3d) -> [wgpu::TextureView; 2] {

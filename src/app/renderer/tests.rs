@@ -102,13 +102,8 @@ fn render(renderer: &mut Renderer, picture: &Picture) -> Vec<[u8; 4]> {
         mapped_at_creation: false,
     });
     let mut encoder = device.create_command_encoder(&Default::default());
-    renderer
-        .draw(
-            &mut encoder,
-            &Target { view: &texture.create_view(&Default::default()), size },
-            std::slice::from_ref(picture),
-        )
-        .unwrap();
+    let target = Target { view: &texture.create_view(&Default::default()), size };
+    renderer.draw(&mut encoder, &target, std::slice::from_ref(picture)).unwrap();
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
@@ -300,4 +295,18 @@ fn the_review_views_colour_only_what_is_stretched_squeezed_changed_or_covered() 
         reds_and_blues(Picture { shading: Shading::Poke, covered: covered(value), ..picture(&document) })[0]
     });
     assert!(bare == 0 && dressed > 100, "{bare} {dressed}");
+}
+
+#[test]
+fn a_character_too_large_for_the_gpus_buffers_is_told_once() {
+    let adapter = crate::app::desktop::find_gpu().unwrap();
+    let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 16, ..Default::default() };
+    let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let (device, queue) = bevy::tasks::block_on(adapter.request_device(&wanted)).unwrap();
+    let (mut renderer, size) = (Renderer::new(&device, &queue, FORMAT), wgpu::Extent3d::default());
+    let ([view, _], pictures) = (renderer.attachments(size), [picture(&tangled())]);
+    let mut draw = || {
+        renderer.draw(&mut device.create_command_encoder(&Default::default()), &Target { view: &view, size }, &pictures)
+    };
+    assert!(draw().unwrap_err().contains("Scripts and export still work") && draw().is_ok());
 }

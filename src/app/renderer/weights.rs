@@ -2,16 +2,20 @@
 
 use sinew::weights::{CHUNK_POINTS, WeightTable};
 
+use super::Gpu;
+use super::upload::Backlog;
+
 pub struct WeightBuffer {
     pub buffer: wgpu::Buffer,
     pub limit: usize,
-    /// What the buffer holds, if anything yet.
+    pub backlog: Backlog,
+    /// What the buffer holds but for the backlog, if anything yet.
     uploaded: Option<WeightTable>,
 }
 
 impl WeightBuffer {
     pub fn new(buffer: wgpu::Buffer, limit: usize) -> Self {
-        Self { buffer, limit, uploaded: None }
+        Self { buffer, limit, backlog: Backlog::default(), uploaded: None }
     }
 
     pub fn bytes_for(points: usize, limit: usize) -> usize {
@@ -19,19 +23,15 @@ impl WeightBuffer {
     }
 
     /// Uploads the chunks that have changed, and gives how many bytes that was.
-    pub fn update(&mut self, queue: &wgpu::Queue, weights: &WeightTable) -> usize {
+    pub fn update(&mut self, gpu: &Gpu, weights: &WeightTable) -> usize {
         let stale = self
             .uploaded
             .as_ref()
             .map_or_else(|| (0..weights.chunk_count()).collect(), |held| weights.chunks_apart_from(held));
         let mut bytes = 0;
-        for run in stale.chunk_by(|a, b| a + 1 == *b) {
+        for run in self.backlog.next(stale).chunk_by(|a, b| a + 1 == *b) {
             let packed = weights.packed(run, self.limit);
-            queue.write_buffer(
-                &self.buffer,
-                Self::bytes_for(run[0] * CHUNK_POINTS, self.limit) as u64,
-                bytemuck::cast_slice(&packed),
-            );
+            gpu.write_at(&self.buffer, run[0] * CHUNK_POINTS * self.limit, &packed);
             bytes += size_of_val(packed.as_slice());
         }
         self.uploaded = Some(weights.clone());

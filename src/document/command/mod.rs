@@ -134,6 +134,18 @@ impl Command {
         }
     }
 
+    /// Whether it may go over the whole mesh. The others cost what they touch, or what the skeleton does.
+    pub fn may_take_long(&self) -> bool {
+        use Command::*;
+        match self {
+            Options(options) => options.max_influences.is_some(),
+            Pose(_) | Rotate(_) | Translate(_) | MirrorPose(_) | Morph(_) | ResetPose {} | SetMotion(_) => false,
+            KeyPose(_) | DeleteKey(_) | DeleteClip(_) | LoadClips(_) | Deform(_) | SetParts(_) | Reveal {} => false,
+            AddNote(_) | SetNote(_) | DeleteNote(_) | SelectNone {} | ClearUnsure {} | Undo {} | Redo {} => false,
+            _ => true,
+        }
+    }
+
     /// The file that it reads, if any.
     pub fn file_mut(&mut self) -> Option<&mut std::path::PathBuf> {
         match self {

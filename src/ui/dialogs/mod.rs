@@ -13,8 +13,8 @@ use sinew::document::Command;
 
 use super::action::Action;
 use super::editor::Editor;
-use super::files::{Departure, Purpose};
 use super::jobs::Kind;
+use super::purpose::{Departure, Purpose};
 use super::{Workspace, theme};
 
 const WIDTH: f32 = 440.0;

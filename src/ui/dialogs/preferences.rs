@@ -86,7 +86,9 @@ impl Rebinder {
         let (keymap, height) = (preferences.keymap(), (ui.ctx().content_rect().height() - 300.0).clamp(60.0, 320.0));
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            for (_, verb) in search::matching(&self.filter) {
+            let mut verbs = crate::ui::panels::all_verbs();
+            search::narrow(&mut verbs, &self.filter, |(menu, verb)| [menu, verb.label()]);
+            for (_, verb) in verbs {
                 ui.horizontal(|ui| {
                     ui.label(verb.label());
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -23,7 +23,7 @@ pub fn fields(ui: &mut Ui, editor: &mut Editor, settings: &Settings, active: Joi
     }
     let own = &editor.document.bones()[active.index()];
     let mut bone = editor.shown_bones().into_iter().find(|bone| bone.name == joint).unwrap_or_else(|| own.clone());
-    let (size, mut degrees) = (editor.rig.size, bone.roll.to_degrees());
+    let (size, mut degrees) = (editor.viewpoint.size, bone.roll.to_degrees());
     let moved = |head, tail| Command::MoveJoint(MoveJoint { joint: joint.clone(), head, tail, snap: false, mirror });
     let edits = [
         (place(ui, "Head", &mut bone.head, size), moved(Some(bone.head), None)),

@@ -18,7 +18,8 @@ const WIDTH: f32 = 224.0;
 const INSET: egui::Vec2 = vec2(-10.0, 50.0);
 
 pub fn form(context: &Context, area: Rect, editor: &mut Editor, progress: Option<f32>, actions: &mut Vec<Action>) {
-    let Some(mut form) = editor.form.take_if(|form| !form.is_accepted || progress.is_some_and(|done| done > 0.0))
+    let Some(mut form) =
+        editor.form.take_if(|form| !(form.is_accepted || form.is_dragged) || progress.is_some_and(|done| done > 0.0))
     else {
         return;
     };

@@ -6,7 +6,7 @@ use sinew::anatomy::Side;
 use sinew::rig::profile::Up;
 
 use crate::ui::action::Action;
-use crate::ui::form::FormKind;
+use crate::ui::form_kinds::FormKind;
 use crate::ui::keys::Keymap;
 use crate::ui::settings::Tool;
 use crate::ui::{Verb, Workspace, theme};

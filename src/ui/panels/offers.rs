@@ -8,7 +8,7 @@ use sinew::review::Severity;
 use crate::ui::action::Action;
 use crate::ui::comparison::Shown;
 use crate::ui::editor::Editor;
-use crate::ui::files::Purpose;
+use crate::ui::purpose::Purpose;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::{Verb, theme};
 

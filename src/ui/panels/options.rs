@@ -10,7 +10,7 @@ use sinew::weights::MAX_LIMIT;
 
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
-use crate::ui::form::FormKind;
+use crate::ui::form_kinds::FormKind;
 use crate::ui::settings::{SelectShape, Settings, Tool};
 use crate::ui::verbs::{Setting, Verb};
 use crate::ui::widgets::{Tip, choice, divider, number, segments, switch};

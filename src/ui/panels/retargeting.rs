@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Button, ComboBox, Frame, Layout, Margin, Panel, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
+use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, ScrollArea, Ui};
 use sinew::base::JointId;
 use sinew::base::names::{counted, some_of};
 use sinew::document::command::{Retarget, RootMotion};
@@ -11,7 +11,7 @@ use sinew::document::{RetargetPlan, Subject};
 use crate::ui::action::Action;
 use crate::ui::retargeting::Retargeting;
 use crate::ui::theme;
-use crate::ui::widgets::{caret, fitted_text, labelled, segments, wide_number};
+use crate::ui::widgets::{fitted_text, labelled, segments, wide_list, wide_number};
 
 const ROOT_MOTIONS: [(RootMotion, &str, &str); 2] = [
     (RootMotion::Scale, "Travels", "The root motion is kept, scaled by the lengths of the legs"),
@@ -57,17 +57,12 @@ pub fn retargeting(ui: &mut Ui, open: &mut Retargeting, target: &Arc<Subject>, a
 fn clip(ui: &mut Ui, open: &mut Retargeting) {
     let (clips, was) = (&open.source.character().clips, open.clip);
     labelled(ui, "Clip", |ui| {
-        let list =
-            ComboBox::from_id_salt("source clip").width(ui.available_width()).height(420.0).truncate().icon(caret);
-        let list = list.selected_text(&clips[was].name).show_ui(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            clips
-                .iter()
-                .enumerate()
-                .for_each(|(place, clip)| drop(ui.selectable_value(&mut open.clip, place, &clip.name)));
+        let list = wide_list(ui, "Source clip", &clips[was].name, |ui| {
+            for (place, clip) in clips.iter().enumerate() {
+                ui.selectable_value(&mut open.clip, place, &clip.name);
+            }
         });
-        list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Source clip"));
-        list.response.on_hover_text("The clip to look at");
+        list.on_hover_text("The clip to look at");
     });
     open.time.take_if(|_| open.clip != was);
     let mut time = open.time.unwrap_or(0.0);
@@ -112,14 +107,12 @@ fn map(ui: &mut Ui, plan: &RetargetPlan, command: &mut Retarget) {
             let (_, area) = ui.allocate_space([0.42 * ui.available_width(), theme::CONTROL_HEIGHT].into());
             fitted_text(ui, area, name, if missing.contains(&name.as_str()) { theme::WARNING } else { theme::TEXT });
             let none = if plan.map().is_blended(joint) { "between" } else { "none" };
-            let list = ComboBox::from_id_salt(joint).width(ui.available_width()).height(360.0).truncate().icon(caret);
-            let list = list.selected_text(source_name(current).unwrap_or(none)).show_ui(ui, |ui| {
+            let list = wide_list(ui, &format!("Source of {name}"), source_name(current).unwrap_or(none), |ui| {
                 for option in std::iter::once(None).chain(theirs.joints_in_order().map(Some)) {
                     ui.selectable_value(&mut chosen, option, source_name(option).unwrap_or("none"));
                 }
             });
-            list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("Source of {name}")));
-            list.response.on_hover_text(format!("The source's bone that moves {name}"));
+            list.on_hover_text(format!("The source's bone that moves {name}"));
         });
         if chosen != current {
             command.map.insert(name.clone(), source_name(chosen).map(str::to_owned));

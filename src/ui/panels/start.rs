@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, RichText, Ui, vec2};
 
 use crate::ui::action::Action;
-use crate::ui::files::Purpose;
+use crate::ui::purpose::Purpose;
 use crate::ui::widgets::Tip;
 use crate::ui::{Verb, theme};
 

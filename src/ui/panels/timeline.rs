@@ -1,13 +1,13 @@
 //! The timeline: transport, the choice of clip, and the track.
 
-use egui::{Align, ComboBox, DragValue, Layout, RichText, Ui, WidgetInfo, WidgetType};
+use egui::{Align, DragValue, Layout, RichText, Ui};
 use egui_phosphor::regular as icon;
-use sinew::document::{ClipId, Document, Playhead};
+use sinew::document::Playhead;
 
 use super::track::track;
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
-use crate::ui::widgets::{Tip, caret, icon_button};
+use crate::ui::widgets::{Tip, icon_button, wide_list};
 use crate::ui::{Verb, theme};
 
 const HEIGHT: f32 = 28.0;
@@ -19,7 +19,7 @@ pub fn timeline(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
         if play.tip("Play or pause. You can paint while it plays.", Some(Verb::Play)).clicked() {
             actions.push(Action::Do(Verb::Play));
         }
-        clip_choice(ui, &editor.document, actions);
+        clip_choice(ui, editor, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let playback = &mut editor.playback;
             let joint_loop =
@@ -41,12 +41,12 @@ pub fn timeline(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     });
 }
 
-fn clip_choice(ui: &mut Ui, document: &Document, actions: &mut Vec<Action>) {
+fn clip_choice(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
+    let document = &editor.document;
     let name = |playhead: Playhead| match playhead {
         Playhead::Rest => "Rest pose",
         Playhead::Bind => "Bind pose",
-        Playhead::At(ClipId::RangeOfMotion, _) => "Range of motion",
-        Playhead::At(clip, _) => &document.clip(clip).name,
+        Playhead::At(clip, _) => editor.clip_name(clip),
     };
     let current = match document.playhead() {
         Playhead::At(clip, _) => Playhead::At(clip, 0.0),
@@ -56,21 +56,13 @@ fn clip_choice(ui: &mut Ui, document: &Document, actions: &mut Vec<Action>) {
     let bind = (!document.character().bind.is_rest_pose).then_some(Playhead::Bind);
     let choices = std::iter::once(Playhead::Rest).chain(bind).chain(clips.map(|clip| Playhead::At(clip, 0.0)));
     ui.allocate_ui([140.0, theme::CONTROL_HEIGHT].into(), |ui| {
-        let list = ComboBox::from_id_salt("clip")
-            .width(140.0)
-            .height(420.0)
-            .truncate()
-            .icon(caret)
-            .selected_text(name(current));
-        let list = list.show_ui(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
+        let list = wide_list(ui, "Clip", name(current), |ui| {
             actions.extend(
                 choices
                     .filter(|&choice| ui.selectable_label(choice == current, name(choice)).clicked())
                     .map(Action::Seek),
             );
         });
-        list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Clip"));
-        list.response.on_hover_text("The clip or pose to show");
+        list.on_hover_text("The clip or pose to show");
     });
 }

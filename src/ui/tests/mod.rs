@@ -1,6 +1,7 @@
 //! The panels and the viewport's input, worked through `egui_kittest`.
 
 mod binding;
+mod dense;
 mod files;
 mod layers;
 mod panels;

@@ -81,7 +81,7 @@ fn clicks_pick_a_bone_or_the_strongest_joint_and_alt_drag_orbits() {
     assert_eq!(window.editor().active_name().unwrap(), "thigh.L");
     let head = window.on_bone("head", 0.5);
     window.drag(Modifiers::ALT, &[head, head + vec2(30.0, 0.0), head + vec2(90.0, 0.0)]);
-    assert!(window.editor().rig.shown.yaw < -0.3 && window.editor().active_name().unwrap() == "thigh.L");
+    assert!(window.editor().viewpoint.shown.yaw < -0.3 && window.editor().active_name().unwrap() == "thigh.L");
     assert!(!window.document().has_unsaved_work());
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::{Event, Key, Modifiers, vec2};
+use sinew::document::{ClipId, Playhead};
 use sinew::paint::Mode;
 
 use super::files::painted;
@@ -32,7 +33,7 @@ fn preferences_of_version_1_open_whole() {
     std::fs::write(&file, include_str!("../../../tests/frozen/preferences-version-1.json")).unwrap();
     let mut window = started(&file);
     assert!(window.says("hero.glb") && window.0.ctx.zoom_factor() == 1.25);
-    window.click("Try the sample");
+    window.workspace().perform(crate::ui::Verb::OpenSample);
     window.finish_jobs();
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::K);
     window.press(NONE, Key::M);
@@ -88,14 +89,14 @@ fn with_mayas_keys_f_frames_and_b_with_a_drag_sizes_the_brush_and_paints_nothing
     window.press(Modifiers::COMMAND, Key::Comma);
     window.click("Maya");
     window.click("Close");
-    let (far, spot) = (window.editor().rig.goal.distance, window.on_bone("thigh.L", 0.5));
+    let (far, spot) = (window.editor().viewpoint.goal.distance, window.on_bone("thigh.L", 0.5));
     let key = |pressed| Event::Key { key: Key::B, physical_key: None, pressed, repeat: false, modifiers: NONE };
     let [start, end] = [10.0, 35.0].map(|way| spot + vec2(way, 0.0));
     window.send([Event::PointerMoved(spot), key(true), button(start, true, NONE), button(end, false, NONE)]);
     window.send([Event::PointerMoved(spot), key(false)]);
     assert!(window.workspace().settings.radius == 65.0 && !window.document().has_unsaved_work());
     window.press(NONE, Key::F);
-    assert!(window.editor().rig.goal.distance < far);
+    assert!(window.editor().viewpoint.goal.distance < far);
 }
 
 #[test]
@@ -110,4 +111,16 @@ fn a_command_is_found_by_its_words_and_the_history_goes_back_and_forth() {
     assert!(!window.document().has_unsaved_work());
     window.click("Draw 1");
     assert!(*window.document().weights() == weights && window.document().layers().layers().len() == 1);
+}
+
+#[test]
+fn the_search_goes_to_a_bone_and_to_a_clip() {
+    let mut window = Window::new();
+    window.press(NONE, Key::ArrowRight);
+    for words in ["SHIN.r", "clip range"] {
+        window.press(NONE, Key::F3);
+        window.enter(words);
+    }
+    assert_eq!(window.editor().active_name().unwrap(), "shin.R");
+    assert_eq!(window.document().playhead(), Playhead::At(ClipId::RangeOfMotion, 0.0));
 }

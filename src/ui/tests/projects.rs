@@ -29,12 +29,12 @@ fn a_saved_project_opens_as_it_was_left() {
             window.editor().active,
             *window.document().options(),
             window.document().playhead(),
-            window.editor().rig.goal.yaw,
+            window.editor().viewpoint.goal.yaw,
         )
     };
     assert!(
         state(&other) == state(&window)
-            && other.editor().rig.is_orthographic
+            && other.editor().viewpoint.is_orthographic
             && other.document().weights() == window.document().weights()
     );
     assert!(!other.document().has_unsaved_work());

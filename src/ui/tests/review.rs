@@ -52,7 +52,7 @@ fn a_finding_appears_by_itself_is_shown_by_a_click_and_is_repaired_on_a_layer_af
     let (mut window, id) = with_stray();
     window.click("Review");
     assert!(window.says("on the right shin follow hand.L"));
-    let far = window.editor().rig.goal.distance;
+    let far = window.editor().viewpoint.goal.distance;
     window.click(&format!("Show {id}"));
     let (editor, finding) = (window.editor(), &window.editor().review.checks.findings[0]);
     assert_eq!((editor.active, editor.selected_points.points()), (finding.joint, finding.points.as_slice()));
@@ -60,7 +60,7 @@ fn a_finding_appears_by_itself_is_shown_by_a_click_and_is_repaired_on_a_layer_af
         window.document().playhead(),
         Playhead::At(ClipId::RangeOfMotion, finding.moment.as_ref().unwrap().time)
     );
-    assert!(editor.rig.goal.distance < far);
+    assert!(editor.viewpoint.goal.distance < far);
 
     let faulty = window.document().weights().clone();
     window.click("Repair");

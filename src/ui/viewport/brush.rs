@@ -38,7 +38,7 @@ impl Stroke {
     ) -> Result<Self> {
         let &Settings { strength, falloff, footprint, mode, accumulate, radius, .. } = settings;
         let path = Path { strength, radius, falloff, footprint, points: &[], pressures: None, view: None, eye: None };
-        let (target, invert) = (target(editor, settings), modifiers.command);
+        let (target, invert) = (editor.target(settings), modifiers.command);
         let command = match settings.tool {
             Tool::Select => {
                 Command::SelectBrush(SelectBrush { invert, ..SelectBrush::along(Path { strength: 1.0, ..path }) })
@@ -99,10 +99,6 @@ impl Stroke {
             view: camera.view(),
         });
     }
-}
-
-pub fn target(editor: &Editor, settings: &Settings) -> Target {
-    if editor.paints_mask(settings) { Target::Mask } else { Target::Weights }
 }
 
 /// Whether the pointer is a brush just now.

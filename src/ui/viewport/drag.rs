@@ -11,7 +11,7 @@ use super::rotate::Rotation;
 use super::select::Outline;
 use super::skeleton::JointDrag;
 use super::translate::Translation;
-use super::{bones, brush, gizmo, panes, pins};
+use super::{bones, gizmo, panes, pins};
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
 use crate::ui::keys::KeySet;
@@ -130,9 +130,13 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
         Tool::Select | Tool::Pose | Tool::Sample | Tool::Note | Tool::Skeleton => {}
         Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase => {
             workspace.keep_form();
+            let Some(editor) = &workspace.editor else { return };
             // A stray click must not throw away a long bind.
-            if workspace.editor.as_ref().is_some_and(|editor| editor.form.is_some()) {
+            if editor.form.is_some() {
                 return;
+            }
+            if editor.is_dense() && editor.document.subject().ready_mirror_map().is_none() {
+                return workspace.inform("The character is still being prepared".to_owned());
             }
         }
     }
@@ -175,9 +179,9 @@ pub fn moved(workspace: &mut Workspace, spot: Pos2, is_over: bool) {
     let Some((editor, settings, camera)) = parts(workspace).filter(|_| step != egui::Vec2::ZERO) else { return };
     let mut drag = editor.pointer.drag.take();
     match &mut drag {
-        Some(Drag::Navigate(Navigation::Orbit, _)) if settings.tool != Tool::Skeleton => editor.rig.orbit(step),
-        Some(Drag::Navigate(Navigation::Orbit | Navigation::Pan, _)) => editor.rig.pan(step, &camera),
-        Some(Drag::Navigate(Navigation::Zoom, _)) => editor.rig.zoom((-(step.x + step.y) * 0.005).exp(), None),
+        Some(Drag::Navigate(Navigation::Orbit, _)) if settings.tool != Tool::Skeleton => editor.viewpoint.orbit(step),
+        Some(Drag::Navigate(Navigation::Orbit | Navigation::Pan, _)) => editor.viewpoint.pan(step, &camera),
+        Some(Drag::Navigate(Navigation::Zoom, _)) => editor.viewpoint.zoom((-(step.x + step.y) * 0.005).exp(), None),
         Some(Drag::Stroke(stroke)) => stroke.extend(editor, settings, &camera, spot),
         Some(Drag::Gradient(gradient)) => gradient.end = spot,
         Some(Drag::Outline(outline)) => outline.extend(spot),
@@ -200,10 +204,10 @@ pub fn preview(workspace: &mut Workspace) {
     if let Some(Drag::Joint(drag)) = &editor.pointer.drag {
         editor.rigging.pending = drag.command(editor, settings, &camera);
     }
-    let (joint, target) = (editor.active_name(), brush::target(editor, settings));
+    let (joint, target) = (editor.active_name(), editor.target(settings));
     let Some(Drag::Gradient(gradient)) = &mut editor.pointer.drag else { return };
     let Some(command) = gradient.next_command(joint, target, settings, &camera) else { return };
-    if let Err(error) = editor.document.preview(&command) {
+    if let Err(error) = workspace.preview_drag(command) {
         cancel(workspace);
         workspace.tell(Err(error));
     }
@@ -251,7 +255,7 @@ pub fn finish(workspace: &mut Workspace) {
     let Some((editor, settings, camera)) = parts(workspace) else { return };
     match (editor.pointer.is_editing(), editor.pointer.drag.take()) {
         (true, _) => {
-            let report = editor.document.finish_gesture();
+            let report = workspace.finish_drag();
             workspace.tell(Ok(report));
         }
         (_, Some(Drag::Outline(outline))) => {
@@ -273,6 +277,9 @@ pub fn finish(workspace: &mut Workspace) {
 }
 
 fn cancel(workspace: &mut Workspace) {
+    if workspace.has_dragged_form() {
+        workspace.cancel_form();
+    }
     let Some(editor) = &mut workspace.editor else { return };
     match (editor.pointer.is_editing(), editor.pointer.drag.take()) {
         (true, _) => editor.document.cancel_gesture(),

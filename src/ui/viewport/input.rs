@@ -116,6 +116,6 @@ fn take_other(workspace: &mut Workspace, event: &Event) {
         let (area, spot) = (camera.area, editor.pointer.spot);
         let hit = editor.document.posed().pick(&camera.ray(spot));
         let toward = hit.map_or_else(|| camera.unproject(spot, camera.focus), |hit| hit.position);
-        editor.rig.zoom(zoom, area.contains(spot).then_some(toward));
+        editor.viewpoint.zoom(zoom, area.contains(spot).then_some(toward));
     }
 }

@@ -93,7 +93,7 @@ impl Pointer {
 pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
     let (Some(editor), settings) = (workspace.editor.as_mut(), &mut workspace.settings) else { return Vec::new() };
     editor.document.peek_at_bind_pose(editor.pointer.peeks || settings.tool == Tool::Skeleton);
-    if editor.rig.shown != editor.rig.goal {
+    if editor.viewpoint.shown != editor.viewpoint.goal {
         ui.ctx().request_repaint();
     }
     if editor.retargeting.is_some() {
@@ -107,13 +107,13 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
         editor.comparison.shown = Shown::After;
     }
     let area = panes::live_area(editor, whole);
-    let camera = editor.rig.camera(area);
+    let camera = editor.viewpoint.camera(area);
     let hit = (editor.pointer.is_over && area.contains(editor.pointer.spot))
         .then(|| editor.document.canvas_surface().pick(&camera.ray(editor.pointer.spot)))
         .flatten();
     // The status line was drawn before this was known.
     if std::mem::replace(&mut editor.pointer.hit, hit).map(|old| old.position) != hit.map(|new| new.position)
-        || editor.rig.shown != editor.rig.goal
+        || editor.viewpoint.shown != editor.viewpoint.goal
     {
         ui.ctx().request_repaint();
     }
@@ -162,9 +162,11 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
 
 /// Seen from below, the floor would only be in the way.
 fn floor(editor: &Editor, camera: &Camera) -> Option<Mat4> {
-    let rig = &editor.rig;
-    let centre = rig.scene_from_upright.inverse() * editor.document.character().surface.bounds.centre();
-    let place = rig.scene_from_upright * centre.with_y(rig.floor);
-    let is_above = (rig.scene_from_upright.inverse() * camera.eye()).y > rig.floor;
-    is_above.then(|| Mat4::from_scale_rotation_translation(Vec3::splat(0.6 * rig.size), rig.scene_from_upright, place))
+    let viewpoint = &editor.viewpoint;
+    let centre = viewpoint.scene_from_upright.inverse() * editor.document.character().surface.bounds.centre();
+    let place = viewpoint.scene_from_upright * centre.with_y(viewpoint.floor);
+    let is_above = (viewpoint.scene_from_upright.inverse() * camera.eye()).y > viewpoint.floor;
+    is_above.then(|| {
+        Mat4::from_scale_rotation_translation(Vec3::splat(0.6 * viewpoint.size), viewpoint.scene_from_upright, place)
+    })
 }

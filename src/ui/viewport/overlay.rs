@@ -2,6 +2,7 @@
 
 use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Painter, Pos2, Rect, Shape, vec2};
 use sinew::base::JointId;
+use sinew::base::names::counted;
 use sinew::document::{ClipId, Playhead};
 use sinew::paint::Shape as GradientShape;
 
@@ -152,8 +153,7 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
     }
     match editor.selected_points.points().len() {
         0 => {}
-        1 => line("1 point selected".to_owned(), 13.0, soft),
-        count => line(format!("{count} points selected"), 13.0, soft),
+        count => line(format!("{} selected", counted(count, "point")), 13.0, soft),
     }
     if document.hidden().is_some() {
         line(format!("partly hidden: {} shows all", Verb::ShowAll.keys(painter.ctx())), 13.0, soft);

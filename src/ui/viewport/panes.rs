@@ -24,14 +24,14 @@ pub fn live_area(editor: &Editor, whole: Rect) -> Rect {
 /// The skeleton editor's front and side views.
 pub fn flat_cameras(editor: &mut Editor, whole: Rect) -> [Camera; 2] {
     let [left, right] = halves(whole);
-    [editor.rig.flat_camera(left, 0.0), editor.rig.flat_camera(right, FRAC_PI_2)]
+    [editor.viewpoint.flat_camera(left, 0.0), editor.viewpoint.flat_camera(right, FRAC_PI_2)]
 }
 
 /// A drag keeps to the pane in which it began.
 pub fn pointer_camera(editor: &mut Editor, settings: &Settings) -> Option<Camera> {
     let whole = editor.pointer.area?;
     if settings.tool != Tool::Skeleton {
-        return Some(editor.rig.camera(live_area(editor, whole)));
+        return Some(editor.viewpoint.camera(live_area(editor, whole)));
     }
     if editor.pointer.is_idle() {
         editor.pointer.pane = usize::from(editor.pointer.spot.x >= whole.center().x);

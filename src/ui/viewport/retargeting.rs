@@ -19,7 +19,7 @@ use crate::ui::{Picture, theme};
 const ROOM: f32 = 1.35;
 
 pub fn show(ui: &Ui, editor: &mut Editor, whole: Rect) -> Vec<Picture> {
-    let (rotation, halves) = (editor.rig.camera(whole).rotation, panes::halves(whole));
+    let (rotation, halves) = (editor.viewpoint.camera(whole).rotation, panes::halves(whole));
     let (Some(open), ours) = (&editor.retargeting, &editor.document) else { return Vec::new() };
     let (theirs, painter) = (&open.source, ui.painter_at(whole));
     let plan = open.plan.as_ref().ok().filter(|plan| plan.target() == ours.subject());
