@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn a_long_backlog_is_sent_in_turns_with_each_chunk_once_and_the_newest_first() {
         let (mut backlog, most) = (Backlog::default(), PER_FRAME / CHUNK_POINTS);
-        let mut sent = vec![backlog.next((0..3 * most).collect()), backlog.next(vec![7, 7]), backlog.next(Vec::new())];
+        let mut sent = [backlog.next((0..3 * most).collect()), backlog.next(vec![7, 7]), backlog.next(Vec::new())];
         assert!(sent[1].contains(&7) && sent.iter().all(|turn| turn.len() == most) && backlog.is_empty());
         sent[0] = sent.concat();
         sent[0].sort_unstable();
