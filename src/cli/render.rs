@@ -118,7 +118,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         true => encode::gif(reel.frames, reel.per_second, draw, &progress),
         false => encode::png(&draw(0)),
     });
-    bytes.and_then(|bytes| files::replace(output, &bytes, |_| Ok(()))).with_context(name_of(output))?;
+    bytes.and_then(|bytes| files::replace_with(output, &bytes)).with_context(name_of(output))?;
 
     let ended = reel.clip.filter(|clip| reel.start > clip.seconds);
     warnings.extend(ended.map(|clip| format!("'{}' ends at {} s, so this is its last pose", clip.name, clip.seconds)));

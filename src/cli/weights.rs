@@ -64,7 +64,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 "{}: end the add-on's name in .py",
                 output.display()
             );
-            files::replace(&output, ADD_ON.as_bytes(), |_| Ok(())).with_context(name_of(&output))?;
+            files::replace_with(&output, ADD_ON.as_bytes()).with_context(name_of(&output))?;
             say(&printable(&format!(
                 "wrote {}: install it from Blender's Preferences > Add-ons > Install from Disk",
                 output.display()

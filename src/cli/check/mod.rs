@@ -1,11 +1,14 @@
 //! `sinew check`
 
+mod junit;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use serde_json::json;
+use sinew::base::names::counted;
 use sinew::base::{Progress, files};
 use sinew::document::{Criteria, Document};
 use sinew::review::{Finding, Severity, motion, new_or_worse};
@@ -65,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let checked: Vec<&Checked> = outcomes.iter().flatten().collect();
     let is_complete = checked.len() == outcomes.len();
     if let Some(path) = arguments.junit.as_deref().filter(|_| is_complete) {
-        files::replace(path, junit(&checked).as_bytes(), |_| Ok(())).with_context(name_of(path))?;
+        files::replace_with(path, junit::xml(&checked).as_bytes()).with_context(name_of(path))?;
     }
     // One file that cannot be read does not hide what was found in the others.
     for outcome in &outcomes {
@@ -145,7 +148,7 @@ impl Checked {
                 .iter()
                 .filter(|(finding, _)| finding.severity == severity && finding.waiver.is_none())
                 .count();
-            format!("{count} {}{}", severity.name(), if count == 1 { "" } else { "s" })
+            counted(count, severity.name())
         };
         let verdict = if self.passed() { "passed" } else { "failed" };
         let head = format!("{}: {verdict}, {}, {}", self.file, count(Severity::Error), count(Severity::Warning));
@@ -160,39 +163,4 @@ fn line(finding: &Finding) -> String {
         Some(reason) => format!("waived  {}: {}{moment}: {reason}", finding.id, finding.message),
         None => format!("{:7} {}: {}{moment}", finding.severity.name(), finding.id, finding.message),
     }
-}
-
-/// A suite for each file, and a case for each finding. A file with none has one case, so that it is counted.
-fn junit(checked: &[&Checked]) -> String {
-    let tests = |checked: &Checked| checked.findings.len().max(1);
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"sinew check\" tests=\"{}\" failures=\"{}\">\n",
-        checked.iter().map(|checked| tests(checked)).sum::<usize>(),
-        checked.iter().map(|checked| checked.failures()).sum::<usize>(),
-    );
-    for checked in checked {
-        let (file, failures) = (escaped(&checked.file), checked.failures());
-        xml += &format!("  <testsuite name=\"{file}\" tests=\"{}\" failures=\"{failures}\">\n", tests(checked));
-        if checked.findings.is_empty() {
-            xml += &format!("    <testcase classname=\"{file}\" name=\"weights\"/>\n");
-        }
-        for (finding, _) in &checked.findings {
-            let (kind, message, told) = (finding.kind.name(), escaped(&finding.message), escaped(&line(finding)));
-            let body = match (&finding.waiver, finding.is_open(checked.failing)) {
-                (Some(_), _) => format!("<skipped message=\"{told}\"/>"),
-                (None, true) => format!("<failure type=\"{kind}\" message=\"{message}\">{told}</failure>"),
-                (None, false) => format!("<system-out>{told}</system-out>"),
-            };
-            xml += &format!("    <testcase classname=\"{file}\" name=\"{}\">{body}</testcase>\n", finding.id);
-        }
-        xml += "  </testsuite>\n";
-    }
-    xml + "</testsuites>\n"
-}
-
-/// XML has no way to write most control characters, nor the last two of the basic plane.
-fn escaped(text: &str) -> String {
-    let marks = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
-    let plain = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    marks.into_iter().fold(plain, |text, (mark, entity)| text.replace(mark, entity))
 }
