@@ -2,28 +2,17 @@
 
 use super::{Document, Subject};
 use crate::base::{PointId, Progress, Result};
-use crate::bind::{self, Tolerance, body_parts, match_joints};
+use crate::bind::match_joints;
 use crate::weights::{WeightTable, row};
 
 impl Subject {
     /// On the same vertices they are exact, faults and all. On another mesh they are transferred.
     pub fn weights_from(&self, other: &Document, progress: &Progress) -> Result<WeightTable> {
-        let (ours, theirs) = (&self.character.surface, &other.character().surface);
         let Some(origins) = self.origins_in(other.subject()) else {
-            let request = bind::Transfer {
-                source: other.subject().rigged(),
-                weights: other.weights(),
-                source_parts: &body_parts(theirs),
-                target: self.rigged(),
-                target_parts: &body_parts(ours),
-                fits: true,
-                tolerance: Tolerance::default(),
-                limit: Some(other.options().max_influences.min(crate::weights::MAX_LIMIT)),
-            };
-            return Ok(bind::transfer(&request, progress)?.weights);
+            return Ok(other.state.transfer_onto(self, progress)?.weights);
         };
         let heirs = match_joints(other.subject().rigged(), self.rigged()).heirs;
-        Ok(WeightTable::from_fn(ours.point_count(), |point| {
+        Ok(WeightTable::from_fn(self.character.surface.point_count(), |point| {
             let weights = origins[point.index()].into_iter().flat_map(|origin| other.weights().row(origin));
             row::of(weights.filter_map(|entry| Some((heirs[entry.joint.index()]?, entry.weight))))
         }))

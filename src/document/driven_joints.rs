@@ -4,6 +4,7 @@ use glam::Affine3A;
 
 use super::arguments::within;
 use super::command::{AddHelper, AddTwist};
+use super::hiding::all_shown;
 use super::{Document, Report};
 use crate::anatomy::Role;
 use crate::base::{Context, Error, JointId, Result, names};
@@ -11,6 +12,7 @@ use crate::bind::Rigged;
 use crate::gltf::{self, Revision};
 use crate::paint::{Canvas, Touches, replace};
 use crate::rig::drivers::Addition;
+use crate::surface::Posed;
 use crate::weights::Row;
 
 impl Document {
@@ -59,7 +61,7 @@ impl Document {
         let report = self.on_new_layer(layer, |document| {
             document.retouch(&all, |canvas, seen| {
                 // The joints turn for the whole limb, so all of it gets their weights, whatever is selected or hidden.
-                let shown = crate::surface::Posed { hidden: None, part_states: &locks_only(canvas), ..canvas.posed };
+                let shown = Posed { hidden: None, part_states: &all_shown(canvas.posed.part_states), ..canvas.posed };
                 let canvas = Canvas { posed: shown, mirror: None, selection: None, ..*canvas };
                 Ok(replace(&canvas, &Touches::whole(&canvas, 1.0, 1.0), seen, |point, _| {
                     let (mut row, place) = (Row::from_slice(seen.row(point)), shown.surface.position(point));
@@ -112,9 +114,4 @@ impl Document {
         let [name, posed] = [joint, posed].map(|joint| &self.character().skeleton.joint(joint).name);
         Err(Error::invalid(format!("'{name}' is driven; turn '{posed}' instead")))
     }
-}
-
-fn locks_only(canvas: &Canvas) -> Vec<crate::surface::PartState> {
-    let states = canvas.posed.part_states.iter();
-    states.map(|part| crate::surface::PartState { locked: part.locked, ..Default::default() }).collect()
 }

@@ -1,14 +1,10 @@
-//! Hands each command to what carries it out, and does those on rules, options and parts.
+//! Hands each command to what carries it out, and looks up the names that it brings.
 
 use std::sync::Arc;
 
-use super::arguments::influence_limit;
-use super::command::{Command, SampleWeight, SetOptions, SetParts};
-use super::{Document, Report};
+use super::{Command, Document, Report};
 use crate::base::{Context, Error, JointId, PartId, Result, names};
 use crate::layers::LayerStack;
-use crate::paint::Obstacle;
-use crate::weights::{JointRules, row};
 
 impl Document {
     /// On an error the caller puts the state back.
@@ -28,26 +24,9 @@ impl Document {
             Command::DeleteKey(key) => self.delete_key(key)?,
             Command::DeleteClip(delete) => self.delete_clip(&delete.clip)?,
             Command::LoadClips(load) => report = self.load_clips(&load.file).at(|| load.file.display())?,
-            Command::Lock(lock) => {
-                let joints = self.find_joints(&lock.joints)?;
-                self.change_rules(|rules| {
-                    if lock.only {
-                        rules.locked.fill(!lock.locked);
-                    }
-                    joints.iter().for_each(|joint| rules.locked[joint.index()] = lock.locked);
-                });
-            }
-            Command::Deform(deform) => {
-                let joints = self.find_joints(&deform.joints)?;
-                let rules = Arc::make_mut(&mut self.state.rules);
-                joints.iter().for_each(|joint| rules.deform[joint.index()] = deform.deform);
-            }
-            Command::Pair(pair) => {
-                let joint = self.find_joint(&pair.joint)?;
-                let twin = pair.mirror.as_deref().map_or(Ok(joint), |name| self.find_joint(name))?;
-                self.change_rules(|rules| rules.pair(joint, twin));
-                self.rederive_mirrored_layers();
-            }
+            Command::Lock(lock) => self.lock(lock)?,
+            Command::Deform(deform) => self.set_deform(deform)?,
+            Command::Pair(pair) => self.pair(pair)?,
             Command::SetParts(parts) => self.set_parts(parts)?,
             Command::Draw(_) | Command::Blur(_) | Command::Sharpen(_) | Command::Erase(_) | Command::SelectBrush(_) => {
                 report = self.whole_stroke(command)?
@@ -153,50 +132,7 @@ impl Document {
         names::find("part", name, self.character().surface.parts.iter().map(|part| part.name.as_str())).map(PartId::new)
     }
 
-    /// Locks and twins bear on the influence limit, so the rows that it has changed are redone.
-    fn change_rules(&mut self, change: impl FnOnce(&mut JointRules)) {
-        change(Arc::make_mut(&mut self.state.rules));
-        let source = &self.character().weights;
-        let mut points: Vec<_> = self.weights().points_apart_from(source).collect();
-        points.extend(self.layers().layers()[0].rows.points_apart_from(source));
-        points.extend(self.layers().layers()[1..].iter().flat_map(|layer| layer.rows.filled_points()));
-        points.sort_unstable();
-        points.dedup();
-        self.refinish(&points);
-    }
-
-    fn set_options(&mut self, command: &SetOptions) -> Result<Option<String>> {
-        let receiver =
-            command.receiver.as_ref().map(|name| name.as_deref().map(|name| self.find_joint(name)).transpose());
-        let options = &mut self.state.options;
-        options.receiver = receiver.transpose()?.unwrap_or(options.receiver);
-        options.normalize = command.normalize.unwrap_or(options.normalize);
-        options.symmetry = command.symmetry.unwrap_or(options.symmetry);
-        if let Some(limit) = command.max_influences {
-            options.max_influences = influence_limit(limit)?;
-            self.refinish(&self.character().surface.point_ids().collect::<Vec<_>>());
-        }
-        let is_lopsided = command.symmetry == Some(true) && !self.state.subject.mirror_map().is_symmetric();
-        Ok(is_lopsided.then(|| "this character has no symmetry, so strokes are not mirrored".to_owned()))
-    }
-
-    fn set_parts(&mut self, command: &SetParts) -> Result<()> {
-        for name in &command.parts {
-            let part = self.find_part(name)?.index();
-            let state = &mut Arc::make_mut(&mut self.state.parts)[part];
-            state.hidden = command.hidden.unwrap_or(state.hidden);
-            state.locked = command.locked.unwrap_or(state.locked);
-            state.ghost = command.ghost.unwrap_or(state.ghost);
-        }
-        Ok(())
-    }
-
-    fn sample_weight(&mut self, command: &SampleWeight) -> Result<f32> {
-        let joint = self.find_joint(&command.joint)?;
-        let posed = self.posed();
-        let hit = posed.nearest(command.point).ok_or_else(|| Error::invalid(Obstacle::NoSurface.to_string()))?;
-        let weight = row::weight(&posed.weights_at(&hit), joint).min(1.0);
-        self.state.sampled_weight = Some(weight);
-        Ok(weight)
+    pub(super) fn find_parts(&self, names: &[String]) -> Result<Vec<PartId>> {
+        names.iter().map(|name| self.find_part(name)).collect()
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::binding::unsure_summary;
-use super::{Document, Report, Subject, command};
-use crate::base::{Error, JointId, PartId, PointId, Progress, Result};
+use super::transferring::unsure_summary;
+use super::{Document, Report, Subject, clauses, command};
+use crate::base::{Error, JointId, PartId, PointId, Progress, Result, names};
 use crate::bind::{Correspondence, Placed, Tolerance, body_parts};
 use crate::layers::{Follow, FollowPlan};
 use crate::paint::{Touches, select};
@@ -54,16 +54,14 @@ impl Document {
         own_joints.extend(subject.character.skeleton.joint_ids().filter(|&joint| self.rules().is_locked(joint)));
         let kept: Vec<&str> =
             own_joints.iter().map(|&joint| subject.character.skeleton.joint(joint).name.as_str()).collect();
-        let kept =
-            (!kept.is_empty()).then(|| format!("{} keep their weights", crate::base::names::some_of(kept.into_iter())));
+        let kept = (!kept.is_empty()).then(|| format!("{} keep their weights", names::some_of(kept.into_iter())));
         self.add_top_layer("Follow")?;
         let unsure = self.make_follow(
             self.layers().active(),
             FollowPlan { clothes, body, rigid_pieces: command.rigid_pieces, own_joints },
         )?;
         let unsure = self.mark_unsure(|point| unsure.binary_search(&point).is_ok());
-        let summary: Vec<String> = unsure_summary(unsure).into_iter().chain(kept).collect();
-        Ok(Report { summary: (!summary.is_empty()).then(|| summary.join("; ")), ..Report::default() })
+        Ok(Report { summary: clauses(unsure_summary(unsure).into_iter().chain(kept)), ..Report::default() })
     }
 
     /// Derives a layer's clothes from now on. Gives the unsure points.

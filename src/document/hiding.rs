@@ -6,6 +6,7 @@ use super::Document;
 use super::command::Hide;
 use crate::base::{Error, PartId, PointId, Result};
 use crate::paint::select;
+use crate::surface::PartState;
 use crate::weights::Field;
 
 /// A joint is hidden with the points that it mostly moves, or its faint reach would take half the body along.
@@ -65,7 +66,7 @@ impl Document {
     }
 
     fn hide_parts(&mut self, names: &[String], isolate: bool) -> Result<()> {
-        let parts: Vec<PartId> = names.iter().map(|name| self.find_part(name)).collect::<Result<_>>()?;
+        let parts = self.find_parts(names)?;
         for (part, state) in Arc::make_mut(&mut self.state.parts).iter_mut().enumerate() {
             let is_named = parts.contains(&PartId::new(part));
             state.hidden = if isolate { !is_named } else { state.hidden || is_named };
@@ -77,4 +78,9 @@ impl Document {
         self.state.hidden = None;
         Arc::make_mut(&mut self.state.parts).iter_mut().for_each(|state| state.hidden = false);
     }
+}
+
+/// The parts with their locks alone, for work that reaches them whether or not they are in view.
+pub(super) fn all_shown(parts: &[PartState]) -> Vec<PartState> {
+    parts.iter().map(|part| PartState { locked: part.locked, ..PartState::default() }).collect()
 }

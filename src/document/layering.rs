@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Document;
 use super::arguments::within;
 use super::command::{FillMask, LayerJoints, SetLayer};
 use super::state::State;
+use super::{Document, Report};
 use crate::base::{Error, JointId, PointId, Result};
 use crate::layers::{Change, Finish, Flat, Layer, LayerStack, LiveMirror};
 use crate::surface::ClusterTree;
@@ -24,6 +24,10 @@ impl Document {
     /// Works out these points again, after a change to the limit or to the rules.
     pub(super) fn refinish(&mut self, points: &[PointId]) {
         self.reflatten(|flat, stack, finish| flat.update(stack, points, finish));
+    }
+
+    pub(super) fn refinish_all(&mut self) {
+        self.refinish(&self.character().surface.point_ids().collect::<Vec<_>>());
     }
 
     fn reflatten(&mut self, update: impl FnOnce(&mut Flat, &LayerStack, &Finish)) {
@@ -98,6 +102,21 @@ impl Document {
         self.edit_stack(|stack| stack.activate(stack.layers().len() - 1));
         let name = self.layers().check_name(stem).map_or_else(|_| self.layers().free_name(stem), |()| stem.to_owned());
         self.add_layer(Some(&name))
+    }
+
+    /// Runs a tool on a new top layer, which goes again if the tool leaves it empty.
+    pub(super) fn on_new_layer(
+        &mut self,
+        name: &str,
+        tool: impl FnOnce(&mut Self) -> Result<Report>,
+    ) -> Result<Report> {
+        let before = self.state.clone();
+        self.add_top_layer(name)?;
+        let report = tool(self)?;
+        if report.obstacle.is_some() {
+            self.restore(before);
+        }
+        Ok(report)
     }
 
     /// Does something to the stack about the layer of this name, or else the active one.

@@ -8,10 +8,12 @@ mod arguments;
 mod baseline;
 mod binding;
 mod carrying;
+mod checkup;
 mod clips;
 pub mod command;
 mod driven_joints;
 mod execute;
+mod fixing;
 mod following;
 mod gesture;
 mod hand_pose;
@@ -23,17 +25,20 @@ mod notes;
 mod posing;
 mod project;
 mod relink;
+mod report;
 mod reposing;
 mod retargeting;
-mod review;
+
 mod rigging;
 mod script;
 mod selection;
+mod settings;
 mod snapshot;
 mod state;
 mod stroke;
 mod subject;
 mod tools;
+mod transferring;
 mod trial;
 mod weights_file;
 mod welding;
@@ -41,14 +46,16 @@ mod welding;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use checkup::{Checkup, Criteria};
 pub use clips::AddedClip;
 pub use command::Command;
 pub use handoff::Handoff;
 pub use notes::{Note, Waiver};
 pub use posing::{ClipId, Playhead};
 pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_project_name};
+pub use report::Report;
 pub use retargeting::RetargetPlan;
-pub use review::{Checkup, Criteria};
+
 pub use rigging::Bearing;
 pub use script::Script;
 pub use snapshot::{Exported, Snapshot};
@@ -61,11 +68,12 @@ use crate::anatomy::Anatomy;
 use crate::base::{JointId, Progress, Result, files};
 use crate::gltf::{self, Outside, Source};
 use crate::layers::LayerStack;
-use crate::paint::Obstacle;
+
 use crate::surface::{Character, ClusterTree, PartState, Parted, Posed, Stance};
 use crate::weights::{JointRules, Statistics, WeightTable};
 use gesture::Gesture;
 use history::History;
+use report::clauses;
 use snapshot::Kept;
 use state::State;
 
@@ -82,38 +90,6 @@ pub struct Document {
     kept: Kept,
     progress: Progress,
     pub view: SavedView,
-}
-
-/// What came of a command.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Report {
-    pub changed_points: usize,
-    /// Why a tool changed nothing.
-    pub obstacle: Option<Obstacle>,
-    /// Anything else that the user should hear.
-    pub remark: Option<String>,
-    /// What a tool found, in a few words.
-    pub summary: Option<String>,
-    pub sampled_weight: Option<f32>,
-    /// The names of fitted joints that the user should look at.
-    pub doubtful_joints: Vec<String>,
-}
-
-impl Report {
-    /// What a tool did, or why it did nothing.
-    pub fn outcome(&self) -> String {
-        let changed = match (self.obstacle, self.changed_points) {
-            (Some(obstacle), _) => Some(format!("nothing changed: {obstacle}")),
-            (None, 0) if self.summary.is_some() => None,
-            (None, 1) => Some("1 point changed".to_owned()),
-            (None, points) => Some(format!("{points} points changed")),
-        };
-        changed.into_iter().chain(self.summary.clone()).collect::<Vec<_>>().join("; ")
-    }
-
-    pub fn warning(&self) -> Option<String> {
-        self.obstacle.map(|obstacle| format!("nothing changed: {obstacle}")).or_else(|| self.remark.clone())
-    }
 }
 
 impl Document {
@@ -191,8 +167,7 @@ impl Document {
     pub fn apply_to_all(&mut self, command: &Command, layer: Option<&str>) -> Result<Report> {
         let before = self.state.clone();
         (self.state.selection, self.state.hidden, self.state.options.symmetry) = (None, None, false);
-        self.state.parts =
-            Arc::new(before.parts.iter().map(|part| PartState { locked: part.locked, ..Default::default() }).collect());
+        self.state.parts = Arc::new(hiding::all_shown(&before.parts));
         let added = layer.map_or(Ok(()), |name| self.add_top_layer(name));
         let outcome = added.and_then(|()| self.execute(command));
         if outcome.is_ok() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{finite, influence_limit};
+use super::arguments::influence_limit;
 use super::command::{AddNote, SetNote, Waive};
 use super::{Document, Playhead, Report};
 use crate::base::geometry::greatest;
@@ -124,17 +124,12 @@ impl Document {
         &self.state.remarks.waivers
     }
 
-    /// Where a clip of this name is at a time; the rest pose, if there is none.
-    pub fn playhead_at(&self, clip: Option<&str>, time: f32) -> Playhead {
-        clip.and_then(|name| self.find_clip(name).ok()).map_or(Playhead::Rest, |clip| Playhead::At(clip, time))
-    }
-
     fn remarks_mut(&mut self) -> &mut Remarks {
         Arc::make_mut(&mut self.state.remarks)
     }
 
     pub(super) fn add_note(&mut self, command: &AddNote) -> Result<Report> {
-        let hit = command.point.map(|place| self.hit_near(finite("point", place)?)).transpose()?;
+        let hit = command.point.map(|place| self.hit_near(place)).transpose()?;
         let point = hit.and_then(|hit| greatest(0..3, |&corner| hit.shares[corner]).map(|corner| hit.corners[corner]));
         let joint = match &command.joint {
             Some(name) => Some(self.find_joint(name)?),

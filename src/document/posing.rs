@@ -89,6 +89,11 @@ impl Document {
         Ok(())
     }
 
+    /// Where a clip of this name is at a time; the rest pose, if there is none.
+    pub fn playhead_at(&self, clip: Option<&str>, time: f32) -> Playhead {
+        clip.and_then(|name| self.find_clip(name).ok()).map_or(Playhead::Rest, |clip| Playhead::At(clip, time))
+    }
+
     pub fn find_clip(&self, name: &str) -> Result<ClipId> {
         self.state.find_clip(name)
     }

@@ -8,13 +8,13 @@ use super::{Document, Playhead, Report};
 use crate::base::names::counted;
 use crate::base::{Error, Result};
 use crate::gltf::{self, Revision};
-use crate::paint::Obstacle;
+
 use crate::rig::rest_pose::Posture;
 use crate::skeleton::Pose;
 
 impl Document {
     /// The pose that the command would make the rest pose.
-    pub fn rest_pose_of(&self, command: &Repose) -> Result<Pose> {
+    fn rest_pose_of(&self, command: &Repose) -> Result<Pose> {
         if !self.character().has_skin() {
             return Err(Error::invalid("the character has no skeleton to pose; rig it first"));
         }
@@ -49,8 +49,7 @@ impl Document {
         let (character, rest) = (&subject.character, &subject.character.skeleton.rest);
         let moved = pose.locals.iter().zip(&rest.locals).filter(|(new, old)| new != old).count();
         if moved == 0 && character.bind.is_rest_pose {
-            let obstacle = Some(Obstacle::NothingToDo("that is the rest pose already"));
-            return Ok(Report { obstacle, ..Report::default() });
+            return Ok(Report::nothing_to_do("that is the rest pose already"));
         }
         let bytes = gltf::with_rest_pose(&subject.source, character, self.weights(), &pose)?;
         for added in &mut self.state.added_clips {
@@ -59,7 +58,7 @@ impl Document {
         }
         (self.state.hand_pose, self.playhead) = (Arc::default(), Playhead::Rest);
         self.revise(Revision::of(bytes))?;
-        let remark = (subject.source.is_vrm()).then(|| {
+        let remark = subject.source.is_vrm().then(|| {
             "programs that read VRM expect a T pose, and those of VRM 0 joints that are not turned".to_owned()
         });
         let summary = format!("the rest pose is new: {} moved", counted(moved, "joint"));

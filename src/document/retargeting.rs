@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::arguments::not_negative;
 use super::command::{Retarget, RootMotion};
-use super::{ClipId, Document, Playhead, Report, Subject, project};
+use super::{ClipId, Document, Playhead, Report, Subject, clauses, project};
 use crate::base::names::{self, counted};
 use crate::base::{Context, Error, JointId, Result, files};
 use crate::gltf::{self, Outside, Revision, Source};
@@ -130,7 +130,7 @@ impl RetargetPlan {
         let lists = [("the source has nothing for", self.missing()), ("nothing takes the source's", self.unused())];
         let told =
             lists.iter().filter(|list| !list.1.is_empty()).map(|(lead, names)| format!("{lead} {}", names.join(", ")));
-        told.reduce(|first, second| format!("{first}; {second}"))
+        clauses(told)
     }
 }
 

@@ -7,7 +7,7 @@ use super::arguments::{finite, positive, within};
 use super::command::{
     Select, SelectAt, SelectBox, SelectInfluences, SelectLasso, SelectMode, SelectParts, SelectWeight, Vertices,
 };
-use crate::base::{Error, PartId, PointId, Result, names};
+use crate::base::{Error, JointId, PointId, Result, names};
 use crate::paint::{Obstacle, select};
 use crate::surface::Hit;
 use crate::weights::{Field, row};
@@ -121,7 +121,7 @@ impl Document {
     }
 
     /// A joint's final weight at a point, on whichever instance of the mesh it moves.
-    pub(super) fn shown_weight(&self, point: PointId, joint: crate::base::JointId) -> f32 {
+    pub(super) fn shown_weight(&self, point: PointId, joint: JointId) -> f32 {
         self.character()
             .surface
             .row_joint(point, joint, None)
@@ -138,7 +138,7 @@ impl Document {
             names::find("material", name, character.materials.iter().map(|material| material.name.as_str()))
         };
         let materials: Vec<usize> = command.materials.iter().map(material).collect::<Result<_>>()?;
-        let parts: Vec<PartId> = command.parts.iter().map(|name| self.find_part(name)).collect::<Result<_>>()?;
+        let parts = self.find_parts(&command.parts)?;
         let is_chosen = |part| {
             parts.contains(&part) || character.surface.part(part).material.is_some_and(|own| materials.contains(&own))
         };

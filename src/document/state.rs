@@ -1,7 +1,6 @@
 //! Everything that undo restores. It is cheap to copy, since copies share all that they can.
 
 use std::borrow::Cow;
-
 use std::sync::Arc;
 
 use super::Subject;

@@ -7,8 +7,8 @@ use super::carrying::{carry, origins};
 use super::command::MergePoints;
 use super::{Document, Report, Subject};
 use crate::base::{PointId, Result};
+use crate::paint::Touches;
 use crate::paint::repair::{self, Parting};
-use crate::paint::{Obstacle, Touches};
 use crate::surface::{Joins, VertexId};
 use crate::weights::Field;
 
@@ -42,10 +42,7 @@ impl Document {
             self.state.joins.groups().iter().cloned().partition(|group| group.iter().any(|&point| is_chosen(point)));
         let places = sheets.len() + undone.len();
         if places == 0 {
-            return Ok(Report {
-                obstacle: Some(Obstacle::NothingToDo("no pieces are welded or joined there")),
-                ..Report::default()
-            });
+            return Ok(Report::nothing_to_do("no pieces are welded or joined there"));
         }
         self.state.joins = Arc::new(Joins::new(kept));
         self.part(sheets.into_iter().flatten())?;

@@ -118,7 +118,7 @@ pub fn read(bytes: &[u8], path: Option<&Path>) -> Result<Document> {
     document.view =
         SavedView { active_joint: joints.get_any(manifest.active_joint)?, camera: manifest.camera.filter(is_sound) };
     document.playhead = read_playhead(&manifest.pose, character, manifest.clips.len())?;
-    document.refinish(&character.surface.point_ids().collect::<Vec<_>>());
+    document.refinish_all();
     document.restance();
     document.mark_saved(&document.snapshot());
     Ok(document)

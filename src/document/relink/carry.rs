@@ -1,6 +1,6 @@
 //! Carries everything that the user has done from the old character to the changed one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -14,7 +14,7 @@ use crate::document::{AddedClip, Document, Options};
 use crate::layers::{FollowPlan, Layer, LayerStack};
 use crate::skeleton::Adoption;
 use crate::surface::{Joins, VertexId};
-use crate::weights::{Field, Row, WeightTable};
+use crate::weights::{Field, MAX_LIMIT, Row, WeightTable, row};
 
 impl Document {
     /// Gives a remark if something could not come along.
@@ -38,13 +38,13 @@ impl Document {
             field.as_ref().map(|field| matching.correspondence.carry_field(field, progress)).transpose()
         };
         new.selection = field(&old.selection)?.filter(|selection| !selection.is_zero());
-        new.hidden = field(&old.hidden)?.map(|hidden| matching.mostly(&hidden)).filter(|hidden| !hidden.is_zero());
+        new.hidden = field(&old.hidden)?.map(|hidden| mostly(&hidden)).filter(|hidden| !hidden.is_zero());
         new.joins = Arc::new(matching.joins(old));
         matching.joints.carry_rules(&old.rules, Arc::make_mut(&mut new.rules));
         let receiver = old.options.receiver.and_then(|joint| matching.like(joint));
         new.options = Options {
             receiver,
-            max_influences: old.options.max_influences.min(crate::weights::MAX_LIMIT.max(new.options.max_influences)),
+            max_influences: old.options.max_influences.min(MAX_LIMIT.max(new.options.max_influences)),
             ..old.options
         };
         let (old_parts, new_parts) = (&old.subject.character.surface.parts, &matching.subject.character.surface.parts);
@@ -65,7 +65,7 @@ impl Document {
         let has_lost_clips = new.added_clips.len() < old.added_clips.len();
 
         self.restore(new);
-        self.refinish(&self.character().surface.point_ids().collect::<Vec<_>>());
+        self.refinish_all();
         self.rederive_mirrored_layers();
         for (place, follow) in
             old.stack.layers().iter().enumerate().filter_map(|(place, layer)| Some((place, layer.follows.as_ref()?)))
@@ -89,7 +89,7 @@ impl Matching {
                 if self.keeps_own_weights(point) { Row::new() } else { self.renamed(point, carried.row(point)) };
             if is_base && weights.is_empty() { Row::from_slice(own.row(point)) } else { weights }
         });
-        let mut joints = Layer::new(String::new(), rows.clone()).joints;
+        let mut joints: BTreeSet<_> = row::joints_of(rows.rows()).collect();
         joints.extend(old.joints.iter().filter_map(|&joint| self.like(joint)));
         let mirror = old.mirror.filter(|_| self.subject.mirror_map().is_symmetric());
         Ok(Layer {
@@ -102,13 +102,9 @@ impl Matching {
         })
     }
 
-    fn mostly(&self, field: &Field) -> Field {
-        Field::from_fn(field.table().point_count(), |point| f32::from(field.get(point) > 0.5))
-    }
-
     fn plan(&self, old: &FollowPlan, progress: &Progress) -> Result<FollowPlan> {
-        let clothes = self.mostly(&self.correspondence.carry_field(&old.clothes, progress)?);
-        let body = self.mostly(&self.correspondence.carry_field(&old.body, progress)?);
+        let clothes = mostly(&self.correspondence.carry_field(&old.clothes, progress)?);
+        let body = mostly(&self.correspondence.carry_field(&old.body, progress)?);
         let own_joints = old.own_joints.iter().filter_map(|&joint| self.like(joint)).collect();
         Ok(FollowPlan { clothes, body, own_joints, rigid_pieces: old.rigid_pieces })
     }
@@ -138,4 +134,9 @@ impl Matching {
         };
         old.remarks.moved(vertex, |name| self.joints.heir_named(name, &before.skeleton, &after.skeleton))
     }
+}
+
+/// A set of points again, after carrying has blurred its edge.
+fn mostly(field: &Field) -> Field {
+    Field::from_fn(field.table().point_count(), |point| f32::from(field.get(point) > 0.5))
 }

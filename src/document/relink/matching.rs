@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::base::places::{places, within};
 use crate::base::{Error, JointId, PointId, Progress, Result};
-use crate::bind::{self, Correspondence, Fit, JointMatch, Placed, Tolerance, body_parts, match_joints};
+use crate::bind::{Correspondence, Fit, JointMatch, Placed, Tolerance, body_parts, match_joints};
 use crate::document::Subject;
-use crate::document::binding::grafted;
 use crate::document::state::State;
+use crate::document::transferring::grafted;
 use crate::paint::repair::{Parting, sheets};
 use crate::weights::{Influence, Row, row};
 
@@ -27,7 +27,9 @@ pub(super) struct Matching {
 impl Matching {
     pub fn new(old: &State, mut subject: Arc<Subject>, progress: &Progress) -> Result<Self> {
         if !subject.character.has_skin() {
-            subject = Arc::new(with_old_rig(old, &subject, &progress.stage(0.0, 0.5))?);
+            // A mesh that comes back without a skin gets the project's skeleton and clips.
+            let transferred = old.transfer_onto(&subject, &progress.stage(0.0, 0.5))?;
+            subject = Arc::new(grafted(&subject, &old.subject, &transferred)?);
         }
         let joints = match_joints(old.subject.rigged(), subject.rigged());
         if joints.likes.iter().all(Option::is_none) {
@@ -108,19 +110,4 @@ impl Matching {
         };
         row::of(weights.iter().filter_map(heir))
     }
-}
-
-/// A mesh that comes back without a skin gets the project's skeleton and clips.
-fn with_old_rig(old: &State, bare: &Subject, progress: &Progress) -> Result<Subject> {
-    let request = bind::Transfer {
-        source: old.subject.rigged(),
-        weights: &old.flat.result,
-        source_parts: &body_parts(&old.subject.character.surface),
-        target: bare.rigged(),
-        target_parts: &body_parts(&bare.character.surface),
-        fits: true,
-        tolerance: Tolerance::default(),
-        limit: Some(old.options.max_influences.min(crate::weights::MAX_LIMIT)),
-    };
-    grafted(bare, &old.subject, &bind::transfer(&request, progress)?)
 }

@@ -5,8 +5,8 @@ mod matching;
 
 use std::path::Path;
 
-use super::binding::{unmatched_remark, unsure_summary};
-use super::{ClipId, Document, Playhead, Report};
+use super::transferring::{unmatched_remark, unsure_summary};
+use super::{ClipId, Document, Playhead, Report, clauses};
 use crate::base::names::counted;
 use crate::base::{Error, Result};
 use matching::Matching;
@@ -26,7 +26,7 @@ impl Document {
         };
         let mut remarks = Vec::from_iter(self.carry_over(&old, &matching, &progress.stage(0.6, 1.0))?);
         if let Some((name, time)) = clip {
-            self.playhead = self.find_clip(&name).map_or(Playhead::Rest, |clip| Playhead::At(clip, time));
+            self.playhead = self.playhead_at(Some(&name), time);
         }
         self.view.active_joint =
             self.view.active_joint.and_then(|joint| matching.joints.heirs.get(joint.index()).copied()?);
@@ -48,8 +48,8 @@ impl Document {
             skinned().count()
         );
         Ok(Report {
-            summary: Some(std::iter::once(moved).chain(unsure_summary(unsure)).collect::<Vec<_>>().join("; ")),
-            remark: (!remarks.is_empty()).then(|| remarks.join("; ")),
+            summary: clauses(std::iter::once(moved).chain(unsure_summary(unsure))),
+            remark: clauses(remarks),
             ..Report::default()
         })
     }

@@ -6,7 +6,7 @@ use crate::base::geometry::Plane;
 use crate::base::{Error, JointId, Result};
 use crate::document::arguments::{finite, within};
 use crate::document::command::{AddJoint, MoveJoint, RemoveJoint, RenameJoint, ReparentJoint, SetRoll};
-use crate::document::{Command, Document, Report};
+use crate::document::{Command, Document, Report, clauses};
 use crate::rig::edit::{Bone, Draft, limb_middle, mirrored_name};
 
 /// As a share of the character's size: a place this near to the plane of symmetry is on it.
@@ -26,7 +26,7 @@ impl Document {
     }
 
     /// The plane in which edits of joints are mirrored: that of the skeleton if it has two sides, else the shape's.
-    pub fn joint_mirror(&self) -> Plane {
+    fn joint_mirror(&self) -> Plane {
         let is_paired = self.anatomy().twins.iter().enumerate().any(|(joint, twin)| twin.index() != joint);
         if is_paired { self.anatomy().plane } else { self.subject().shape_plane() }
     }
@@ -43,7 +43,7 @@ impl Document {
         let mut summary: Vec<String> =
             heirs.map(|(name, heir)| format!("'{heir}' has the weight of '{name}'")).collect();
         summary.extend((!had_skin).then(|| "the mesh has a skin now; bind it when the skeleton is done".to_owned()));
-        Ok(Report { summary: (!summary.is_empty()).then(|| summary.join("; ")), ..Report::default() })
+        Ok(Report { summary: clauses(summary), ..Report::default() })
     }
 
     fn drafted(&self, command: &Command) -> Result<Draft> {

@@ -65,11 +65,11 @@ impl Document {
         };
         let (new, plans) = carried(&old, subject, &joints, &revision);
         self.restore(new);
-        self.refinish(&self.character().surface.point_ids().collect::<Vec<_>>());
+        self.refinish_all();
         plans.into_iter().try_for_each(|(place, plan)| self.make_follow(place, plan).map(drop))?;
         self.carry_motion(&old)?;
         if let Some((name, time)) = shown {
-            self.playhead = self.find_clip(&name).map_or(Playhead::Rest, |clip| Playhead::At(clip, time));
+            self.playhead = self.playhead_at(Some(&name), time);
         }
         self.view.active_joint = self.view.active_joint.and_then(|joint| joints.heirs.get(joint.index()).copied()?);
         Ok(())

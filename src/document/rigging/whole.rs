@@ -7,10 +7,10 @@ use glam::{Affine3A, Vec3};
 
 use crate::anatomy::Orientation;
 use crate::base::names::counted;
-use crate::base::{Bounds, Context, Error, Result};
+use crate::base::{Context, Error, Result};
 use crate::bind::{self, Request};
 use crate::document::command::{Rig, TakeSkeleton};
-use crate::document::{Document, Report, Snapshot, Subject, is_weights_name};
+use crate::document::{Document, Report, Snapshot, Subject, clauses, is_weights_name};
 use crate::gltf::{Export, Revision};
 use crate::rig::edit::Bone;
 use crate::rig::fit::fit;
@@ -45,7 +45,7 @@ impl Document {
         Ok(Report {
             changed_points: self.weights().point_count(),
             summary: Some(format!("made and bound {}", counted(bones.len(), "joint"))),
-            remark: (!remarks.is_empty()).then(|| remarks.join("; ")),
+            remark: clauses(remarks),
             doubtful_joints: doubtful,
             ..Report::default()
         })
@@ -57,7 +57,7 @@ impl Document {
         let remarks = self.replace_skeleton(&bones)?;
         Ok(Report {
             summary: Some(format!("took {}; bind when they are in place", counted(bones.len(), "joint"))),
-            remark: (!remarks.is_empty()).then(|| remarks.join("; ")),
+            remark: clauses(remarks),
             ..Report::default()
         })
     }
@@ -150,7 +150,7 @@ impl Document {
 /// From a body of height 1 that stands on the origin as glTF asks, to this one.
 fn standing(subject: &Subject) -> Affine3A {
     let orientation = subject.orientation();
-    let bounds: Bounds = subject.bounds_facing(&orientation);
+    let bounds = subject.bounds_facing(&orientation);
     let (turn, foot) = (orientation.turn(), bounds.centre().with_y(bounds.min.y));
     Affine3A::from_scale_rotation_translation(Vec3::splat(bounds.extent().y), turn, turn * foot)
 }

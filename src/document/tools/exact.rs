@@ -1,10 +1,11 @@
-//! Exact values: flooding, typing, copying and pasting.
+//! Exact values: flooding, typing, sampling, copying and pasting.
 
 use glam::Vec3;
 
+use crate::anatomy::Side;
 use crate::base::{Error, JointId, Result};
 use crate::document::arguments::within;
-use crate::document::command::{Entry, Flood, SetWeight, Target, Weight};
+use crate::document::command::{Entry, Flood, SampleWeight, SetWeight, Target, Weight};
 use crate::document::{Document, Report};
 use crate::paint::{Canvas, Mode, Obstacle, Touches, replace, select};
 use crate::weights::{Field, Row, row};
@@ -52,7 +53,7 @@ impl Document {
         };
         let named = command.vertices.as_ref().map(|vertices| self.named_points(vertices)).transpose()?;
         if named.as_ref().is_some_and(|named| !named.contains(&true)) {
-            return Ok(Report { obstacle: Some(Obstacle::NothingToDo("it names no vertex")), ..Report::default() });
+            return Ok(Report::nothing_to_do("it names no vertex"));
         }
         let (points, selection) = (self.weights().point_count(), self.state.selection.take());
         self.state.selection = match named {
@@ -72,6 +73,15 @@ impl Document {
         report
     }
 
+    pub(in crate::document) fn sample_weight(&mut self, command: &SampleWeight) -> Result<f32> {
+        let joint = self.find_joint(&command.joint)?;
+        let posed = self.posed();
+        let hit = posed.nearest(command.point).ok_or_else(|| Error::invalid(Obstacle::NoSurface.to_string()))?;
+        let weight = row::weight(&posed.weights_at(&hit), joint).min(1.0);
+        self.state.sampled_weight = Some(weight);
+        Ok(weight)
+    }
+
     pub(in crate::document) fn copy_weights(&mut self, place: Option<Vec3>) -> Result<Report> {
         let copied = match (place, self.selection()) {
             (Some(place), _) => {
@@ -83,7 +93,7 @@ impl Document {
                     (&self.character().surface, self.is_mirroring().then(|| self.subject().mirror_map()));
                 let is_image = |&point: &_| {
                     map.is_some_and(|map| {
-                        map.side_of(surface, point) == Some(crate::anatomy::Side::Right)
+                        map.side_of(surface, point) == Some(Side::Right)
                             && map.at_image(point, |image| selection.get(image)) > 0.0
                     })
                 };

@@ -48,7 +48,7 @@ impl Document {
         let Some(cleaned) = outcome else { return Ok(report) };
         if most != self.options().max_influences {
             self.state.options.max_influences = most;
-            self.refinish(&subject.character.surface.point_ids().collect::<Vec<_>>());
+            self.refinish_all();
         }
         let mut found = cleaned.to_string();
         let bad = subject.character.vertices_with_bad_weights;

@@ -8,7 +8,7 @@ use super::matching::{Entry, Matcher};
 use crate::base::{Bounds, Error, Groups, JointId, PointId, Result, names, text};
 use crate::document::arguments::positive;
 use crate::document::command::ImportWeights;
-use crate::document::{Document, Report};
+use crate::document::{Document, Report, clauses};
 use crate::paint::{Canvas, Touches, replace};
 use crate::skeleton::Skeleton;
 use crate::surface::VertexId;
@@ -96,7 +96,7 @@ impl Document {
         remarks.extend(report.remark.take());
         let how = if was_moved { ", once the file was moved, turned or scaled to fit" } else { "" };
         report.summary = Some(format!("{} of {vertices} vertices matched{how}", matches.len()));
-        Ok(Report { remark: (!remarks.is_empty()).then(|| remarks.join("; ")), ..report })
+        Ok(Report { remark: clauses(remarks), ..report })
     }
 
     fn take_matches(&mut self, matches: &[Match], painted: &[JointId]) -> Result<Report> {

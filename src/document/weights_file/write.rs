@@ -34,10 +34,7 @@ pub fn write(character: &Character, weights: &WeightTable, path: &Path) -> Resul
         json!(joints),
         parts.join(",\n")
     );
-    files::replace(path, text.as_bytes(), |read_back| match read_back == text.as_bytes() {
-        true => Ok(()),
-        false => Err(Error::invalid("the disk did not give back what was written")),
-    })
+    files::replace_with(path, text.as_bytes())
 }
 
 fn part_text(
