@@ -144,7 +144,7 @@ impl Document {
         if let Command::Undo {} | Command::Redo {} = command {
             return Ok(self.travel(matches!(command, Command::Undo {})));
         }
-        let (state, playhead) = (self.state.clone(), self.playhead);
+        let (state, playhead, view) = (self.state.clone(), self.playhead, self.view);
         let outcome = self.execute(command);
         match outcome {
             Ok(_) => self.history.record(
@@ -155,7 +155,7 @@ impl Document {
             ),
             Err(_) => {
                 self.restore(state);
-                self.playhead = playhead;
+                (self.playhead, self.view) = (playhead, view);
             }
         }
         self.restance();

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::anatomy::Side;
 use crate::base::{Error, JointId, Result};
-use crate::document::arguments::within;
+use crate::document::arguments::{finite, within};
 use crate::document::command::{Entry, Flood, SampleWeight, SetWeight, Target, Weight};
 use crate::document::{Document, Report};
 use crate::paint::{Canvas, Mode, Obstacle, Touches, replace, select};
@@ -76,7 +76,9 @@ impl Document {
     pub(in crate::document) fn sample_weight(&mut self, command: &SampleWeight) -> Result<f32> {
         let joint = self.find_joint(&command.joint)?;
         let posed = self.posed();
-        let hit = posed.nearest(command.point).ok_or_else(|| Error::invalid(Obstacle::NoSurface.to_string()))?;
+        let hit = posed
+            .nearest(finite("point", command.point)?)
+            .ok_or_else(|| Error::invalid(Obstacle::NoSurface.to_string()))?;
         let weight = row::weight(&posed.weights_at(&hit), joint).min(1.0);
         self.state.sampled_weight = Some(weight);
         Ok(weight)
