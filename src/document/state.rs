@@ -10,7 +10,7 @@ use super::notes::Remarks;
 use crate::base::JointId;
 use crate::layers::{Flat, LayerStack};
 use crate::surface::{Character, Joins, PartState};
-use crate::weights::{Field, JointRules, Row, Statistics, WeightTable};
+use crate::weights::{Field, JointRules, MAX_LIMIT, Row, Statistics, WeightTable};
 
 /// What engines take unless told otherwise.
 const USUAL_LIMIT: usize = 4;
@@ -24,6 +24,22 @@ pub struct Options {
     pub max_influences: usize,
     /// The joint that freed weight goes to first.
     pub receiver: Option<JointId>,
+}
+
+impl Options {
+    /// A limit past [`MAX_LIMIT`] is only for a file that came with so many influences.
+    pub(super) fn highest_limit(character: &Character) -> usize {
+        MAX_LIMIT.max(character.most_influences())
+    }
+
+    /// These options on a changed character. `like` gives the joint that an old one has become.
+    pub(super) fn carried_to(self, character: &Character, like: impl FnOnce(JointId) -> Option<JointId>) -> Self {
+        Self {
+            receiver: self.receiver.and_then(like),
+            max_influences: self.max_influences.min(Self::highest_limit(character)),
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

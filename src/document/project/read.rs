@@ -18,7 +18,7 @@ use crate::gltf::{Outside, Source};
 use crate::layers::{Follow, FollowPlan, Layer, LayerStack};
 use crate::skeleton::Clip;
 use crate::surface::{Character, PartState, Parted};
-use crate::weights::{JointRules, MAX_LIMIT, WeightTable};
+use crate::weights::{JointRules, WeightTable};
 
 /// A layer's cover may pass 1 by rounding.
 const MOST_COVER: f32 = 1.001;
@@ -135,7 +135,7 @@ fn read_rules(table: &[manifest::Joint], joints: &Joints, rules: &mut JointRules
 
 fn read_options(saved: &manifest::Options, joints: &Joints, character: &Character) -> Result<Options> {
     let &manifest::Options { normalize, symmetry, max_influences, receiver } = saved;
-    if !(1..=MAX_LIMIT.max(character.most_influences())).contains(&max_influences) {
+    if !(1..=Options::highest_limit(character)).contains(&max_influences) {
         return Err(Error::invalid(format!("{max_influences} is not an influence limit")));
     }
     Ok(Options { normalize, symmetry, max_influences, receiver: joints.get_any(receiver)? })

@@ -10,11 +10,11 @@ use crate::base::geometry::least;
 use crate::base::{PointId, Progress, Result};
 use crate::document::notes::Remarks;
 use crate::document::state::State;
-use crate::document::{AddedClip, Document, Options};
+use crate::document::{AddedClip, Document};
 use crate::layers::{FollowPlan, Layer, LayerStack};
 use crate::skeleton::Adoption;
 use crate::surface::{Joins, VertexId};
-use crate::weights::{Field, MAX_LIMIT, Row, WeightTable, row};
+use crate::weights::{Field, Row, WeightTable, row};
 
 impl Document {
     /// Gives a remark if something could not come along.
@@ -41,12 +41,7 @@ impl Document {
         new.hidden = field(&old.hidden)?.map(|hidden| mostly(&hidden)).filter(|hidden| !hidden.is_zero());
         new.joins = Arc::new(matching.joins(old));
         matching.joints.carry_rules(&old.rules, Arc::make_mut(&mut new.rules));
-        let receiver = old.options.receiver.and_then(|joint| matching.like(joint));
-        new.options = Options {
-            receiver,
-            max_influences: old.options.max_influences.min(MAX_LIMIT.max(new.options.max_influences)),
-            ..old.options
-        };
+        new.options = old.options.carried_to(&matching.subject.character, |joint| matching.like(joint));
         let (old_parts, new_parts) = (&old.subject.character.surface.parts, &matching.subject.character.surface.parts);
         let state_of = |name: &str| {
             old_parts.iter().position(|part| part.name == name).map_or_else(Default::default, |place| old.parts[place])
