@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::mesh::Mesh;
 use super::skeleton::{Bone, HIPS, Joint};
+use crate::base::Bounds;
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -42,9 +43,9 @@ impl Buffer {
 
     fn add_positions(&mut self, positions: &[[f32; 3]]) -> usize {
         let index = self.add(positions, "VEC3", FLOAT, VERTEX_DATA);
-        let points = || positions.iter().copied().map(Vec3::from_array);
-        self.accessors[index]["min"] = json!(points().fold(Vec3::INFINITY, Vec3::min).to_array());
-        self.accessors[index]["max"] = json!(points().fold(Vec3::NEG_INFINITY, Vec3::max).to_array());
+        let bounds = Bounds::of(positions.iter().copied().map(Vec3::from_array));
+        self.accessors[index]["min"] = json!(bounds.min.to_array());
+        self.accessors[index]["max"] = json!(bounds.max.to_array());
         index
     }
 }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::cage::metres;
 use super::frame::mirrored;
 use super::surface::Surface;
+use crate::base::geometry::nearest_on_segment;
 
 /// A soft ridge or groove: its two ends, its radius and its height, all in millimetres.
 struct Stroke([i16; 3], [i16; 3], f32, f32);
@@ -59,9 +60,7 @@ impl Stroke {
         let Self(from, to, radius, height) = *self;
         let (from, to) = (metres(from), metres(to));
         let falloff = |point: Vec3| {
-            let span = to - from;
-            let along = (point - from).dot(span) / span.length_squared().max(f32::EPSILON);
-            let distance = point.distance(from + span * along.clamp(0.0, 1.0));
+            let distance = point.distance(from + (to - from) * nearest_on_segment(point, from, to));
             (-(distance * 1000.0 / radius).powi(2)).exp()
         };
         // The other side's stroke reaches across the centre line; leaving it out would crease it.

@@ -95,7 +95,7 @@ impl<'a> Adoption<'a> {
         };
         let (our_rest, their_rest) = (self.ours.nodes[own.index()].rest, self.theirs.nodes[theirs.node.index()].rest);
         // All of it is linear, so it holds for a spline's tangents too.
-        for numbers in channel.values.chunks_exact_mut(if theirs.property == Property::Rotation { 4 } else { 3 }) {
+        for numbers in channel.values.chunks_exact_mut(theirs.property.width(0)) {
             match theirs.property {
                 Property::Rotation => (turn * Quat::from_slice(numbers)).write_to_slice(numbers),
                 Property::Translation => (turn * Vec3::from_slice(numbers) * self.scale).write_to_slice(numbers),

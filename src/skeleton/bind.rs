@@ -80,7 +80,7 @@ fn is_invertible(matrix: &Affine3A) -> bool {
 }
 
 /// Exporters often leave identity for a joint that deforms nothing; such a slot says nothing.
-fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A], loads_all: bool) -> Vec<Anchor> {
+fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A], counts_unloaded: bool) -> Vec<Anchor> {
     let all_unloaded = skin.load.iter().all(|&load| load == 0.0);
     (0..skin.joints.len())
         .filter_map(|slot| {
@@ -89,7 +89,7 @@ fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A], loads_all: bool)
             let is_filler = load == 0.0 && joint_from_mesh.abs_diff_eq(Affine3A::IDENTITY, 1e-6);
             let node = skeleton.joint(skin.joints[slot]).node.index();
             let scene_from_mesh = rest[node] * joint_from_mesh;
-            let load = if loads_all { load.max(1.0) } else { load };
+            let load = if counts_unloaded { load.max(1.0) } else { load };
             (!is_filler && is_invertible(&joint_from_mesh)).then_some(Anchor {
                 node,
                 joint_from_mesh,

@@ -21,6 +21,9 @@ pub enum Interpolation {
 }
 
 impl Property {
+    pub const ALL: [Self; 4] = [Self::Translation, Self::Rotation, Self::Scale, Self::Morphs];
+    pub const OF_TRANSFORM: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
     /// How many numbers one value has, on a node with this many morph targets.
     pub fn width(self, morphs: usize) -> usize {
         match self {
@@ -69,6 +72,17 @@ impl Clip {
                 Property::Morphs => channel.sample(time, &mut pose.morphs[skeleton.morph_range(channel.node)]),
             }
         }
+    }
+
+    /// The rest pose, with the clip's state at `time` on it.
+    pub fn pose(&self, time: f32, skeleton: &Skeleton) -> Pose {
+        let mut pose = skeleton.rest.clone();
+        self.sample(time, skeleton, &mut pose);
+        pose
+    }
+
+    pub fn channel(&self, node: NodeId, property: Property) -> Option<&Channel> {
+        self.channels.iter().find(|channel| (channel.node, channel.property) == (node, property))
     }
 }
 

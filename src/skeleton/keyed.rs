@@ -8,12 +8,10 @@ impl Clip {
     pub fn of_poses(name: String, keys: &[(f32, Pose)], skeleton: &Skeleton) -> Self {
         let mut channels = Vec::new();
         for node in NodeId::range(skeleton.nodes.len()) {
-            for property in [Property::Translation, Property::Rotation, Property::Scale, Property::Morphs] {
+            for property in Property::ALL {
                 let numbers = |pose: &Pose| match property {
-                    Property::Translation => pose.locals[node.index()].translation.to_array().to_vec(),
-                    Property::Rotation => pose.locals[node.index()].rotation.to_array().to_vec(),
-                    Property::Scale => pose.locals[node.index()].scale.to_array().to_vec(),
                     Property::Morphs => pose.morphs[skeleton.morph_range(node)].to_vec(),
+                    _ => pose.locals[node.index()].numbers(property),
                 };
                 if keys.iter().any(|key| numbers(&key.1) != numbers(&skeleton.rest)) {
                     let (times, values) =
@@ -23,12 +21,5 @@ impl Clip {
             }
         }
         Self { name, seconds: keys.last().map_or(0.0, |key| key.0), channels }
-    }
-
-    /// The rest pose, with the clip's state at `time` on it.
-    pub fn pose(&self, time: f32, skeleton: &Skeleton) -> Pose {
-        let mut pose = skeleton.rest.clone();
-        self.sample(time, skeleton, &mut pose);
-        pose
     }
 }

@@ -54,7 +54,7 @@ impl Clip {
     pub fn holds(&self, old: &Pose, new: &Pose) -> Vec<Channel> {
         let (mut holds, start) = (Vec::new(), self.start());
         for (node, (old, new)) in NodeId::range(old.locals.len()).zip(old.locals.iter().zip(&new.locals)) {
-            for property in [Property::Translation, Property::Rotation, Property::Scale] {
+            for property in Property::OF_TRANSFORM {
                 let values = old.numbers(property);
                 if values != new.numbers(property) && self.channel(node, property).is_none() {
                     let interpolation = Interpolation::Step;
@@ -63,9 +63,5 @@ impl Clip {
             }
         }
         holds
-    }
-
-    pub fn channel(&self, node: NodeId, property: Property) -> Option<&Channel> {
-        self.channels.iter().find(|channel| (channel.node, channel.property) == (node, property))
     }
 }
