@@ -82,6 +82,15 @@ pub fn width_of(shape: &str) -> Result<usize> {
     }
 }
 
+/// The type of an element of this many numbers.
+pub fn shape_of(width: usize) -> String {
+    match width {
+        1 => "SCALAR".to_owned(),
+        16 => "MAT4".to_owned(),
+        _ => format!("VEC{width}"),
+    }
+}
+
 /// Where an accessor's elements lie in their buffer, which for compressed data is a decoded one.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
@@ -134,6 +143,16 @@ impl Source {
         if reader.width != width {
             let shape = &reader.accessor.shape;
             return Err(Error::invalid(format!("accessor {index} is {shape}, where {width} numbers each are needed")));
+        }
+        Ok(reader)
+    }
+
+    /// An accessor that must have an element for each vertex.
+    pub(super) fn per_vertex(&self, index: usize, width: Option<usize>, vertices: usize) -> Result<Reader<'_>> {
+        let reader = width.map_or_else(|| self.accessor(index), |width| self.accessor_of(index, width))?;
+        if reader.count != vertices {
+            let count = reader.count;
+            return Err(Error::invalid(format!("accessor {index} has {count} elements for {vertices} vertices")));
         }
         Ok(reader)
     }

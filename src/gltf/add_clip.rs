@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::accessor::Component;
-use super::clips::PATHS;
+use super::accessor::{Component, shape_of};
+use super::clip_entries::channel_entry;
 use super::patch::{Patch, remove};
 use super::schema::Animation;
 use crate::base::Result;
-use crate::skeleton::{Clip, Property, Skeleton};
+use crate::skeleton::{Clip, Property, Skeleton, Transform};
 
 /// Marks our clips in their `extras`, so that a second run replaces them and no one else's.
 const GENERATOR: &str = "sinew";
@@ -28,13 +28,12 @@ pub fn add_clip(patch: &mut Patch, skeleton: &Skeleton, clip: &Clip) -> Result<S
     let mut bytes = Vec::new();
     let view = patch.list("bufferViews")?.len();
     let mut add_accessor = |patch: &mut Patch, numbers: &[f32], width: usize| {
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1];
         let mut accessor = json!({
             "bufferView": view,
             "byteOffset": bytes.len(),
             "componentType": Component::F32 as usize,
             "count": numbers.len() / width,
-            "type": shape,
+            "type": shape_of(width),
         });
         if width == 1 {
             (accessor["min"], accessor["max"]) = (json!([numbers.first()]), json!([numbers.last()]));
@@ -46,8 +45,7 @@ pub fn add_clip(patch: &mut Patch, skeleton: &Skeleton, clip: &Clip) -> Result<S
     for channel in &clip.channels {
         let width = if channel.property == Property::Rotation { 4 } else { 3 };
         let (input, output) = (add_accessor(patch, &channel.times, 1)?, add_accessor(patch, &channel.values, width)?);
-        let path = PATHS.iter().find(|(_, property)| *property == channel.property).map(|(path, _)| path);
-        channels.push(json!({"sampler": samplers.len(), "target": {"node": channel.node.index(), "path": path}}));
+        channels.push(channel_entry(samplers.len(), channel.node.index(), channel.property));
         samplers.push(json!({"input": input, "output": output}));
         if patch.source.root.nodes[channel.node.index()].matrix.is_some() {
             split_matrix(&mut patch.list("nodes")?[channel.node.index()], &skeleton.nodes[channel.node.index()].rest);
@@ -64,7 +62,7 @@ pub fn add_clip(patch: &mut Patch, skeleton: &Skeleton, clip: &Clip) -> Result<S
 }
 
 /// glTF forbids animating a node that is given as a matrix.
-fn split_matrix(node: &mut Value, rest: &crate::skeleton::Transform) {
+fn split_matrix(node: &mut Value, rest: &Transform) {
     remove(node, "matrix");
     node["translation"] = json!(rest.translation);
     node["rotation"] = json!(rest.rotation);

@@ -5,12 +5,15 @@ use super::schema::{self, item, label};
 use crate::base::{Context, Error, NodeId, Result, names};
 use crate::skeleton::{Channel, Clip, Interpolation, Property, Skeleton};
 
-pub const PATHS: [(&str, Property); 4] = [
-    ("translation", Property::Translation),
-    ("rotation", Property::Rotation),
-    ("scale", Property::Scale),
-    ("weights", Property::Morphs),
-];
+/// What a channel's target, and a node, call the property.
+pub fn path_of(property: Property) -> &'static str {
+    match property {
+        Property::Translation => "translation",
+        Property::Rotation => "rotation",
+        Property::Scale => "scale",
+        Property::Morphs => "weights",
+    }
+}
 
 /// A file's nodes and clips alone. It need have no mesh.
 pub fn animation(source: &Source) -> Result<(Skeleton, Vec<Clip>)> {
@@ -53,8 +56,8 @@ fn add_channel(
     }
     let Some(&last) = times.last() else { return Ok(()) };
     clip.seconds = clip.seconds.max(last);
-    let property = PATHS.iter().find(|(path, _)| *path == channel.target.path);
-    let (Some(node), Some(&(_, property))) = (channel.target.node, property) else { return Ok(()) };
+    let property = Property::ALL.into_iter().find(|&property| path_of(property) == channel.target.path);
+    let (Some(node), Some(property)) = (channel.target.node, property) else { return Ok(()) };
     let morphs = item(&skeleton.nodes, "node", node.0)?.morphs.len();
     let width = property.width(morphs);
     if width == 0 {

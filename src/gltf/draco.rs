@@ -6,7 +6,7 @@ use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, Point
 use indexmap::IndexMap;
 
 use super::accessor::{Component, Placement, width_of};
-use super::schema::{self, DracoPrimitive, Primitive, Whole, item, label};
+use super::schema::{self, DracoPrimitive, Primitive, Whole, label};
 use super::source::Buffer;
 use super::{Source, primitives};
 use crate::base::{Context, Error, Result, files};
@@ -57,7 +57,7 @@ pub fn decode_all(source: &mut Source) -> Result<()> {
 
 /// The primitive's accessors, whose counts are within the limits, say how much the stream may give.
 fn decode(source: &Source, view: usize, primitive: &Primitive) -> Result<Mesh> {
-    let count = |index: usize| item(&source.root.accessors, "accessor", index).map(|accessor| accessor.count.0 as u64);
+    let count = |index: usize| source.accessor_entry(index).map(|accessor| accessor.count.0 as u64);
     let vertices = primitive.attribute("POSITION").map_or(Ok(0), count)?;
     let corners = primitive.indices.map_or(Ok(3 * vertices), |indices| count(indices.0))?;
     let points = MOST_GROWTH * vertices + 1024;
@@ -83,7 +83,7 @@ fn fill(source: &mut Source, primitive: &Primitive, mesh: &Mesh, allowance: &mut
         let Some(index) = primitive.attribute(name) else { continue };
         let missing = || Error::invalid(format!("its Draco data has no attribute {} for {name}", id.0));
         let attribute = u32::try_from(id.0).ok().and_then(|id| mesh.attribute_by_unique_id(id)).ok_or_else(missing)?;
-        let accessor = item(&source.root.accessors, "accessor", index)?;
+        let accessor = source.accessor_entry(index)?;
         let too_large = || Error::unsupported("its meshes would decode to over the limit of 2 GiB");
         *allowance = allowance.checked_sub(16 * mesh.num_points() as u64).ok_or_else(too_large)?;
         values.insert(name, (index, numbers(attribute, mesh.num_points(), accessor).at(|| name)?));

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Source;
+use super::node_entries::set_transform;
 use super::patch::Patch;
-use super::reshape::set_transform;
 use super::schema::{Root, label};
 use super::write_clips::put_channels;
 use crate::base::{JointId, NodeId, Result};

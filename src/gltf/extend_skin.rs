@@ -1,11 +1,10 @@
 //! Adds joints to a file's skin.
 
 use glam::Mat4;
-use serde_json::json;
 
 use super::accessor::Component;
 use super::patch::Patch;
-use super::store::supersede;
+use super::store::{supersede, unlisted_accessor};
 use crate::base::{NodeId, Result};
 use crate::surface::{Binding, Character};
 
@@ -28,10 +27,7 @@ pub fn extend_skin(
         numbers.extend(Mat4::from(slot.node_from_mesh).to_cols_array());
         nodes.extend(slot.node.map(NodeId::index));
     }
-    let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-    let view = patch.add_view(&bytes)?;
-    let accessor =
-        json!({"bufferView": view, "componentType": Component::F32 as usize, "count": nodes.len(), "type": "MAT4"});
+    let accessor = unlisted_accessor(patch, &numbers, 16, Component::F32, None)?;
     let accessor = supersede(patch, entry.inverse_bind_matrices.map(|old| old.0), accessor, uses, 1)?;
 
     // A skin's `skeleton` must stay above all its joints.

@@ -1,22 +1,20 @@
 //! Gives a file that has no skin the skeleton, the clips and the weights of another character.
 
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Vec3, Vec4};
 use serde_json::json;
 
 use super::Source;
-use super::accessor::Component;
-use super::graft_rig::{Rig, add_rig, new_accessor};
-use super::patch::{Patch, remove};
-use super::primitives::vertex_count;
-use super::quantize::quantize;
-use super::reshape::join;
+use super::clip_entries::{KeyWriter, channel_entry};
+use super::node_entries::{join, node_entry};
+use super::patch::Patch;
+use super::skin_meshes::{Rig, skin_meshes};
 use crate::base::{Error, NodeId, Result};
-use crate::bind::Transferred;
-use crate::surface::{Character, Part};
-use crate::weights::{Influence, Row, WeightTable, row};
+use crate::bind::{Fit, Transferred};
+use crate::skeleton::{Channel, Clip, Interpolation, Property, Transform};
+use crate::surface::Character;
 
-const ARRAY_BUFFER: usize = 34962;
-const ELEMENT_ARRAY_BUFFER: usize = 34963;
+/// A node whose transform differs by less than this from its rest is at rest.
+const UNMOVED: f32 = 1e-5;
 
 /// The GLB of `target`, which was read from `file`, with `source`'s rig. `transferred` must have
 /// weights for all of the target's parts.
@@ -33,150 +31,96 @@ pub fn graft(file: &Source, target: &Character, source: &Character, transferred:
     patch.into_glb()
 }
 
-/// Puts all the parts of a file that has no skin on a rig. The joints of `weights` are places in the rig's list.
-pub fn skin_meshes(patch: &mut Patch, target: &Character, rig: &Rig, weights: &WeightTable) -> Result<()> {
-    let mut roots = vec![rig.root];
-    let mut skins: Vec<(Affine3A, usize)> = Vec::new();
-    for parts in target.surface.parts.chunk_by(|a, b| a.node == b.node) {
-        let scene_from_mesh = target.surface.bindings[parts[0].binding].scene_from_mesh;
-        if skins.iter().all(|known| known.0 != scene_from_mesh) {
-            let matrix = |scene_from_joint: &Affine3A| {
-                let joint_from_mesh = Some(scene_from_joint.inverse() * scene_from_mesh).filter(Affine3A::is_finite);
-                Mat4::from(joint_from_mesh.unwrap_or(Affine3A::IDENTITY)).to_cols_array()
-            };
-            let numbers: Vec<f32> = rig.scene_from_joints.iter().flat_map(matrix).collect();
-            let matrices = new_accessor(patch, &numbers, 16, Component::F32, None)?;
-            let skin = json!({"joints": rig.joints, "inverseBindMatrices": matrices, "skeleton": rig.root});
-            skins.push((scene_from_mesh, patch.push("skins", skin)?));
-        }
-        let skin = skins.iter().find(|known| known.0 == scene_from_mesh).map(|known| known.1);
-        let mesh = weigh_mesh(patch, target, parts, weights)?;
-        let node = node_at_root(patch, target, parts[0].node)?;
-        let entry = &mut patch.list("nodes")?[node];
-        (entry["mesh"], entry["skin"]) = (mesh.into(), skin.into());
-        roots.extend((node != parts[0].node.index()).then_some(node));
-    }
-    let tops: Vec<usize> = target
-        .surface
-        .parts
-        .iter()
-        .filter_map(|part| target.skeleton.lineage(part.node).last())
-        .map(NodeId::index)
-        .collect();
-    for (index, scene) in patch.source.root.scenes.iter().enumerate() {
-        if scene.nodes.iter().any(|node| tops.contains(&node.0)) {
-            let scene = &mut patch.list("scenes")?[index];
-            roots.iter().for_each(|&root| join(scene, "nodes", root));
+/// The copy rests in the fitted bind pose, so that the mesh looks as it did. A new root scales and moves it to fit,
+/// so the clips' keys need no scaling.
+fn add_rig(patch: &mut Patch, source: &Character, fit: &Fit) -> Result<Rig> {
+    let skeleton = &source.skeleton;
+    let mut is_needed: Vec<bool> =
+        NodeId::range(skeleton.nodes.len()).map(|node| skeleton.joint_at(node).is_some()).collect();
+    for &node in skeleton.nodes_in_order().iter().rev() {
+        if let Some(parent) = skeleton.parent_node(node) {
+            is_needed[parent.index()] |= is_needed[node.index()];
         }
     }
-    Ok(())
-}
-
-/// Adds weights to the mesh that one node draws as `parts`, or to a copy if other nodes draw it too.
-fn weigh_mesh(patch: &mut Patch, target: &Character, parts: &[Part], weights: &WeightTable) -> Result<usize> {
-    let (file, surface, index) = (patch.source, &target.surface, parts[0].mesh);
-    let mut mesh = patch.list("meshes")?[index].clone();
-    let rows_of = |part: &Part| -> Vec<Row> {
-        surface.pools[part.pool].points.iter().map(|&point| row::ranked(weights.row(point))).collect()
-    };
-    let mut written: Vec<(usize, Vec<(String, usize)>)> = Vec::new();
-    for (number, primitive) in file.root.meshes[index].primitives.iter().enumerate() {
-        let part = parts.iter().find(|part| part.primitive == number);
-        let attributes = match (part, part.and_then(|part| written.iter().find(|known| known.0 == part.pool))) {
-            (_, Some(known)) => known.1.clone(),
-            (Some(part), None) => {
-                let rows = rows_of(part);
-                if rows.iter().any(Row::is_empty) {
-                    return Err(Error::invalid(format!("part '{}' was left out of the transfer", part.name)));
-                }
-                let attributes = add_weights(patch, &rows)?;
-                written.push((part.pool, attributes.clone()));
-                attributes
+    let whole = Transform::from_matrix(&fit.whole);
+    let root = patch.push("nodes", node_entry(Some("Skeleton"), &whole))?;
+    let (mut copies, mut locals) = (vec![None; is_needed.len()], source.bind.pose.locals.clone());
+    let mut places = vec![Affine3A::IDENTITY; is_needed.len()];
+    for &node in skeleton.nodes_in_order().iter().filter(|node| is_needed[node.index()]) {
+        let (index, parent) = (node.index(), skeleton.parent_node(node));
+        let scene_from_parent = parent.map_or(whole.matrix(), |parent| places[parent.index()]);
+        if let Some(moved) = skeleton.joint_at(node).and_then(|joint| fit.joints.get(joint.index())) {
+            let local = scene_from_parent.inverse() * *moved * source.bind.scene_from_node[index];
+            if local.is_finite() && !local.abs_diff_eq(locals[index].matrix(), UNMOVED) {
+                locals[index] = Transform::from_matrix_like(&local, &locals[index]);
             }
-            // Every primitive of a skinned mesh needs weights, also its points and lines.
-            (None, None) => {
-                let joint = rows_of(&parts[0]).first().and_then(|row| row::strongest(row)).unwrap_or_default();
-                add_weights(patch, &vec![row::of([(joint, 1.0)]); vertex_count(file, primitive)?])?
+        }
+        places[index] = scene_from_parent * locals[index].matrix();
+        let copy = patch.push("nodes", node_entry(skeleton.nodes[index].name.as_deref(), &locals[index]))?;
+        copies[index] = Some(copy);
+        let holder = parent.and_then(|parent| copies[parent.index()]).unwrap_or(root);
+        join(&mut patch.list("nodes")?[holder], "children", copy);
+    }
+    let shifts: Vec<Vec3> =
+        locals.iter().zip(&source.bind.pose.locals).map(|(new, old)| new.translation - old.translation).collect();
+    let held = holds(source, &locals, &shifts);
+    for clip in &source.clips {
+        add_clip(patch, clip, &held, &copies, &shifts)?;
+    }
+    let nodes = || skeleton.joints.iter().map(|joint| joint.node.index());
+    Ok(Rig {
+        root,
+        joints: nodes().filter_map(|node| copies[node]).collect(),
+        scene_from_joints: nodes().map(|node| places[node]).collect(),
+    })
+}
+
+/// A clip leaves what it does not animate at the source's rest. Where the copy rests otherwise,
+/// these channels of one key do that.
+fn holds(source: &Character, locals: &[Transform], shifts: &[Vec3]) -> Vec<Channel> {
+    let mut holds = Vec::new();
+    for (node, (rest, local)) in NodeId::range(locals.len()).zip(source.skeleton.rest.locals.iter().zip(locals)) {
+        let unshifted = Transform { translation: local.translation - shifts[node.index()], ..*local };
+        for property in Property::OF_TRANSFORM {
+            let values = rest.numbers(property);
+            if values.iter().zip(unshifted.numbers(property)).any(|(old, new)| (old - new).abs() > UNMOVED) {
+                holds.push(Channel { node, property, interpolation: Interpolation::Step, times: vec![0.0], values });
             }
-        };
-        let entry = &mut mesh["primitives"][number];
-        let stale =
-            primitive.attributes.keys().filter(|name| name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_"));
-        stale.for_each(|name| remove(&mut entry["attributes"], name));
-        attributes.into_iter().for_each(|(name, accessor)| entry["attributes"][name] = accessor.into());
-        // A mirroring node turns its triangles over, and a skinned mesh has no node to do that.
-        if let Some(part) =
-            part.filter(|part| surface.bindings[part.binding].scene_from_mesh.matrix3.determinant() < 0.0)
-        {
-            entry["indices"] = add_turned_indices(patch, part)?.into();
-            remove(entry, "mode");
         }
     }
-    let mut users = patch.list("nodes")?.iter().filter(|node| node["mesh"].as_f64() == Some(index as f64));
-    if users.nth(1).is_some() {
-        return patch.push("meshes", mesh);
-    }
-    patch.list("meshes")?[index] = mesh;
-    Ok(index)
+    holds
 }
 
-/// Stores ranked rows whose joints are the skin's slots. Gives the attributes' names and accessors.
-fn add_weights(patch: &mut Patch, rows: &[Row]) -> Result<Vec<(String, usize)>> {
-    let exact = |row: &Row| quantize(&row.iter().map(|entry| entry.weight).collect::<Vec<_>>(), Component::F32);
-    let exact: Vec<Vec<f32>> = rows.iter().map(exact).collect();
-    let mut attributes = Vec::new();
-    for set in 0..rows.iter().map(Row::len).max().unwrap_or(0).div_ceil(4) {
-        let places = || 4 * set..4 * set + 4;
-        let slot = |entry: &Influence| entry.joint.0 as f32;
-        let slots: Vec<f32> = rows.iter().flat_map(|row| places().map(|at| row.get(at).map_or(0.0, slot))).collect();
-        let weights: Vec<f32> =
-            exact.iter().flat_map(|row| places().map(|at| row.get(at).copied().unwrap_or(0.0))).collect();
-        for (name, numbers, component) in [("JOINTS", slots, Component::U16), ("WEIGHTS", weights, Component::F32)] {
-            attributes
-                .push((format!("{name}_{set}"), new_accessor(patch, &numbers, 4, component, Some(ARRAY_BUFFER))?));
+/// Morph channels and those of props stay behind, and so does a clip that has no others. A joint that
+/// the fit slid along its limb has its keys slid by the same `shifts`.
+fn add_clip(
+    patch: &mut Patch,
+    clip: &Clip,
+    holds: &[Channel],
+    copies: &[Option<usize>],
+    shifts: &[Vec3],
+) -> Result<()> {
+    let moves_rig = |channel: &&Channel| channel.property != Property::Morphs && copies[channel.node.index()].is_some();
+    let own: Vec<&Channel> = clip.channels.iter().filter(moves_rig).collect();
+    if own.is_empty() {
+        return Ok(());
+    }
+    let is_missing = |hold: &&Channel| own.iter().all(|own| (own.node, own.property) != (hold.node, hold.property));
+    let (mut samplers, mut channels, mut writer) = (Vec::new(), Vec::new(), KeyWriter::default());
+    for mut channel in own.iter().copied().chain(holds.iter().filter(is_missing)).cloned() {
+        let Some(copy) = copies[channel.node.index()] else { continue };
+        // Rotations that were stored as integers are not of unit length as floats must be.
+        if channel.property == Property::Rotation && channel.interpolation != Interpolation::CubicSpline {
+            let keys = channel.values.chunks_exact_mut(4);
+            keys.for_each(|key| Vec4::from_slice(key).normalize_or(Vec4::W).write_to_slice(key));
         }
-    }
-    Ok(attributes)
-}
-
-fn add_turned_indices(patch: &mut Patch, part: &Part) -> Result<usize> {
-    let bytes: Vec<u8> = part.indices.iter().flat_map(|&[a, b, c]| [a, c, b]).flat_map(u32::to_le_bytes).collect();
-    let view = patch.add_view(&bytes)?;
-    patch.list("bufferViews")?[view]["target"] = ELEMENT_ARRAY_BUFFER.into();
-    let count = 3 * part.indices.len();
-    patch.push(
-        "accessors",
-        json!({"bufferView": view, "componentType": Component::U32 as usize, "count": count, "type": "SCALAR"}),
-    )
-}
-
-/// A skinned mesh ignores its node's place, so it belongs on a root with no transform. If its node
-/// is anything else, that stays for its children and its clips, and the mesh moves to a new one.
-fn node_at_root(patch: &mut Patch, target: &Character, node: NodeId) -> Result<usize> {
-    let (root, index) = (&patch.source.root, node.index());
-    let channels = root.animations.iter().enumerate().flat_map(|(clip, animation)| {
-        let own = animation
-            .channels
-            .iter()
-            .enumerate()
-            .filter(|(_, channel)| channel.target.node.is_some_and(|node| node.0 == index));
-        own.map(move |(number, channel)| (clip, number, channel.target.path == "weights"))
-    });
-    let channels: Vec<(usize, usize, bool)> = channels.collect();
-    let own = &target.skeleton.nodes[index];
-    if own.parent.is_none() && own.rest.matrix() == Affine3A::IDENTITY && channels.iter().all(|channel| channel.2) {
-        return Ok(index);
-    }
-    let (old, mut moved) = (&mut patch.list("nodes")?[index], json!({}));
-    for name in ["name", "weights"] {
-        if let Some(value) = old.get(name).cloned() {
-            moved[name] = value;
+        if channel.property == Property::Translation {
+            let (per_key, shift) = (channel.interpolation.values_per_key(), shifts[channel.node.index()]);
+            let keys = channel.values.chunks_exact_mut(3).skip(per_key / 2).step_by(per_key);
+            keys.for_each(|key| (Vec3::from_slice(key) + shift).write_to_slice(key));
         }
+        channels.push(channel_entry(samplers.len(), copy, channel.property));
+        samplers.push(writer.write(patch, &channel)?);
     }
-    ["mesh", "weights", "skin"].into_iter().for_each(|name| remove(old, name));
-    let new = patch.push("nodes", moved)?;
-    for &(clip, number, _) in channels.iter().filter(|channel| channel.2) {
-        patch.list("animations")?[clip]["channels"][number]["target"]["node"] = new.into();
-    }
-    Ok(new)
+    patch.push("animations", json!({"name": clip.name, "channels": channels, "samplers": samplers})).map(drop)
 }

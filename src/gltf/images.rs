@@ -6,9 +6,8 @@ use std::io::Cursor;
 use super::Source;
 use super::uri::Loader;
 use crate::base::{Error, files};
+use crate::raster::MAX_IMAGE_SIDE;
 use crate::surface::ImageSource;
-
-const MAX_SIDE: u32 = 16_384;
 
 pub fn load(source: &mut Source, loader: &mut Loader) {
     let (mut by_view, mut allowance) = (HashMap::<usize, ImageSource>::new(), files::MAX_BYTES);
@@ -38,9 +37,10 @@ pub fn load(source: &mut Source, loader: &mut Loader) {
 pub fn to_show(source: &Source, warnings: &mut Vec<String>) -> Vec<Option<ImageSource>> {
     let shown = |(index, image): (usize, &Option<ImageSource>)| {
         let reader = image::ImageReader::new(Cursor::new(&**image.as_ref()?)).with_guessed_format().ok()?;
-        if let Some((width, height)) = reader.into_dimensions().ok().filter(|size| size.0.max(size.1) > MAX_SIDE) {
+        if let Some((width, height)) = reader.into_dimensions().ok().filter(|size| size.0.max(size.1) > MAX_IMAGE_SIDE)
+        {
             warnings.push(format!(
-                "image {index} is drawn plain: it is {width} by {height} pixels, over the limit of {MAX_SIDE} a side"
+                "image {index} is drawn plain: it is {width} by {height} pixels, over the limit of {MAX_IMAGE_SIDE} a side"
             ));
             return None;
         }

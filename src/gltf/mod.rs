@@ -1,8 +1,9 @@
-//! Reading glTF, and writing it back with only the weights changed.
+//! Reading glTF, and writing it back with only what was edited changed: the weights, the skeleton or the clips.
 
 mod accessor;
 mod add_clip;
 mod buffers;
+mod clip_entries;
 mod clips;
 pub mod container;
 mod draco;
@@ -11,7 +12,6 @@ mod drivers;
 mod export;
 mod extend_skin;
 mod graft;
-mod graft_rig;
 mod humanoid;
 mod images;
 mod import;
@@ -20,6 +20,7 @@ mod materials;
 mod meshopt;
 mod meshopt_write;
 mod morphs;
+mod node_entries;
 mod nodes;
 mod opening;
 mod orient;
@@ -34,10 +35,12 @@ mod rest_geometry;
 mod rest_pose;
 mod schema;
 mod separate;
+mod skin_meshes;
 mod source;
 mod stick_figure;
 mod store;
 mod uri;
+mod weight_sets;
 mod write_clips;
 mod write_weights;
 
@@ -48,7 +51,6 @@ pub use graft::graft;
 pub use import::{import, import_parted};
 pub use opening::look_ahead;
 pub use orient::orient;
-pub use patch::uncompressed_warning;
 pub use reshape::{Revision, reshape};
 pub use rest_pose::with_rest_pose;
 pub use source::Source;

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::graft_rig::node_entry;
+use super::node_entries::{node_entry, set_transform};
 use super::patch::Patch;
-use super::reshape::set_transform;
 use super::{Revision, Source};
 use crate::base::{NodeId, Result};
 use crate::skeleton::{Skeleton, Transform};
@@ -15,7 +14,7 @@ const ORIENTED: &str = "sinewOriented";
 impl Source {
     /// Whether the user has made it stand as glTF asks.
     pub fn is_oriented(&self) -> bool {
-        self.node_entries().iter().any(|node| node["extras"][ORIENTED] == true)
+        self.root.nodes.iter().any(|node| node.extras[ORIENTED] == true)
     }
 }
 

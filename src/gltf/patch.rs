@@ -167,7 +167,7 @@ fn broken(cause: serde_json::Error) -> Error {
     Error::invalid(format!("its JSON cannot be rewritten: {cause}"))
 }
 
-pub fn uncompressed_warning(primitives: usize) -> String {
+fn uncompressed_warning(primitives: usize) -> String {
     let edited = crate::base::names::counted(primitives, "edited primitive");
     format!("Draco compression is taken off {edited}, so that nothing is quantized twice")
 }

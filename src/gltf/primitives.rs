@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 
 use super::Source;
 use super::accessor::{Component, Reader};
-use super::schema::Primitive;
+use super::schema::{Primitive, is_skinning};
+use super::weight_sets::{WeightSet, counts};
 use crate::base::{Context, Error, Groups, Result, names};
 use crate::skeleton::Skin;
 use crate::surface::MorphOffset;
@@ -51,10 +52,9 @@ pub fn check(source: &Source, primitive: &Primitive, is_skinned: bool) -> Result
     if let Some(indices) = primitive.indices {
         source.accessor_of(indices.0, 1).at(|| "indices")?;
     }
-    let is_read =
-        |name: &str| name == "NORMAL" || is_skinned && (name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_"));
+    let is_read = |name: &str| name == "NORMAL" || is_skinned && is_skinning(name);
     let mut read = primitive.attributes.iter().filter(|(name, _)| is_read(name));
-    read.try_for_each(|(name, index)| per_vertex(source, index.0, None, count).map(drop).at(|| name))
+    read.try_for_each(|(name, index)| source.per_vertex(index.0, None, count).map(drop).at(|| name))
 }
 
 pub fn triangles(source: &Source, primitive: &Primitive) -> Result<Vec<[u32; 3]>> {
@@ -84,7 +84,7 @@ pub fn triangles(source: &Source, primitive: &Primitive) -> Result<Vec<[u32; 3]>
 pub fn vertices(source: &Source, primitive: &Primitive, uv_set: u64, skin: Option<&mut Skin>) -> Result<Vertices> {
     let count = vertex_count(source, primitive)?;
     let open = |name: &str, width: Option<usize>| {
-        let reader = primitive.attribute(name).map(|index| per_vertex(source, index, width, count));
+        let reader = primitive.attribute(name).map(|index| source.per_vertex(index, width, count));
         reader.transpose().at(|| name.to_owned())
     };
     let floats = |name: &str, width: usize| {
@@ -113,14 +113,6 @@ pub fn vertices(source: &Source, primitive: &Primitive, uv_set: u64, skin: Optio
     })
 }
 
-fn per_vertex(source: &Source, index: usize, width: Option<usize>, vertices: usize) -> Result<Reader<'_>> {
-    let reader = width.map_or_else(|| source.accessor(index), |width| source.accessor_of(index, width))?;
-    if reader.count != vertices {
-        return Err(Error::invalid(format!("accessor {index} has {} elements for {vertices} vertices", reader.count)));
-    }
-    Ok(reader)
-}
-
 fn vectors(numbers: &[f32]) -> Vec<Vec3> {
     numbers.chunks_exact(3).map(Vec3::from_slice).collect()
 }
@@ -135,51 +127,11 @@ fn morphs(source: &Source, primitive: &Primitive, count: usize) -> Result<Groups
     let mut moved = Vec::new();
     for (channel, target) in primitive.targets.iter().enumerate() {
         let Some(index) = target.get("POSITION") else { continue };
-        let offsets = per_vertex(source, index.0, Some(3), count).and_then(|reader| reader.nonzero_vectors());
+        let offsets = source.per_vertex(index.0, Some(3), count).and_then(|reader| reader.nonzero_vectors());
         let morph = |(vertex, offset)| (vertex, MorphOffset { channel: channel as u32, offset });
         moved.extend(offsets.at(|| format!("morph target {channel}"))?.into_iter().map(morph));
     }
     Ok(Groups::collect(count, moved.iter().copied()))
-}
-
-/// One `JOINTS_n` with its `WEIGHTS_n`: four numbers a vertex in each, as stored.
-pub struct WeightSet {
-    pub slots: Vec<f32>,
-    pub weights: Vec<f32>,
-    pub slot_type: Component,
-    pub weight_type: Component,
-}
-
-impl WeightSet {
-    pub fn read_all(source: &Source, primitive: &Primitive, count: usize) -> Result<Vec<Self>> {
-        let read = |(set, [joints, weights]): (usize, [usize; 2])| {
-            let joints = per_vertex(source, joints, Some(4), count).at(|| format!("JOINTS_{set}"))?;
-            let weights = per_vertex(source, weights, Some(4), count).at(|| format!("WEIGHTS_{set}"))?;
-            if !matches!(weights.component, Component::F32 | Component::U8 | Component::U16) {
-                return Err(Error::invalid(format!(
-                    "WEIGHTS_{set} is not of floats, unsigned bytes or unsigned shorts"
-                )));
-            }
-            Ok(Self {
-                slots: joints.stored()?,
-                weights: weights.stored()?,
-                slot_type: joints.component,
-                weight_type: weights.component,
-            })
-        };
-        primitive.weight_sets()?.into_iter().enumerate().map(read).collect()
-    }
-
-    /// A vertex's four slots with their weights as fractions.
-    pub fn entries(&self, vertex: usize) -> impl Iterator<Item = (f32, f32)> {
-        let unit = self.weight_type.unit();
-        (4 * vertex..4 * vertex + 4).map(move |at| (self.slots[at], (f64::from(self.weights[at]) / unit) as f32))
-    }
-}
-
-/// Whether a stored weight counts. Negative and non-finite ones are read as zero.
-pub fn counts(weight: f32) -> bool {
-    weight > 0.0 && weight.is_finite()
 }
 
 fn rows(

@@ -20,8 +20,16 @@ const HARMLESS: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
 ];
 
-pub fn may_renumber(source: &Source) -> bool {
-    source.root.extensions_used.iter().all(|name| HARMLESS.iter().any(|start| name.starts_with(start)))
+impl Source {
+    /// By node, whether it holds nothing and nothing unknown can refer to it or to those after it.
+    pub fn disposable_nodes(&self) -> Vec<bool> {
+        let is_harmless = |name: &String| HARMLESS.iter().any(|start| name.starts_with(start));
+        let may_renumber = self.root.extensions_used.iter().all(is_harmless);
+        let is_empty = |node: &Value| ["mesh", "camera", "extensions"].iter().all(|name| node.get(name).is_none());
+        let nodes: Option<Vec<Value>> =
+            self.members().ok().and_then(|members| serde_json::from_str(members.get("nodes")?.get()).ok());
+        nodes.iter().flatten().map(|node| may_renumber && is_empty(node)).collect()
+    }
 }
 
 /// No skin or channel may name a deleted node. Gives each node's new number.

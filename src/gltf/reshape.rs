@@ -1,18 +1,18 @@
 //! Writes an edited skeleton into a file.
 
 use glam::Vec3;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Source;
-use super::graft::skin_meshes;
-use super::graft_rig::{Rig, node_entry};
-use super::patch::{Patch, remove};
-use super::renumber::{delete_nodes, may_renumber};
+use super::node_entries::{join, leave, node_entry, set_transform};
+use super::patch::Patch;
+use super::renumber::delete_nodes;
+use super::skin_meshes::{Rig, skin_meshes};
 use super::store::accessor_uses;
 use super::{reshape_clips, reshape_skins};
 use crate::base::{JointId, NodeId, Result};
 use crate::rig::edit::Reshaped;
-use crate::skeleton::Transform;
 use crate::weights::{WeightTable, row};
 
 /// glTF has no tails, so a joint's `extras` hold ours, in the joint's own space.
@@ -39,22 +39,9 @@ impl Revision {
 }
 
 impl Source {
-    /// The file's nodes, as JSON.
-    pub(super) fn node_entries(&self) -> Vec<Value> {
-        let nodes = self.members().ok().and_then(|members| serde_json::from_str(members.get("nodes")?.get()).ok());
-        nodes.unwrap_or_default()
-    }
-
     /// By node, the tail that an earlier edit gave it, in its own space.
     pub fn stated_tails(&self) -> Vec<Option<Vec3>> {
-        self.node_entries().iter().map(|node| serde_json::from_value(node["extras"][TAIL].clone()).ok()).collect()
-    }
-
-    /// By node, whether it holds nothing and nothing unknown can refer to it or to those after it.
-    pub fn disposable_nodes(&self) -> Vec<bool> {
-        let is_empty = |node: &Value| ["mesh", "camera", "extensions"].iter().all(|name| node.get(name).is_none());
-        let may_renumber = may_renumber(self);
-        self.node_entries().iter().map(|node| may_renumber && is_empty(node)).collect()
+        self.root.nodes.iter().map(|node| Vec3::deserialize(&node.extras[TAIL]).ok()).collect()
     }
 }
 
@@ -139,29 +126,4 @@ fn add_skin(patch: &mut Patch, reshaped: &Reshaped) -> Result<()> {
         scene_from_joints: joints.iter().map(|&joint| reshaped.frames[joint]).collect(),
     };
     skin_meshes(patch, reshaped.character, &rig, &weights)
-}
-
-pub(super) fn set_transform(entry: &mut Value, local: &Transform) {
-    ["matrix", "translation", "rotation", "scale"].into_iter().for_each(|name| remove(entry, name));
-    if let Value::Object(members) = node_entry(None, local) {
-        members.into_iter().for_each(|(name, value)| entry[name] = value);
-    }
-}
-
-/// Adds a node to one of an entry's lists.
-pub(super) fn join(entry: &mut Value, list: &str, node: usize) {
-    match entry[list].as_array_mut() {
-        Some(nodes) if nodes.iter().any(|known| known.as_f64() == Some(node as f64)) => {}
-        Some(nodes) => nodes.push(node.into()),
-        None => entry[list] = json!([node]),
-    }
-}
-
-fn leave(entry: &mut Value, list: &str, node: usize) {
-    if let Some(nodes) = entry.get_mut(list).and_then(Value::as_array_mut) {
-        nodes.retain(|known| known.as_f64() != Some(node as f64));
-        if nodes.is_empty() {
-            remove(entry, list);
-        }
-    }
 }

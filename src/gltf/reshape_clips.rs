@@ -1,14 +1,13 @@
 //! Brings a file's animations in line with an edited skeleton.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::accessor::Component;
-use super::clips::PATHS;
-use super::graft_rig::{interpolation_name, new_accessor, new_times};
-use super::patch::Patch;
-use super::reshape::set_transform;
+use super::clip_entries::{KeyWriter, channel_entry};
+use super::clips::path_of;
+use super::node_entries::set_transform;
+use super::patch::{Patch, whole};
 use super::schema::Animation;
-use super::store::{Data, overwrite, supersede};
+use super::store::rewrite_floats;
 use crate::base::Result;
 use crate::rig::edit::Reshaped;
 use crate::skeleton::{Channel, Clip};
@@ -54,7 +53,7 @@ fn put_channel(
     [channels, samplers]: [&mut Vec<Value>; 2],
     uses: &mut [usize],
 ) -> Result<()> {
-    let path = PATHS.iter().find(|(_, property)| *property == new.property).map_or("", |(path, _)| path);
+    let path = path_of(new.property);
     let place = animation
         .channels
         .iter()
@@ -70,22 +69,18 @@ fn put_channel(
             samplers[own.0]["output"] = output.into();
             return Ok(());
         }
-        _ => json!({
-            "input": new_times(patch, &new.times)?,
-            "output": new_accessor(patch, &new.values, width, Component::F32, None)?,
-            "interpolation": interpolation_name(new.interpolation),
-        }),
+        _ => KeyWriter::default().write(patch, new)?,
     };
     match place {
         Some(place) => channels[place]["sampler"] = samplers.len().into(),
-        None => channels.push(json!({"sampler": samplers.len(), "target": {"node": new.node.index(), "path": path}})),
+        None => channels.push(channel_entry(samplers.len(), new.node.index(), new.property)),
     }
     samplers.push(sampler);
     Ok(())
 }
 
 fn used_samplers(channels: &mut [Value], samplers: Vec<Value>) -> Vec<Value> {
-    let sampler_of = |channel: &Value| channel["sampler"].as_f64().unwrap_or(0.0) as usize;
+    let sampler_of = |channel: &Value| whole(&channel["sampler"]);
     let mut used: Vec<usize> = channels.iter().map(sampler_of).collect();
     used.sort_unstable();
     used.dedup();
@@ -93,26 +88,4 @@ fn used_samplers(channels: &mut [Value], samplers: Vec<Value>) -> Vec<Value> {
         channel["sampler"] = used.partition_point(|&other| other < sampler_of(channel)).into();
     }
     samplers.into_iter().enumerate().filter(|(place, _)| used.binary_search(place).is_ok()).map(|kept| kept.1).collect()
-}
-
-/// Gives one user of an accessor these numbers: over the old ones if it is alone and they are as many, so that
-/// edit after edit does not grow the file.
-pub fn rewrite_floats(
-    patch: &mut Patch,
-    old: Option<usize>,
-    numbers: &[f32],
-    width: usize,
-    uses: &mut [usize],
-) -> Result<usize> {
-    let data = Data { numbers, component: Component::F32, normalized: false };
-    if let Some(old) = old {
-        let reader = patch.source.accessor(old)?;
-        let fits = reader.count * reader.width == numbers.len() && !reader.has_bounds();
-        if fits && overwrite(patch, old, &data, uses, 1)? {
-            return Ok(old);
-        }
-    }
-    new_accessor(patch, numbers, width, Component::F32, None)?;
-    let accessor = patch.list("accessors")?.pop().unwrap_or_default();
-    supersede(patch, old, accessor, uses, 1)
 }

@@ -2,13 +2,11 @@
 
 use glam::{Affine3A, Mat4};
 
-use super::accessor::Component;
 use super::patch::{Patch, remove};
-use super::primitives::{WeightSet, counts, vertex_count};
-use super::reshape_clips::rewrite_floats;
+use super::primitives::vertex_count;
 use super::schema::label;
-use super::store::{Data, store};
-use super::write_weights::put;
+use super::store::{rewrite_floats, store};
+use super::weight_sets::{WeightSet, counts, put, unify_weight_types};
 use crate::base::{Context, Error, NodeId, Result};
 use crate::rig::edit::Reshaped;
 use crate::skeleton::Skin;
@@ -108,16 +106,10 @@ fn renumber_slots(patch: &mut Patch, skin: usize, slots: &[f32], uses: &mut [usi
         let first = &source.root.meshes[primitives[0].0].primitives[primitives[0].1];
         let count = vertex_count(source, first)?;
         let mut sets = WeightSet::read_all(source, first, count)?;
-        if sets.iter().any(|set| set.weight_type != sets[0].weight_type) {
-            for set in &mut sets {
-                set.weights = (0..count).flat_map(|vertex| set.entries(vertex)).map(|entry| entry.1).collect();
-                set.weight_type = Component::F32;
-            }
-        }
+        unify_weight_types(&mut sets, count);
         for vertex in 0..count {
             let mut entries: Vec<(f32, f32)> = Vec::new();
-            let stored =
-                sets.iter().flat_map(|set| (4 * vertex..4 * vertex + 4).map(|at| (set.slots[at], set.weights[at])));
+            let stored = sets.iter().flat_map(|set| set.stored(vertex));
             for (old, weight) in stored.filter(|&(_, weight)| counts(weight)) {
                 let slot = slots.get(old as usize).copied().unwrap_or(0.0);
                 match entries.iter_mut().find(|entry| entry.0 == slot) {
@@ -128,13 +120,8 @@ fn renumber_slots(patch: &mut Patch, skin: usize, slots: &[f32], uses: &mut [usi
             put(&mut sets, vertex, entries.into_iter());
         }
         for (number, (set, old)) in sets.iter().zip(accessors).enumerate() {
-            let normalized = set.weight_type != Component::F32;
-            let columns = [
-                ("JOINTS", Data { numbers: &set.slots, component: set.slot_type, normalized: false }),
-                ("WEIGHTS", Data { numbers: &set.weights, component: set.weight_type, normalized }),
-            ];
-            for ((name, data), old) in columns.iter().zip(old) {
-                let new = store(patch, Some(old), data, uses, primitives.len())?;
+            for ((name, data), old) in ["JOINTS", "WEIGHTS"].into_iter().zip(set.data()).zip(old) {
+                let new = store(patch, Some(old), &data, uses, primitives.len())?;
                 for &(mesh, primitive) in primitives.iter().filter(|_| new != old) {
                     let attributes = &mut patch.list("meshes")?[mesh]["primitives"][primitive]["attributes"];
                     attributes[format!("{name}_{number}")] = new.into();

@@ -3,13 +3,11 @@
 use glam::{Affine3A, Mat3A, Vec3};
 use serde_json::json;
 
-use super::accessor::Component;
-use super::graft_rig::new_accessor;
+use super::accessor::{Component, shape_of};
 use super::patch::Patch;
-use super::store::{Data, overwrite, supersede};
-use crate::base::{Context, Error, Result};
-
-const ARRAY_BUFFER: usize = 34962;
+use super::schema::ARRAY_BUFFER;
+use super::store::{Data, overwrite, supersede, unlisted_accessor};
+use crate::base::{Bounds, Context, Error, Result};
 
 /// The `primitives` of the mesh all have the same vertices, and `moves` has a matrix for each.
 pub fn move_vertices(
@@ -105,13 +103,12 @@ fn store_vectors(
             "indices": {"bufferView": indices, "componentType": Component::U32 as usize},
             "values": {"bufferView": patch.add_view(&values.collect::<Vec<_>>())?},
         });
-        json!({"componentType": Component::F32 as usize, "count": reader.count, "type": format!("VEC{width}"), "sparse": sparse})
+        json!({"componentType": Component::F32 as usize, "count": reader.count, "type": shape_of(width), "sparse": sparse})
     } else {
-        new_accessor(patch, numbers, width, Component::F32, Some(ARRAY_BUFFER))?;
-        patch.list("accessors")?.pop().unwrap_or_default()
+        unlisted_accessor(patch, numbers, width, Component::F32, Some(ARRAY_BUFFER))?
     };
     if has_bounds {
-        let bounds = crate::base::Bounds::of(elements.clone().map(Vec3::from_slice));
+        let bounds = Bounds::of(elements.clone().map(Vec3::from_slice));
         (accessor["min"], accessor["max"]) = (json!(bounds.min), json!(bounds.max));
     }
     supersede(patch, Some(old), accessor, uses, users)

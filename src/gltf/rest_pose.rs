@@ -3,13 +3,13 @@
 use glam::{Affine3A, Mat4};
 
 use super::Source;
+use super::node_entries::set_transform;
 use super::patch::Patch;
-use super::primitives::{WeightSet, counts, vertex_count};
-use super::reshape::set_transform;
-use super::reshape_clips::rewrite_floats;
+use super::primitives::vertex_count;
 use super::rest_geometry::move_vertices;
 use super::schema::{Primitive, label};
-use super::store::accessor_uses;
+use super::store::{accessor_uses, rewrite_floats};
+use super::weight_sets::{WeightSet, counts};
 use super::write_clips::put_channels;
 use crate::base::{Context, Error, NodeId, Result};
 use crate::skeleton::{Pose, Skin};

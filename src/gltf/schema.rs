@@ -28,6 +28,10 @@ pub fn label(kind: &str, index: usize, name: &Option<String>) -> String {
     }
 }
 
+pub fn is_skinning(attribute: &str) -> bool {
+    attribute.starts_with("JOINTS_") || attribute.starts_with("WEIGHTS_")
+}
+
 /// An index or a size. JSON has one kind of number, so `2.0` is as good as `2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Whole(pub usize);
@@ -291,8 +295,7 @@ impl Primitive {
     /// The accessors of each `JOINTS_n` and `WEIGHTS_n`.
     pub fn weight_sets(&self) -> Result<Vec<[usize; 2]>> {
         let names = |set: usize| [format!("JOINTS_{set}"), format!("WEIGHTS_{set}")];
-        let is_skinning = |name: &&String| name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
-        let sets = self.attributes.keys().filter(is_skinning).count().div_ceil(2);
+        let sets = self.attributes.keys().filter(|name| is_skinning(name)).count().div_ceil(2);
         let find = |name: &String| {
             self.attribute(name).ok_or_else(|| Error::invalid(format!("it has skinning attributes, but no {name}")))
         };

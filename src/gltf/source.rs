@@ -123,12 +123,6 @@ impl Source {
         self.buffers.len() > self.root.buffers.len()
     }
 
-    /// How many primitives are Draco-compressed.
-    pub fn draco_primitives(&self) -> usize {
-        let primitives = self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        primitives.filter(|primitive| primitive.extensions.draco.is_some()).count()
-    }
-
     pub(super) fn members(&self) -> Result<Members<'_>> {
         members(&self.bytes[self.layout.json.clone()])
     }

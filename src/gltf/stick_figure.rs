@@ -4,11 +4,11 @@ use glam::{Affine3A, Mat4, Vec3};
 use serde_json::json;
 
 use super::accessor::Component;
-use super::graft_rig::new_accessor;
 use super::patch::Patch;
+use super::store::new_accessor;
 use super::{Source, animation, nodes};
 use crate::anatomy::is_named_as_marker;
-use crate::base::{Bounds, Error, NodeId, Result};
+use crate::base::{Bounds, Error, JointId, NodeId, Result};
 use crate::skeleton::{BindPose, Clip, Property, Skeleton};
 
 /// A stick's half width, as a share of its length.
@@ -67,7 +67,7 @@ fn joint_nodes(skeleton: &Skeleton, clips: &[Clip]) -> Vec<NodeId> {
 
 /// A pyramid along each bone, as loose triangles, and the slot of each corner.
 fn sticks(skeleton: &Skeleton, places: &[Affine3A]) -> (Vec<Vec3>, Vec<f32>) {
-    let pivot = |joint: crate::base::JointId| Vec3::from(places[skeleton.joint(joint).node.index()].translation);
+    let pivot = |joint: JointId| Vec3::from(places[skeleton.joint(joint).node.index()].translation);
     let size = Bounds::of(skeleton.joint_ids().map(pivot)).diagonal();
     let (mut corners, mut slots) = (Vec::new(), Vec::new());
     for id in skeleton.joint_ids() {

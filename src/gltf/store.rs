@@ -1,8 +1,8 @@
-//! Finds the place for an attribute's new data, so that a file grows only when it must.
+//! Finds the place for an accessor's new data, so that a file grows only when it must.
 
 use serde_json::{Value, json};
 
-use super::accessor::Component;
+use super::accessor::{Component, shape_of};
 use super::patch::{Patch, remove};
 use super::schema::{ARRAY_BUFFER, Root};
 use crate::base::Result;
@@ -33,12 +33,38 @@ pub struct Data<'a> {
     pub normalized: bool,
 }
 
-impl Data<'_> {
-    fn bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.numbers.len() * self.component.bytes());
-        self.numbers.iter().for_each(|&number| self.component.encode(number, &mut bytes));
-        bytes
+fn encoded(numbers: &[f32], component: Component) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(numbers.len() * component.bytes());
+    numbers.iter().for_each(|&number| component.encode(number, &mut bytes));
+    bytes
+}
+
+/// In a buffer view of its own, which is bound to `target` if there is one.
+pub fn new_accessor(
+    patch: &mut Patch,
+    numbers: &[f32],
+    width: usize,
+    component: Component,
+    target: Option<usize>,
+) -> Result<usize> {
+    let accessor = unlisted_accessor(patch, numbers, width, component, target)?;
+    patch.push("accessors", accessor)
+}
+
+/// Like [`new_accessor`], but gives the entry, for [`supersede`] to place.
+pub fn unlisted_accessor(
+    patch: &mut Patch,
+    numbers: &[f32],
+    width: usize,
+    component: Component,
+    target: Option<usize>,
+) -> Result<Value> {
+    let view = patch.add_view(&encoded(numbers, component))?;
+    if let Some(target) = target {
+        patch.list("bufferViews")?[view]["target"] = target.into();
     }
+    let count = numbers.len() / width;
+    Ok(json!({"bufferView": view, "componentType": component as usize, "count": count, "type": shape_of(width)}))
 }
 
 /// Makes an accessor hold as many other numbers, if its bytes are its `users`' alone and of the right form.
@@ -58,7 +84,7 @@ pub fn overwrite(patch: &mut Patch, index: usize, data: &Data, uses: &[usize], u
         return Ok(false);
     };
     let start = patch.offset_of(place.buffer, place.start);
-    for (vertex, element) in data.bytes().chunks_exact(place.element_bytes).enumerate() {
+    for (vertex, element) in encoded(data.numbers, data.component).chunks_exact(place.element_bytes).enumerate() {
         patch.binary[start + vertex * place.stride..][..element.len()].copy_from_slice(element);
     }
     if reader.has_bounds() {
@@ -67,8 +93,8 @@ pub fn overwrite(patch: &mut Patch, index: usize, data: &Data, uses: &[usize], u
     Ok(true)
 }
 
-/// Stores one attribute for `users` primitives: over the old bytes if they are theirs alone and
-/// of the right form, else at the end of the file. Gives the accessor that now holds it.
+/// Stores an attribute of four numbers a vertex for `users` primitives: over the old bytes if they are theirs
+/// alone and of the right form, else at the end of the file. Gives the accessor that now holds it.
 pub fn store(patch: &mut Patch, old: Option<usize>, data: &Data, uses: &mut [usize], users: usize) -> Result<usize> {
     let old = if old.is_some() { old } else { take_spare(patch, data, uses, users)? };
     if let Some(index) = old
@@ -76,13 +102,32 @@ pub fn store(patch: &mut Patch, old: Option<usize>, data: &Data, uses: &mut [usi
     {
         return Ok(index);
     }
-    let view = patch.add_view(&data.bytes())?;
-    patch.list("bufferViews")?[view]["target"] = ARRAY_BUFFER.into();
-    let mut accessor = json!({"bufferView": view, "componentType": data.component as usize, "count": data.numbers.len() / 4, "type": "VEC4"});
+    let mut accessor = unlisted_accessor(patch, data.numbers, 4, data.component, Some(ARRAY_BUFFER))?;
     if data.normalized {
         accessor["normalized"] = true.into();
     }
     supersede(patch, old, accessor, uses, users)
+}
+
+/// Gives one user of an accessor these numbers: over the old ones if it is alone and they are as many, so that
+/// edit after edit does not grow the file.
+pub fn rewrite_floats(
+    patch: &mut Patch,
+    old: Option<usize>,
+    numbers: &[f32],
+    width: usize,
+    uses: &mut [usize],
+) -> Result<usize> {
+    let data = Data { numbers, component: Component::F32, normalized: false };
+    if let Some(old) = old {
+        let reader = patch.source.accessor(old)?;
+        let fits = reader.count * reader.width == numbers.len() && !reader.has_bounds();
+        if fits && overwrite(patch, old, &data, uses, 1)? {
+            return Ok(old);
+        }
+    }
+    let accessor = unlisted_accessor(patch, numbers, width, Component::F32, None)?;
+    supersede(patch, old, accessor, uses, 1)
 }
 
 /// Puts `accessor` in the place of `old` if nothing else uses that, or else beside it.

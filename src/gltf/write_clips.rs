@@ -3,13 +3,12 @@
 use serde_json::{Value, json};
 
 use super::Source;
-use super::accessor::Component;
-use super::clips::PATHS;
-use super::graft_rig::{interpolation_name, new_accessor, new_times};
+use super::clip_entries::{KeyWriter, channel_entry};
+use super::clips::path_of;
+use super::node_entries::set_transform;
 use super::patch::Patch;
-use super::reshape::set_transform;
 use crate::base::Result;
-use crate::skeleton::{Channel, Clip, Skeleton};
+use crate::skeleton::{Channel, Clip, Property, Skeleton};
 
 /// The GLB of `source`, with these clips of transform keys after its own.
 pub fn with_clips(source: &Source, skeleton: &Skeleton, clips: &[Clip]) -> Result<Vec<u8>> {
@@ -23,18 +22,10 @@ pub fn with_clips(source: &Source, skeleton: &Skeleton, clips: &[Clip]) -> Resul
 
 /// Each channel takes the place of the animation's own for its node and property, if any.
 pub fn put_channels(patch: &mut Patch, skeleton: &Skeleton, animation: usize, channels: &[Channel]) -> Result<()> {
-    let mut inputs = Vec::<(&[f32], usize)>::new();
+    let mut keys = KeyWriter::default();
     for channel in channels {
-        let input = match inputs.iter().find(|known| known.0 == channel.times) {
-            Some(known) => known.1,
-            None => new_times(patch, &channel.times).inspect(|&input| inputs.push((&channel.times, input)))?,
-        };
-        let output = new_accessor(patch, &channel.values, channel.property.width(0), Component::F32, None)?;
-        let sampler =
-            json!({"input": input, "output": output, "interpolation": interpolation_name(channel.interpolation)});
-        let node = channel.node.index();
-        let path = PATHS.iter().find(|(_, property)| *property == channel.property).map_or("", |(path, _)| path);
-        put_sampler(&mut patch.list("animations")?[animation], node, path, sampler);
+        let (sampler, node) = (keys.write(patch, channel)?, channel.node.index());
+        put_sampler(&mut patch.list("animations")?[animation], node, channel.property, sampler);
         // glTF forbids animating a node that is given as a matrix.
         if patch.source.root.nodes[node].matrix.is_some() && patch.list("nodes")?[node].get("matrix").is_some() {
             set_transform(&mut patch.list("nodes")?[node], &skeleton.nodes[node].rest);
@@ -43,7 +34,8 @@ pub fn put_channels(patch: &mut Patch, skeleton: &Skeleton, animation: usize, ch
     Ok(())
 }
 
-fn put_sampler(animation: &mut Value, node: usize, path: &str, sampler: Value) {
+fn put_sampler(animation: &mut Value, node: usize, property: Property, sampler: Value) {
+    let path = path_of(property);
     let [mut channels, mut samplers] = ["channels", "samplers"].map(|name| match animation[name].take() {
         Value::Array(items) => items,
         _ => Vec::new(),
@@ -56,6 +48,6 @@ fn put_sampler(animation: &mut Value, node: usize, path: &str, sampler: Value) {
     let freed = old.filter(|&old| channels.iter().all(|channel| sampler_of(channel) != Some(old)));
     let place = freed.unwrap_or(samplers.len());
     samplers.splice(place..samplers.len().min(place + 1), [sampler]);
-    channels.push(json!({"sampler": place, "target": {"node": node, "path": path}}));
+    channels.push(channel_entry(place, node, property));
     (animation["channels"], animation["samplers"]) = (channels.into(), samplers.into());
 }

@@ -4,10 +4,10 @@ use super::Source;
 use super::accessor::Component;
 use super::extend_skin::extend_skin;
 use super::patch::{Patch, remove};
-use super::primitives::{WeightSet, counts};
 use super::quantize::quantize;
 use super::schema::{Primitive, Root, item};
-use super::store::{Data, accessor_uses, release, store};
+use super::store::{accessor_uses, release, store};
+use super::weight_sets::{WeightSet, counts, put, unify_weight_types};
 use crate::base::{Error, NodeId, PointId, Result};
 use crate::surface::{Binding, Character};
 use crate::weights::{WeightTable, row};
@@ -99,7 +99,7 @@ pub fn write(
             .collect();
         let mut sets = WeightSet::read_all(source, primitive(&source.root, group.primitives[0]), group.points.len())?;
         let needed = group.points.iter().map(|&point| weights.row(point).len().div_ceil(4)).max().unwrap_or(0).max(1);
-        reshape(&mut sets, needed, limit.div_ceil(4), group.points.len());
+        fit_sets(&mut sets, needed, limit.div_ceil(4), group.points.len());
         for (&vertex, row) in group.changed.iter().zip(&rows) {
             let fractions: Vec<f32> = row.iter().map(|entry| entry.1).collect();
             let stored = quantize(&fractions, sets[0].weight_type);
@@ -149,20 +149,13 @@ fn primitive(root: &Root, (mesh, number): (usize, usize)) -> &Primitive {
 }
 
 /// Brings the sets to one weight type and to a number between `needed` and `allowed`.
-fn reshape(sets: &mut Vec<WeightSet>, needed: usize, allowed: usize, vertices: usize) {
-    if sets.iter().any(|set| set.weight_type != sets[0].weight_type) {
-        for set in sets.iter_mut() {
-            set.weights = (0..vertices).flat_map(|vertex| set.entries(vertex)).map(|entry| entry.1).collect();
-            set.weight_type = Component::F32;
-        }
-    }
+fn fit_sets(sets: &mut Vec<WeightSet>, needed: usize, allowed: usize, vertices: usize) {
+    unify_weight_types(sets, vertices);
     let (slot_type, weight_type) =
         sets.first().map_or((Component::U8, Component::F32), |set| (set.slot_type, set.weight_type));
     let kept = sets.len().min(allowed).max(needed);
     for vertex in 0..vertices {
-        let stored = |set: &WeightSet| {
-            [0, 1, 2, 3].map(|place| (set.slots[4 * vertex + place], set.weights[4 * vertex + place]))
-        };
+        let stored = |set: &WeightSet| set.stored(vertex);
         if sets.iter().skip(kept).flat_map(stored).any(|(_, weight)| counts(weight)) {
             let mut entries: Vec<(f32, f32)> = Vec::new();
             for (slot, weight) in sets.iter().flat_map(stored).filter(|&(_, weight)| counts(weight)) {
@@ -178,34 +171,11 @@ fn reshape(sets: &mut Vec<WeightSet>, needed: usize, allowed: usize, vertices: u
     sets.resize_with(kept, || WeightSet { slots: zeros(), weights: zeros(), slot_type, weight_type });
 }
 
-/// Replaces a vertex's entries, with joint 0 beside every zero weight.
-pub fn put(sets: &mut [WeightSet], vertex: usize, entries: impl Iterator<Item = (f32, f32)>) {
-    let mut entries = entries.filter(|&(_, weight)| weight > 0.0);
-    for set in sets {
-        for at in 4 * vertex..4 * vertex + 4 {
-            (set.slots[at], set.weights[at]) = entries.next().unwrap_or_default();
-            if set.slot_type == Component::U8 && set.slots[at] > f32::from(u8::MAX) {
-                set.slot_type = Component::U16;
-            }
-        }
-    }
-}
-
 fn store_sets(patch: &mut Patch, group: &Group, sets: &[WeightSet], uses: &mut [usize]) -> Result<()> {
     for number in 0..sets.len().max(group.accessors.len()) {
         for (column, name) in [format!("JOINTS_{number}"), format!("WEIGHTS_{number}")].iter().enumerate() {
             let old = group.accessors.get(number).map(|pair| pair[column]);
-            let new = sets.get(number).map(|set| {
-                let data = match column {
-                    0 => Data { numbers: &set.slots, component: set.slot_type, normalized: false },
-                    _ => Data {
-                        numbers: &set.weights,
-                        component: set.weight_type,
-                        normalized: set.weight_type != Component::F32,
-                    },
-                };
-                store(patch, old, &data, uses, group.primitives.len())
-            });
+            let new = sets.get(number).map(|set| store(patch, old, &set.data()[column], uses, group.primitives.len()));
             let new = new.transpose()?;
             if let (Some(dropped), None) = (old, new) {
                 release(patch, dropped, uses, group.primitives.len())?;

@@ -16,7 +16,7 @@ use image::RgbImage;
 pub use colours::{BACKDROP, HEAT_RAMP, joint_colour};
 pub use marks::Mark;
 pub use shade::Look;
-pub use textures::{Texture, decode_textures};
+pub use textures::{MAX_IMAGE_SIDE, Texture, decode_textures};
 pub use vantage::{Vantage, vantage};
 pub use view::{Bearing, Framing, HALF_VIEW, View};
 

@@ -9,7 +9,7 @@ use super::colours::linear_texel;
 use crate::surface::{Character, ImageSource};
 
 /// An image larger than this is skipped.
-const MAX_SIDE: u32 = 16_384;
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
 /// Any GPU takes this size, and weights need no more.
 const SHOWN_SIDE: u32 = 2048;
 
@@ -49,7 +49,7 @@ pub fn decode_textures(character: &Character) -> (Vec<Option<Texture>>, Vec<Stri
 fn texture(bytes: &[u8]) -> image::ImageResult<Texture> {
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
     reader.limits(limits);
     let mut image = reader.decode()?.into_rgba8();
     if image.width().max(image.height()) > SHOWN_SIDE {
