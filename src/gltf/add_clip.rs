@@ -7,7 +7,7 @@ use super::clip_entries::channel_entry;
 use super::patch::{Patch, remove};
 use super::schema::Animation;
 use crate::base::Result;
-use crate::skeleton::{Clip, Property, Skeleton, Transform};
+use crate::skeleton::{Clip, Skeleton, Transform};
 
 /// Marks our clips in their `extras`, so that a second run replaces them and no one else's.
 const GENERATOR: &str = "sinew";
@@ -43,7 +43,7 @@ pub fn add_clip(patch: &mut Patch, skeleton: &Skeleton, clip: &Clip) -> Result<S
     };
     let (mut samplers, mut channels) = (Vec::new(), Vec::new());
     for channel in &clip.channels {
-        let width = if channel.property == Property::Rotation { 4 } else { 3 };
+        let width = channel.property.width(0);
         let (input, output) = (add_accessor(patch, &channel.times, 1)?, add_accessor(patch, &channel.values, width)?);
         channels.push(channel_entry(samplers.len(), channel.node.index(), channel.property));
         samplers.push(json!({"input": input, "output": output}));
@@ -91,8 +91,12 @@ fn reclaim(patch: &mut Patch, index: usize) -> Result<()> {
         && (0..root.accessors.len()).all(|accessor| in_last_view(accessor) == (accessor >= first));
     // A compressed file is rid of unused bytes as it is written.
     let is_compressed = patch.source.is_compressed();
-    if is_as_written && (is_at_end || is_compressed) && !is_shared {
-        patch.binary.truncate(if is_compressed { usize::MAX } else { view.byte_offset.0 });
+    // Keys that were just baked for driven joints lie after it, and would go with it.
+    let is_followed = patch.list("accessors")?.len() > root.accessors.len();
+    if is_as_written && (is_at_end || is_compressed) && !is_shared && !is_followed {
+        if !is_compressed {
+            patch.binary.truncate(view.byte_offset.0);
+        }
         patch.list("bufferViews")?.truncate(last_view);
         patch.list("accessors")?.truncate(first);
     }
