@@ -15,7 +15,7 @@ pub fn materials(root: &Root) -> Vec<Material> {
 
 fn material(root: &Root, material: &schema::Material, name: String) -> Material {
     let (colour, texture) = base_colour(material);
-    let transform = &texture["extensions"]["KHR_texture_transform"];
+    let transform = transform_of(texture);
     let pair = |name: &str| Vec2::deserialize(&transform[name]).ok();
     let turn = transform["rotation"].as_f64().unwrap_or(0.0) as f32;
     Material {
@@ -35,9 +35,14 @@ fn material(root: &Root, material: &schema::Material, name: String) -> Material 
     }
 }
 
-/// Which `TEXCOORD_n` the base colour uses.
+/// Which `TEXCOORD_n` the base colour uses. A texture transform may name another than its texture does.
 pub fn uv_set(material: &schema::Material) -> u64 {
-    base_colour(material).1["texCoord"].as_u64().unwrap_or(0)
+    let texture = base_colour(material).1;
+    transform_of(texture)["texCoord"].as_u64().or(texture["texCoord"].as_u64()).unwrap_or(0)
+}
+
+fn transform_of(texture: &Value) -> &Value {
+    &texture["extensions"]["KHR_texture_transform"]
 }
 
 fn base_colour(material: &schema::Material) -> (&Value, &Value) {
