@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::lines::along;
 use super::solid::Solid;
-use crate::base::geometry::{greatest, least, median};
+use crate::base::geometry::{distance_to_segment, greatest, least, median};
 
 /// The length of a hand, as a share of the way from the shoulder to the fingertips: the least, the usual, the most.
 const HAND: [f32; 3] = [0.15, 0.25, 0.4];
@@ -60,9 +60,11 @@ impl Arm {
         let has_wrist = steps(0.05, at_wrist / length).any(|steps| girth(steps) > 1.1 * girth(at_wrist));
         let wrist = along(free, at_wrist);
 
-        let between = || free[at_wrist as usize..=(near as usize).max(at_wrist as usize)].iter().copied();
+        // A stub whose shoulder is carried far on can have its wrist past the armpit, and is no arm.
+        let above_wrist = free.get(at_wrist as usize..=(near as usize).max(at_wrist as usize))?;
+        let between = || above_wrist.iter().copied();
         let share = |place: &Vec3| place.distance(shoulder) / (place.distance(shoulder) + place.distance(wrist));
-        let off_line = |place: &Vec3| crate::base::geometry::distance_to_segment(*place, shoulder, wrist);
+        let off_line = |place: &Vec3| distance_to_segment(*place, shoulder, wrist);
         let bend = greatest(between().filter(|place| (share(place) - ELBOW).abs() < 0.1), off_line);
         let bend = bend.filter(|place| off_line(place) > BENT * shoulder.distance(wrist));
         let elbow = bend.or_else(|| least(between(), |place| (share(place) - ELBOW).abs()))?;

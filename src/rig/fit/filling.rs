@@ -2,7 +2,7 @@
 //!
 //! Each cell looks six ways. A sheet, such as a cape or a card of hair, encloses nothing and so leaves no trace.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, IVec2, Vec3};
 
 use super::grid::Grid;
 
@@ -60,8 +60,11 @@ struct Crossing {
 fn cross(grid: &Grid, axis: usize, corners: [Vec3; 3], crossings: &mut Vec<Crossing>) {
     let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
     let [a, b, c] = corners.map(|corner| DVec2::new(corner[u].into(), corner[v].into()) + ASIDE);
-    let (low, high, area) =
-        (a.min(b).min(c).ceil().as_ivec2(), a.max(b).max(c).floor().as_ivec2(), (b - a).perp_dot(c - a));
+    // Far from the origin, rounding can put a corner outside the grid.
+    let (first, size) = (IVec2::new(grid.low[u], grid.low[v]), IVec2::new(grid.size[u], grid.size[v]));
+    let low = a.min(b).min(c).ceil().as_ivec2().max(first);
+    let high = a.max(b).max(c).floor().as_ivec2().min(first + size - 1);
+    let area = (b - a).perp_dot(c - a);
     for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
         let place = DVec2::new(x.into(), y.into());
         let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| ((from - place).perp_dot(to - place) / area) as f32);
