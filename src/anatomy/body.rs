@@ -64,8 +64,7 @@ impl Body {
             chain.has_word(figure, Word::Wing) || !is_upright && spreads && !chain.is_named_arm(figure)
         };
         let (wings, mut others): (Vec<Chain>, Vec<Chain>) = others.into_iter().partition(is_wing);
-        let on_trunk =
-            |chain: &Chain| trunk.head.is_none_or(|head| figure.lineage(chain.top()).all(|above| above != head));
+        let on_trunk = |chain: &Chain| trunk.head.is_none_or(|head| !figure.is_in_branch(chain.top(), head));
         others.retain(|chain| {
             on_trunk(chain)
                 && (chain.is_named_arm(figure) || figure[chain.top()].parent != trunk.hips || legs.is_empty())
@@ -143,7 +142,7 @@ fn limb_chains(figure: &Figure) -> Vec<Chain> {
         let is_long = chain.length > SHORTEST_LIMB * figure.size && chain.joints.len() > 1;
         !matches!(top.word, Some(Word::Loose(_) | Word::Tail)) && !top.is_twist && (is_named || is_long)
     };
-    figure.order.iter().copied().filter(is_top).map(|top| Chain::from(figure, top)).filter(could_be_limb).collect()
+    figure.order.iter().copied().filter(is_top).map(|top| Chain::down_from(figure, top)).filter(could_be_limb).collect()
 }
 
 /// A leg ends near the floor, well below where it starts.
@@ -188,8 +187,7 @@ fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain]) -> Trunk {
     let Some(seat) = hind.and_then(host).or(figure.root.filter(|_| !others.is_empty())) else {
         return Trunk::default();
     };
-    let below_head =
-        |chain: &&Chain| named_head.is_none_or(|head| figure.lineage(chain.top()).all(|above| above != head));
+    let below_head = |chain: &&Chain| named_head.is_none_or(|head| !figure.is_in_branch(chain.top(), head));
     let fore_legs = legs.iter().filter(|leg| host(leg) != Some(seat));
     let upper = greatest(fore_legs, |leg| figure.distance(leg.top(), seat));
     let upper = upper.or_else(|| greatest(others.iter().filter(below_head), |chain| arm_score(figure, chain)));
@@ -241,12 +239,12 @@ fn find_tails(figure: &Figure, trunk: &Trunk, orientation: &Orientation) -> Vec<
         let found = &figure[joint];
         let Some(parent) = found.parent.filter(|_| found.in_body && found.branch_area > 0.0) else { return false };
         let trails = || {
-            let chain = Chain::from(figure, joint);
+            let chain = Chain::down_from(figure, joint);
             chain.joints.len() > 1 && chain.direction(figure).dot(orientation.front) < -0.3
         };
         let could_be =
             Some(parent) == trunk.hips && found.hint.word.is_none() && !found.is_sided && !trunk.spine.contains(&joint);
         is_named(joint) && !is_named(parent) || could_be && trails()
     };
-    figure.order.iter().copied().filter(is_tail).map(|top| Chain::from(figure, top)).collect()
+    figure.order.iter().copied().filter(is_tail).map(|top| Chain::down_from(figure, top)).collect()
 }

@@ -105,6 +105,11 @@ impl Figure {
         std::iter::successors(Some(joint), |&joint| self[joint].parent)
     }
 
+    /// Whether the joint is `top` or lies below it.
+    pub fn is_in_branch(&self, joint: JointId, top: JointId) -> bool {
+        self.lineage(joint).any(|above| above == top)
+    }
+
     /// The joint and all below it, each after its parent.
     pub fn branch(&self, top: JointId) -> Vec<JointId> {
         let mut branch = vec![top];
@@ -210,8 +215,7 @@ impl Figure {
 
     /// Works out children, order, reach and branch area from the parents.
     fn relink(&mut self) {
-        let parents: Vec<Option<usize>> = self.joints.iter().map(|joint| joint.parent.map(JointId::index)).collect();
-        self.order = parents_first(&parents).into_iter().map(JointId::new).collect();
+        self.order = joints_parents_first(self.joints.iter().map(|joint| joint.parent));
         for joint in &mut self.joints {
             (joint.children, joint.branch_area, joint.reach) = (Vec::new(), joint.area, 0.0);
         }
@@ -229,7 +233,7 @@ impl Figure {
     /// Moves joints to new parents. A move that would close a cycle is left out.
     pub fn reparent(&mut self, moves: impl IntoIterator<Item = (JointId, JointId)>) {
         for (joint, parent) in moves {
-            if self.lineage(parent).all(|above| above != joint) {
+            if !self.is_in_branch(parent, joint) {
                 self.joints[joint.index()].parent = Some(parent);
             }
         }
@@ -300,4 +304,10 @@ impl Figure {
             newest = top;
         }
     }
+}
+
+/// Given each joint's parent.
+pub fn joints_parents_first(parents: impl Iterator<Item = Option<JointId>>) -> Vec<JointId> {
+    let parents: Vec<Option<usize>> = parents.map(|parent| parent.map(JointId::index)).collect();
+    parents_first(&parents).into_iter().map(JointId::new).collect()
 }

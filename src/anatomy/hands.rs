@@ -28,13 +28,13 @@ impl Hand {
         let named =
             digits.iter().position(|digit| digit.iter().any(|&joint| figure[joint].hint.word == Some(Word::Thumb)));
         let mean = digits.iter().map(|digit| end(digit) - origin).sum::<Vec3>().normalize_or(forearm);
-        let shortest = greatest(0..digits.len(), |&digit| {
+        let most_like_thumb = greatest(0..digits.len(), |&digit| {
             -(end(&digits[digit]) - origin).normalize_or_zero().dot(mean)
                 - (end(&digits[digit]) - origin).dot(mean) / figure[wrist].reach
         });
         let is_unnamed = digits.iter().flatten().all(|&joint| figure[joint].hint.word != Some(Word::Loose("fingers")));
         let thumb = named
-            .or(shortest.filter(|_| digits.len() > 1 && is_unnamed))
+            .or(most_like_thumb.filter(|_| digits.len() > 1 && is_unnamed))
             .map(|digit| digits.remove(digit))
             .unwrap_or_default();
         for finger in &mut digits {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::figure::Figure;
 use super::hints::Word;
 use crate::base::JointId;
-use crate::base::geometry::{Plane, distance_to_segment, greatest, nearest_on_segment};
+use crate::base::geometry::{Plane, distance_to_segment, greatest, least, nearest_on_segment};
 
 /// Limbs have fewer joints than this above the hand or foot.
 const MOST_SEARCHED: usize = 16;
@@ -20,7 +20,7 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub fn from(figure: &Figure, top: JointId) -> Self {
+    pub fn down_from(figure: &Figure, top: JointId) -> Self {
         let joints = figure.main_chain(top);
         let mut places: Vec<Vec3> = joints.iter().map(|&joint| figure[joint].position).collect();
         places.extend(joints.last().map(|&last| figure.tip(last)));
@@ -160,14 +160,14 @@ impl Limb {
             let gap =
                 |bone: &LongBone| distance_to_segment(middle, bone.start, bone.end) / bone.start.distance(bone.end);
             let bones = std::iter::once(&mut self.upper).chain(&mut self.lower);
-            let Some(bone) = crate::base::geometry::least(bones, |bone| gap(bone)) else { continue };
+            let Some(bone) = least(bones, |bone| gap(bone)) else { continue };
             let on_axis =
                 distance_to_segment(found.position, bone.start, bone.end) < 0.12 * bone.start.distance(bone.end);
             let along = nearest_on_segment(found.position, bone.start, bone.end);
             let hangs = found.hint.word.is_none_or(|word| !matches!(word, Word::Loose(_)))
                 && found.area > 0.0
                 && (0.1..0.95).contains(&along);
-            let is_above = figure.lineage(bone.joint).any(|above| above == joint);
+            let is_above = figure.is_in_branch(bone.joint, joint);
             if spanned.contains(&joint) || !is_above && on_axis && (found.hint.is_twist || hangs) {
                 bone.twists
                     .push(Twist { joint, along: along.max(nearest_on_segment(found.centroid, bone.start, bone.end)) });

@@ -1,9 +1,9 @@
 //! Which way the character stands and faces.
 
-use glam::Vec3;
+use glam::{Mat3, Quat, Vec3};
 
 use super::Side;
-use super::figure::Figure;
+use super::figure::{Figure, FigureJoint};
 use super::hints::Word;
 use super::limbs::Chain;
 use super::plane::nearest_axis;
@@ -16,9 +16,21 @@ pub struct Orientation {
 }
 
 impl Orientation {
+    pub const GLTF: Self = Self { up: Vec3::Y, front: Vec3::Z };
+
     /// The character's own left.
     pub fn left(&self) -> Vec3 {
         self.up.cross(self.front)
+    }
+
+    /// From the character's own left, up and front to the scene.
+    pub fn axes(&self) -> Mat3 {
+        Mat3::from_cols(self.left(), self.up, self.front)
+    }
+
+    /// The turn that brings glTF's up and front to these.
+    pub fn turn(&self) -> Quat {
+        Quat::from_mat3(&self.axes()).normalize()
     }
 }
 
@@ -45,7 +57,7 @@ pub fn find_up(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
 pub fn find_front(figure: &Figure, plane: &Plane, up: Vec3, legs: &[Chain], trunk: Vec3) -> Vec3 {
     let guess = plane.normal.cross(up).normalize_or(Vec3::Z);
     let lean = |span: Vec3| span.normalize_or_zero().dot(guess);
-    let named_side = |joint: &super::figure::FigureJoint| match joint.hint.side? {
+    let named_side = |joint: &FigureJoint| match joint.hint.side? {
         Side::Left => Some(plane.height_of(joint.position)),
         Side::Right => Some(-plane.height_of(joint.position)),
     };
@@ -54,5 +66,6 @@ pub fn find_front(figure: &Figure, plane: &Plane, up: Vec3, legs: &[Chain], trun
     let level_trunk = if lean(trunk).abs() > 0.7 { lean(trunk).signum() } else { 0.0 };
     let toes: f32 = legs.iter().map(|leg| lean(leg.foot_span(figure, up))).sum::<f32>() / legs.len().max(1) as f32;
     let votes = 3.0 * level_trunk + 2.5 * toes + 1.5 * names + 0.3 * guess.z + 0.01 * guess.x;
+    // Adding zero turns -0 into 0.
     guess * votes.signum() + Vec3::ZERO
 }

@@ -8,7 +8,7 @@ use super::Side;
 use super::figure::Figure;
 use crate::base::JointId;
 use crate::base::geometry::{Plane, greatest, median};
-use crate::base::places::places;
+use crate::base::places::{nearest, places};
 
 /// Joints this near, as a share of the figure's size, are in the same place.
 pub const JOINT_TOLERANCE: f32 = 0.02;
@@ -26,7 +26,7 @@ pub fn find(figure: &Figure) -> Plane {
         above
             .filter_map(|&joint| {
                 let image = plane.reflect(figure[joint].position);
-                let other = &figure[tree.nearest_neighbor(&image.to_array())?.data];
+                let other = &figure[nearest(&tree, image)?];
                 let same_side = other.hint.side.is_some() && other.hint.side == figure[joint].hint.side;
                 (other.position.distance(image) < tolerance && !same_side)
                     .then_some((figure[joint].position, other.position))
@@ -81,6 +81,7 @@ fn fit(pairs: &[(Vec3, Vec3)]) -> Option<Plane> {
 
 pub fn nearest_axis(direction: Vec3) -> Vec3 {
     let axis = direction.abs().max_position();
+    // Adding zero turns -0 into 0.
     Vec3::AXES[axis] * direction[axis].signum() + Vec3::ZERO
 }
 

@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Anatomy, Role};
+use super::figure::joints_parents_first;
+use super::{Anatomy, Role, Side};
 use crate::base::JointId;
+use crate::base::geometry::greatest;
 use crate::surface::Character;
 
 impl Anatomy {
@@ -16,6 +18,16 @@ impl Anatomy {
         std::iter::successors(self.parents[joint.index()], |parent| self.parents[parent.index()])
     }
 
+    /// The joint, then its ancestors.
+    pub fn lineage(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::once(joint).chain(self.ancestors(joint))
+    }
+
+    /// Every joint, each after its parent in the body.
+    pub fn body_order(&self) -> Vec<JointId> {
+        joints_parents_first(self.parents.iter().copied())
+    }
+
     pub fn children(&self, joint: JointId) -> impl Iterator<Item = JointId> {
         JointId::range(self.parents.len()).filter(move |child| self.parents[child.index()] == Some(joint))
     }
@@ -24,7 +36,7 @@ impl Anatomy {
     /// Joints that move no skin are looked through.
     pub fn family(&self, joint: JointId) -> Vec<bool> {
         let is_main = |joint: &JointId| self.role(*joint) != Some(Role::Twist);
-        let owner = |joint: JointId| std::iter::once(joint).chain(self.ancestors(joint)).find(is_main).unwrap_or(joint);
+        let owner = |joint: JointId| self.lineage(joint).find(is_main).unwrap_or(joint);
         let above =
             |joint: JointId| self.ancestors(joint).filter(is_main).find(|above| self.areas[above.index()] > 0.0);
         let centre = owner(joint);
@@ -35,8 +47,7 @@ impl Anatomy {
 
     /// How many steps through the body lead from one joint to another, counting only joints that `counts` picks.
     pub fn hops(&self, from: JointId, to: JointId, counts: impl Fn(JointId) -> bool) -> usize {
-        let [ours, theirs] =
-            [from, to].map(|joint| std::iter::once(joint).chain(self.ancestors(joint)).collect::<Vec<_>>());
+        let [ours, theirs] = [from, to].map(|joint| self.lineage(joint).collect::<Vec<_>>());
         let shared = ours.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count();
         let below_fork = |line: &[JointId]| line[..line.len() - shared].iter().filter(|&&joint| counts(joint)).count();
         below_fork(&ours) + below_fork(&theirs)
@@ -51,13 +62,10 @@ impl Anatomy {
     /// The joint to start on: the left forearm, or else the major joint that moves the most skin.
     pub fn first_joint(&self) -> Option<JointId> {
         let joints = JointId::range(self.roles.len());
-        let is_left_forearm = |joint: &JointId| {
-            self.role(*joint) == Some(Role::Forearm) && self.sides[joint.index()] == Some(super::Side::Left)
-        };
+        let is_left_forearm =
+            |joint: &JointId| self.role(*joint) == Some(Role::Forearm) && self.sides[joint.index()] == Some(Side::Left);
         joints.clone().find(is_left_forearm).or_else(|| {
-            crate::base::geometry::greatest(joints, |&joint| {
-                self.areas[joint.index()] * if self.role(joint).is_some() { 1.0 } else { 0.01 }
-            })
+            greatest(joints, |&joint| self.areas[joint.index()] * if self.role(joint).is_some() { 1.0 } else { 0.01 })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::bones::Rig;
+use super::bones::{Rig, with_ancestors};
 use super::claims::{Claim, Claims};
 use super::diffusion::Diffusion;
 use super::mesh::Mesh;
@@ -91,10 +91,5 @@ fn joints_in_body(claims: Claims, rig: &Rig, wrapping: &Wrapping) -> Vec<bool> {
     for (bone, wrap) in (0..wrapping.kinds.len()).flat_map(|shell| wrapping.wraps(shell)) {
         in_body[claims.bones[bone].joint.index()] |= wrap >= IN_BODY;
     }
-    for joint in rig.skeleton.joints_in_order().rev() {
-        if let Some(parent) = rig.skeleton.joint(joint).parent {
-            in_body[parent.index()] |= in_body[joint.index()];
-        }
-    }
-    in_body
+    with_ancestors(rig.skeleton, in_body)
 }

@@ -62,18 +62,12 @@ impl<'a> Rig<'a> {
     pub fn new(character: &'a Character, frame: &Frame, deforms: Vec<bool>) -> Self {
         let skeleton = &character.skeleton;
         let matrices = || skeleton.joints.iter().map(|joint| character.bind.scene_from_node[joint.node.index()]);
-        let mut carries = deforms.clone();
-        for joint in skeleton.joints_in_order().rev() {
-            if let Some(parent) = skeleton.joint(joint).parent {
-                carries[parent.index()] |= carries[joint.index()];
-            }
-        }
         Self {
             skeleton,
             pivots: matrices().map(|matrix| frame.place(matrix.translation.into())).collect(),
             turns: matrices().map(|matrix| matrix.matrix3).collect(),
+            carries: with_ancestors(skeleton, deforms.clone()),
             deforms,
-            carries,
         }
     }
 
@@ -273,4 +267,14 @@ impl<'a> Rig<'a> {
         });
         in_line.map(|other| self.distance(joint, other)).fold(length, f32::min)
     }
+}
+
+/// Also marks every joint above one that is marked.
+pub fn with_ancestors(skeleton: &Skeleton, mut is_marked: Vec<bool>) -> Vec<bool> {
+    for joint in skeleton.joints_in_order().rev() {
+        if let Some(parent) = skeleton.joint(joint).parent {
+            is_marked[parent.index()] |= is_marked[joint.index()];
+        }
+    }
+    is_marked
 }

@@ -13,9 +13,9 @@ use super::frame::Frame;
 use super::mesh::Mesh;
 use super::nearest::{Faces, Spot};
 use super::parts::{loose_points, triangles_of, whole_frame};
-use crate::base::{Error, JointId, PartId, PointId, Progress, Result, TriangleId};
+use crate::base::{Error, PartId, PointId, Progress, Result, TriangleId};
 use crate::surface::Surface;
-use crate::weights::{Field, Influence, Row, WeightTable, row};
+use crate::weights::{Field, Row, WeightTable, row};
 
 /// Some parts of a surface, in some pose.
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl Match {
 pub struct Correspondence {
     pub(super) mesh: Mesh,
     /// By point of the target.
-    matches: Vec<Option<Match>>,
+    pub(super) matches: Vec<Option<Match>>,
     /// By site: whether it keeps the values of its match while the others are filled in.
     pub(super) is_held: Vec<bool>,
     pub(super) inpainting: Diffusion,
@@ -109,8 +109,9 @@ impl Correspondence {
         progress.reach(0.0)?;
         let frame = whole_frame(source.surface, source.positions);
         let (source_mesh, mesh) = rayon::join(|| source.mesh(&frame), || target.mesh(&frame));
+        let no_triangles = || Error::invalid("the source has no triangles to take weights from");
         if source_mesh.triangles.is_empty() {
-            return Err(Error::invalid("the source has no triangles to take weights from"));
+            return Err(no_triangles());
         }
         progress.reach(0.2)?;
         let places: Vec<Vec3> = source.positions.iter().map(|&position| frame.place(position)).collect();
@@ -120,7 +121,7 @@ impl Correspondence {
         progress.reach(0.3)?;
         let closest = |&place: &Vec3| {
             progress.check()?;
-            faces.nearest(place).ok_or_else(|| Error::invalid("the source has no triangles to take weights from"))
+            faces.nearest(place).ok_or_else(no_triangles)
         };
         let spots: Vec<Spot> = mesh.places.par_iter().map(closest).collect::<Result<_>>()?;
         progress.reach(0.6)?;
@@ -163,10 +164,6 @@ impl Correspondence {
         self.matches[point.index()]
     }
 
-    pub fn target_point_count(&self) -> usize {
-        self.matches.len()
-    }
-
     /// In rising order.
     pub fn unsure_points(&self) -> Vec<PointId> {
         let is_unsure = |point: &PointId| self.match_of(*point).is_some_and(|found| !found.is_sure);
@@ -198,9 +195,4 @@ impl Correspondence {
     pub(super) fn match_of_site(&self, site: usize) -> Option<Match> {
         self.match_of(self.mesh.points[site])
     }
-}
-
-/// A row of one column, where the columns are not joints.
-pub(super) fn column(number: usize) -> Row {
-    Row::from_slice(&[Influence { joint: JointId::new(number), weight: 1.0 }])
 }

@@ -4,12 +4,11 @@ use std::collections::BinaryHeap;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use super::coincidence::ON_SURFACE;
 use super::mesh::Mesh;
 use super::nearest::Spot;
+use crate::base::places::{nearest, places};
 use crate::base::{Error, Result};
 
 /// A normal shorter than this lies on a knife edge or a two-sided sheet, and says nothing.
@@ -78,12 +77,11 @@ pub fn sure_sites(mesh: &Mesh, spots: &[Spot], normals: &[Vec3], tolerance: Tole
         sites().filter(|&site| !is_sure[site] && !is_near_jump[site] && agrees(site, -1.0)).collect();
     if !facing_in.is_empty() {
         let sure = (0..mesh.site_count()).filter(|&site| is_sure[site]);
-        let outside =
-            RTree::bulk_load(sure.map(|site| GeomWithData::new(mesh.places[site].to_array(), site)).collect());
+        let outside = places(sure.map(|site| (mesh.places[site], site)));
         for site in facing_in {
             let place = mesh.places[site];
-            is_sure[site] = outside.nearest_neighbor(&place.to_array()).is_some_and(|found| {
-                let across = mesh.places[found.data] - place;
+            is_sure[site] = nearest(&outside, place).is_some_and(|found| {
+                let across = mesh.places[found] - place;
                 across.length() <= MOST_THICKNESS && across.dot(mesh.outward(site)) <= ON_SURFACE
             });
         }
@@ -101,12 +99,12 @@ fn near_jumps(mesh: &Mesh, spots: &[Spot]) -> Vec<bool> {
         |a: usize, b: usize| spots[a].place.distance(spots[b].place) > JUMP_LENGTHS * length(a, b) + JUMP_MARGIN;
     let reach_at = |site: usize| if neighbours(site).any(|other| jumps(site, other)) { spots[site].gap } else { 0.0 };
     let mut reaches: Vec<f32> = (0..mesh.site_count()).into_par_iter().map(reach_at).collect();
-    spread(mesh, &mut reaches);
+    hand_on(mesh, &mut reaches);
     reaches.into_iter().map(|reach| reach > 0.0).collect()
 }
 
 /// Hands each site's reach on to those around it, less the way there.
-fn spread(mesh: &Mesh, reaches: &mut [f32]) {
+fn hand_on(mesh: &Mesh, reaches: &mut [f32]) {
     let seeds = reaches.iter().enumerate().filter(|(_, reach)| **reach > 0.0);
     // The bits of positive floats sort as the floats do.
     let mut pending: BinaryHeap<(u32, usize)> = seeds.map(|(site, reach)| (reach.to_bits(), site)).collect();
@@ -136,6 +134,6 @@ pub fn held_sites(mesh: &Mesh, spots: &[Spot], mut is_held: Vec<bool>) -> Vec<bo
 /// held by its closest place if that is at least plausible, though it stays unsure.
 pub fn with_stepping_stones(mesh: &Mesh, is_sure: &[bool], is_plausible: &[bool]) -> Vec<bool> {
     let mut reaches: Vec<f32> = is_sure.iter().map(|&is_sure| if is_sure { LONGEST_FILL } else { 0.0 }).collect();
-    spread(mesh, &mut reaches);
+    hand_on(mesh, &mut reaches);
     (0..mesh.site_count()).map(|site| is_sure[site] || is_plausible[site] && reaches[site] == 0.0).collect()
 }

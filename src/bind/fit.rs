@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::joint_match::{JointMatch, Rigged};
 use super::limb_fit::Fitting;
-use super::parts::{body_parts, triangles_of, whole_frame};
+use super::parts::{body_parts, drawn_points, triangles_of, whole_frame};
 use super::repose::repose;
 use super::samples::{Cloud, Samples, distance_to_body};
 use crate::anatomy::Role;
@@ -132,13 +132,7 @@ impl Fit {
 fn starts(source: Rigged, target: &Surface) -> [Affine3A; 4] {
     let surface = &source.character.surface;
     let bounds = |surface: &Surface, turn: Mat3| {
-        let triangles = triangles_of(surface, &body_parts(surface));
-        Bounds::of(
-            triangles
-                .into_iter()
-                .flat_map(|triangle| surface.corners(triangle))
-                .map(|point| turn * surface.position(point)),
-        )
+        Bounds::of(drawn_points(surface, &body_parts(surface)).map(|point| turn * surface.position(point)))
     };
     let goal = bounds(target, Mat3::IDENTITY);
     let upright = Quat::from_rotation_arc(source.anatomy.orientation.up, Vec3::Y);

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
+use super::parts::whole_frame;
 use crate::anatomy::{Anatomy, Role, Side};
 use crate::base::JointId;
 use crate::base::geometry::least;
@@ -51,7 +52,7 @@ pub fn match_joints(source: Rigged, target: Rigged) -> JointMatch {
     matching.by_place();
     let likes = matching.likes;
     let heir = |joint: JointId| {
-        let inherited = std::iter::once(joint).chain(source.anatomy.ancestors(joint)).find_map(|up| likes[up.index()]);
+        let inherited = source.anatomy.lineage(joint).find_map(|up| likes[up.index()]);
         let matched = || source.joints().filter(|other| likes[other.index()].is_some());
         let nearest = || least(matched(), |&other| source.pivot(other).distance(source.pivot(joint)));
         inherited.or_else(|| likes[nearest()?.index()])
@@ -66,12 +67,6 @@ impl Rigged<'_> {
 
     pub fn pivot(&self, joint: JointId) -> Vec3 {
         self.character.bind.scene_from_node[self.character.skeleton.joint(joint).node.index()].translation.into()
-    }
-
-    /// From the character's own left, up and front to the scene.
-    pub fn axes(&self) -> Mat3 {
-        let orientation = &self.anatomy.orientation;
-        Mat3::from_cols(orientation.left(), orientation.up, orientation.front)
     }
 
     /// As the file gives them. The numbers that stand in for missing names mean nothing.
@@ -171,11 +166,8 @@ impl Matching<'_> {
                     continue;
                 }
                 let (from, to) = (source.stations(ours), target.stations(theirs));
-                let nearest = |station: f32, among: &[f32]| least(0..among.len(), |&at| (among[at] - station).abs());
-                for (place, &station) in from.iter().enumerate() {
-                    if let Some(like) = nearest(station, &to).filter(|&like| nearest(to[like], &from) == Some(place)) {
-                        self.pair(ours[place], theirs[like]);
-                    }
+                for (&joint, like) in ours.iter().zip(mutually_nearest(&from, &to)) {
+                    like.into_iter().for_each(|like| self.pair(joint, theirs[like]));
                 }
             }
         }
@@ -187,8 +179,10 @@ impl Matching<'_> {
         const MOST_MISFIT: f32 = 0.35;
         let (source, target) = (self.source, self.target);
         let [ours, theirs] = [source, target].map(|rig| {
-            let frame = super::parts::whole_frame(&rig.character.surface, &rig.character.surface.positions);
-            rig.joints().map(|joint| rig.axes().transpose() * frame.place(rig.pivot(joint))).collect::<Vec<Vec3>>()
+            let frame = whole_frame(&rig.character.surface, &rig.character.surface.positions);
+            rig.joints()
+                .map(|joint| rig.anatomy.orientation.axes().transpose() * frame.place(rig.pivot(joint)))
+                .collect::<Vec<Vec3>>()
         });
         let mut children = HashMap::<Option<JointId>, Vec<JointId>>::new();
         target
@@ -214,6 +208,12 @@ impl Matching<'_> {
             }
         }
     }
+}
+
+/// For each of our stations, the place of the nearest of theirs, if it is that one's nearest too.
+pub fn mutually_nearest(ours: &[f32], theirs: &[f32]) -> impl Iterator<Item = Option<usize>> {
+    let nearest = |station: f32, among: &[f32]| least(0..among.len(), |&at| (among[at] - station).abs());
+    (0..ours.len()).map(move |own| nearest(ours[own], theirs).filter(|&like| nearest(theirs[like], ours) == Some(own)))
 }
 
 /// Without its namespace, its separators and its letter case.

@@ -108,7 +108,7 @@ impl<'a> Fitting<'a> {
             let role = anatomy
                 .role(joint)
                 .filter(|role| [Shoulder, UpperArm, Forearm, Hand, Thigh, Shin, Foot].contains(role))?;
-            let is_below = |other: JointId| other == joint || anatomy.ancestors(other).any(|above| above == joint);
+            let is_below = |other: JointId| anatomy.lineage(other).any(|above| above == joint);
             let branch: Vec<bool> = skeleton.joint_ids().map(is_below).collect();
             let share =
                 |row: &Row| row.iter().filter(|entry| branch[entry.joint.index()]).map(|entry| entry.weight).sum();

@@ -3,13 +3,11 @@
 //! Filled in exactly, an unsure site depends on every sure site around its region. Here that rim
 //! is gathered into a few stretches, each of which speaks through one of its sites.
 
-use rayon::prelude::*;
-
-use super::correspondence::{Correspondence, column};
+use super::correspondence::Correspondence;
 use super::mesh::Mesh;
 use crate::base::geometry::{greatest, least};
-use crate::base::{Groups, PointId, Progress, Result, Sets};
-use crate::weights::{Row, row};
+use crate::base::{Groups, JointId, PointId, Progress, Result, Sets};
+use crate::weights::{Influence, Row, row};
 
 /// The most stretches of one rim. Each brings up to three points of the source.
 const STRETCHES: usize = 24;
@@ -47,7 +45,7 @@ impl Correspondence {
             let speakers = &speakers[regions.of_site[site] as usize];
             let mut kept = row::of(shares[site].iter().map(|entry| (entry.joint, entry.weight - LEAST_SHARE)));
             row::scale_to(&mut kept, 1.0, |_| true);
-            let through = |entry: &crate::weights::Influence| {
+            let through = |entry: &Influence| {
                 let weight = entry.weight;
                 own(speakers[entry.joint.index()]).map(move |(point, share)| (point, share * weight))
             };
@@ -66,9 +64,7 @@ impl Correspondence {
                 middle => of_site(middle.unwrap_or(site)),
             },
         };
-        let lists: Vec<_> = (0..self.target_point_count()).into_par_iter().map(PointId::new).map(of_point).collect();
-        let mut map = Groups::default();
-        lists.iter().for_each(|list| map.push(list));
+        let map = Groups::from_fn(self.matches.len(), |point| of_point(PointId::new(point)));
         progress.reach(1.0)?;
         Ok(map)
     }
@@ -125,4 +121,9 @@ fn merged(mut shares: Vec<(PointId, f32)>) -> Vec<(PointId, f32)> {
     shares.sort_by_key(|share| share.0);
     let sum = |same: &[(PointId, f32)]| (same[0].0, same.iter().map(|share| share.1).sum());
     shares.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
+}
+
+/// A row of one column, where the columns are not joints.
+fn column(number: usize) -> Row {
+    Row::from_slice(&[Influence { joint: JointId::new(number), weight: 1.0 }])
 }

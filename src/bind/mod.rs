@@ -34,6 +34,7 @@ mod wrapping;
 pub use correspondence::{Correspondence, Match, Placed};
 pub use doubt::Tolerance;
 pub use fit::Fit;
+pub(crate) use joint_match::mutually_nearest;
 pub use joint_match::{JointMatch, Rigged, match_joints};
 pub use methods::bind;
 pub(crate) use nearest::Faces;

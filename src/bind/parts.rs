@@ -17,6 +17,15 @@ pub fn triangles_of(surface: &Surface, parts: &[PartId]) -> Vec<TriangleId> {
     parts.iter().flat_map(|&part| surface.part(part).triangle_ids.clone().map(TriangleId)).collect()
 }
 
+pub fn body_triangles(surface: &Surface) -> Vec<TriangleId> {
+    triangles_of(surface, &body_parts(surface))
+}
+
+/// The corners of the parts' triangles, each as often as it is used.
+pub fn drawn_points(surface: &Surface, parts: &[PartId]) -> impl Iterator<Item = PointId> {
+    triangles_of(surface, parts).into_iter().flat_map(|triangle| surface.corners(triangle))
+}
+
 /// The points that the parts store and that no triangle uses.
 pub fn loose_points(surface: &Surface, parts: &[PartId]) -> impl Iterator<Item = PointId> {
     let mut pools: Vec<usize> = parts.iter().map(|&part| surface.part(part).pool).collect();
@@ -28,6 +37,6 @@ pub fn loose_points(surface: &Surface, parts: &[PartId]) -> impl Iterator<Item =
 
 /// The frame of the whole body, so that lengths mean the same whichever parts are worked on.
 pub fn whole_frame(surface: &Surface, positions: &[Vec3]) -> Frame {
-    let triangles = triangles_of(surface, &body_parts(surface));
+    let triangles = body_triangles(surface);
     Frame::of(triangles.iter().map(|&triangle| surface.corners(triangle).map(|point| positions[point.index()])))
 }

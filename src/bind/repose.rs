@@ -7,7 +7,7 @@ use super::joint_match::{JointMatch, Rigged};
 use super::turn::best_turn;
 use crate::base::JointId;
 use crate::base::geometry::median;
-use crate::skeleton::{Transform, parents_first};
+use crate::skeleton::Transform;
 
 /// Just enough to settle a twist that nothing else does.
 const STIFFNESS: f32 = 1e-4;
@@ -44,12 +44,11 @@ pub fn repose(source: Rigged, target: Rigged, joints: &JointMatch) -> Fit {
     let has_same_axes = median(strays.collect()).is_some_and(|angle| angle < 0.02);
 
     let (mut turns, mut moves) = (vec![turn; spans.len()], vec![whole; spans.len()]);
-    let parents: Vec<Option<usize>> = source.anatomy.parents.iter().map(|parent| parent.map(JointId::index)).collect();
-    for index in parents_first(&parents) {
-        if let Some(parent) = parents[index] {
+    for joint in source.anatomy.body_order() {
+        let index = joint.index();
+        if let Some(parent) = source.anatomy.parents[index].map(JointId::index) {
             (turns[index], moves[index]) = (turns[parent], moves[parent]);
         }
-        let joint = JointId::new(index);
         let Some(like) = like(joint) else { continue };
         let start = own_turn(joint).filter(|_| has_same_axes).unwrap_or(turns[index]);
         turns[index] = best_turn(spans[index].iter().map(|span| (start * span.0, span.1, 1.0)), STIFFNESS) * start;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::finish::check_limit;
-use super::parts::{body_parts, loose_points, triangles_of};
+use super::parts::{body_parts, drawn_points, loose_points};
 use crate::anatomy::{Anatomy, MirrorMap};
 use crate::base::{Error, JointId, PartId, PointId, Result};
 use crate::surface::{Character, Surface};
@@ -89,10 +89,7 @@ impl<'a> Request<'a> {
         match self.wanted {
             Wanted::Everything => {}
             Wanted::Points(points) => points.iter().copied().for_each(want),
-            Wanted::Parts(parts) => {
-                let drawn = triangles_of(surface, parts).into_iter().flat_map(|triangle| surface.corners(triangle));
-                drawn.chain(loose_points(surface, parts)).for_each(want);
-            }
+            Wanted::Parts(parts) => drawn_points(surface, parts).chain(loose_points(surface, parts)).for_each(want),
         }
         surface.point_ids().for_each(|point| is_wanted[point.index()] &= surface.is_skinned(point));
         match is_wanted.contains(&true) {
@@ -105,10 +102,7 @@ impl<'a> Request<'a> {
     pub(super) fn seen_parts(&self, surface: &Surface, is_wanted: &[bool]) -> Vec<PartId> {
         let is_chosen = |part: &PartId| match self.wanted {
             Wanted::Parts(parts) => parts.contains(part),
-            _ => triangles_of(surface, &[*part])
-                .into_iter()
-                .flat_map(|triangle| surface.corners(triangle))
-                .any(|point| is_wanted[point.index()]),
+            _ => drawn_points(surface, &[*part]).any(|point| is_wanted[point.index()]),
         };
         body_parts(surface).into_iter().filter(|part| !self.on_its_own || is_chosen(part)).collect()
     }

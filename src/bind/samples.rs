@@ -1,13 +1,12 @@
 //! A few places spread evenly over a surface, for judging how well two surfaces lie on each other.
 
 use glam::Vec3;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use super::nearest::{Faces, Spot};
-use super::parts::{body_parts, triangles_of};
+use super::parts::body_triangles;
 use crate::base::PointId;
 use crate::base::geometry::blend;
+use crate::base::places::{self, nearest};
 use crate::surface::Surface;
 
 const COUNT: usize = 2500;
@@ -18,7 +17,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(surface: &Surface) -> Self {
-        let faces = triangles_of(surface, &body_parts(surface)).into_iter().map(|triangle| surface.corners(triangle));
+        let faces = body_triangles(surface).into_iter().map(|triangle| surface.corners(triangle));
         let places = |corners: [PointId; 3]| corners.map(|corner| surface.position(corner));
         let area = |corners| {
             let [a, b, c] = places(corners).map(|place| place.as_dvec3());
@@ -73,13 +72,8 @@ impl Cloud {
 
     /// For each of the samples, the number of the nearest of `places`.
     pub fn nearest_among(&self, places: &[Vec3]) -> Vec<usize> {
-        let numbered = places.iter().enumerate().map(|(number, place)| GeomWithData::new(place.to_array(), number));
-        let tree = RTree::bulk_load(numbered.collect());
-        self.places
-            .iter()
-            .filter_map(|place| tree.nearest_neighbor(&place.to_array()))
-            .map(|found| found.data)
-            .collect()
+        let tree = places::places(places.iter().copied().zip(0..));
+        self.places.iter().filter_map(|&place| nearest(&tree, place)).collect()
     }
 }
 
@@ -89,7 +83,7 @@ pub fn distance_to_body(places: &[Vec3], surface: &Surface, positions: &[Vec3]) 
 }
 
 fn body_faces(surface: &Surface, positions: &[Vec3]) -> Faces {
-    let triangles = triangles_of(surface, &body_parts(surface));
+    let triangles = body_triangles(surface);
     Faces::new(positions, triangles.into_iter().map(|triangle| surface.corners(triangle).map(|point| point.0)))
 }
 

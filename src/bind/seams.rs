@@ -5,9 +5,8 @@
 //! touching plates have no border there, and stay apart.
 
 use glam::Vec3;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
+use crate::base::places::{self, within};
 use crate::base::{Groups, PointId, Sets};
 use crate::surface::Surface;
 
@@ -35,13 +34,11 @@ pub fn close(surface: &Surface, triangles: &[[u32; 3]], places: &[Vec3], size: f
     let mut rim: Vec<u32> = borders(places.len(), triangles).into_iter().flatten().collect();
     rim.sort_unstable();
     rim.dedup();
-    let placed = |&point: &u32| GeomWithData::new(places[point as usize].to_array(), PointId(point));
-    let tree = RTree::bulk_load(rim.iter().map(placed).collect());
+    let tree = places::places(rim.iter().map(|&point| (places[point as usize], PointId(point))));
     let travel = |point: PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset).sum::<Vec3>();
     let mut sets = Sets::new(places.len());
     for point in rim.into_iter().map(PointId) {
-        let near = tree.locate_within_distance(places[point.index()].to_array(), TOLERANCE * TOLERANCE);
-        for other in near.take(MOST_COMPARED).map(|found| found.data) {
+        for other in within(&tree, places[point.index()], TOLERANCE).take(MOST_COMPARED) {
             if travel(point).distance(travel(other)) <= 100.0 * TOLERANCE * size {
                 sets.join(point.index(), other.index());
             }

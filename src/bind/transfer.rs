@@ -7,7 +7,9 @@ use super::doubt::Tolerance;
 use super::finish::check_limit;
 use super::fit::Fit;
 use super::joint_match::{JointMatch, Rigged, match_joints};
+use super::parts::{drawn_points, loose_points};
 use crate::base::geometry::least;
+use crate::base::places::{nearest, places};
 use crate::base::{Error, JointId, PartId, PointId, Progress, Result};
 use crate::surface::Surface;
 use crate::weights::{Influence, JointRules, Row, WeightTable, limit, row};
@@ -115,23 +117,20 @@ impl Transfer<'_> {
 /// The source's weights, with the nearest weighted point standing in for each that has none.
 fn filled(request: &Transfer, progress: &Progress) -> Result<WeightTable> {
     let (surface, weights) = (&request.source.character.surface, request.weights);
-    let triangles = super::parts::triangles_of(surface, request.source_parts);
-    let mut points: Vec<PointId> = triangles.into_iter().flat_map(|triangle| surface.corners(triangle)).collect();
-    points.extend(super::parts::loose_points(surface, request.source_parts));
+    let parts = request.source_parts;
+    let points: Vec<PointId> = drawn_points(surface, parts).chain(loose_points(surface, parts)).collect();
     if points.iter().all(|&point| !weights.row(point).is_empty()) {
         return Ok(weights.clone());
     }
     progress.check()?;
     let weighted = points.iter().filter(|&&point| !weights.row(point).is_empty());
-    let placed = weighted.map(|&point| rstar::primitives::GeomWithData::new(surface.position(point).to_array(), point));
-    let tree = rstar::RTree::bulk_load(placed.collect());
+    let tree = places(weighted.map(|&point| (surface.position(point), point)));
     if tree.size() == 0 {
         return Err(Error::invalid("the source's parts have no weights to give"));
     }
-    let nearest =
-        |point: PointId| tree.nearest_neighbor(&surface.position(point).to_array()).map_or(point, |found| found.data);
+    let stand_in = |point: PointId| nearest(&tree, surface.position(point)).unwrap_or(point);
     Ok(WeightTable::from_fn(surface.point_count(), |point| {
-        weights.row(if weights.row(point).is_empty() { nearest(point) } else { point })
+        weights.row(if weights.row(point).is_empty() { stand_in(point) } else { point })
     }))
 }
 
@@ -139,8 +138,7 @@ fn filled(request: &Transfer, progress: &Progress) -> Result<WeightTable> {
 /// nearest joint that it can.
 fn accepted(target: Rigged, point: PointId, joint: JointId) -> Option<JointId> {
     let surface = &target.character.surface;
-    let mut lineage = std::iter::once(joint).chain(target.anatomy.ancestors(joint));
-    lineage.find_map(|above| surface.row_joint(point, above, None)).or_else(|| {
+    target.anatomy.lineage(joint).find_map(|above| surface.row_joint(point, above, None)).or_else(|| {
         let own = surface.binding_at(point).slots.iter().filter_map(|slot| slot.row_joint);
         least(own.filter(|&own| surface.accepts(point, own)), |&own| target.pivot(own).distance(target.pivot(joint)))
     })

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::anatomy::{Role, Side};
 use crate::base::JointId;
 use crate::bind::Rigged;
-use crate::skeleton::{Pose, Transform, parents_first};
+use crate::skeleton::{Pose, Transform};
 
 /// Below this, a difference is rounding: in a matrix, or as a share of the character's size.
 const UNMOVED: f32 = 2e-6;
@@ -29,12 +29,6 @@ pub struct Limb {
     pub end: Option<JointId>,
     /// The level direction away from the body.
     pub outward: Vec3,
-}
-
-/// Every joint, each after its parent in the body.
-pub fn body_order(rig: Rigged) -> Vec<JointId> {
-    let parents: Vec<Option<usize>> = rig.anatomy.parents.iter().map(|parent| parent.map(JointId::index)).collect();
-    parents_first(&parents).into_iter().map(JointId::new).collect()
 }
 
 pub fn with_role(rig: Rigged<'_>, role: Role) -> impl Iterator<Item = JointId> {
@@ -98,7 +92,7 @@ impl BodyPose {
     /// How each joint is carried from the bind pose, in the scene.
     pub fn motions(&self, rig: Rigged) -> Vec<Affine3A> {
         let mut motions = vec![Affine3A::IDENTITY; self.turns.len()];
-        for joint in body_order(rig) {
+        for joint in rig.anatomy.body_order() {
             let above = rig.anatomy.parents[joint.index()].map_or(Affine3A::IDENTITY, |parent| motions[parent.index()]);
             let pivot = rig.pivot(joint);
             let turned = self.turns[joint.index()].map_or(above, |turn| {

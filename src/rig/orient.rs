@@ -1,8 +1,8 @@
-//! Units and directions as users name them, and the turn that brings a character to glTF's own.
+//! Units and directions as users name them.
 
 use std::str::FromStr;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Deserializer};
 
 use crate::anatomy::Orientation;
@@ -93,8 +93,6 @@ impl TryFrom<String> for Units {
 }
 
 impl Orientation {
-    pub const GLTF: Self = Self { up: Vec3::Y, front: Vec3::Z };
-
     /// With what the user has said in place of what was found. The direction that is left out gives way.
     pub fn corrected(self, up: Option<Axis>, front: Option<Axis>) -> Result<Self> {
         let across = |way: Vec3, axis: Vec3| {
@@ -111,10 +109,5 @@ impl Orientation {
             (None, Some(Axis(front))) => Ok(Self { up: follows(self.up, self.front, front), front }),
             (None, None) => Ok(self),
         }
-    }
-
-    /// The turn that brings glTF's up and front to these.
-    pub fn turn(&self) -> Quat {
-        Quat::from_mat3(&Mat3::from_cols(self.left(), self.up, self.front)).normalize()
     }
 }

@@ -154,11 +154,6 @@ fn channels(character: &Character, node: NodeId, keys: &[(f32, Transform)], size
         Property::Rotation => !local.rotation.abs_diff_eq(rest.rotation, UNMOVED),
         _ => !(local.scale / rest.scale).abs_diff_eq(Vec3::ONE, UNMOVED),
     };
-    let numbers = |property, local: &Transform| match property {
-        Property::Translation => local.translation.to_array().to_vec(),
-        Property::Rotation => local.rotation.to_array().to_vec(),
-        _ => local.scale.to_array().to_vec(),
-    };
     [Property::Translation, Property::Rotation, Property::Scale]
         .into_iter()
         .filter(|&property| keys.iter().any(|key| differs(property, &key.1)))
@@ -167,7 +162,7 @@ fn channels(character: &Character, node: NodeId, keys: &[(f32, Transform)], size
             property,
             interpolation: Interpolation::Linear,
             times: keys.iter().map(|key| key.0).collect(),
-            values: keys.iter().flat_map(|key| numbers(property, &key.1)).collect(),
+            values: keys.iter().flat_map(|key| key.1.numbers(property)).collect(),
         })
         .collect()
 }

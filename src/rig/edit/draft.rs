@@ -1,11 +1,12 @@
 //! A skeleton while it is being edited.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Vec3};
 
 use super::Bone;
 use super::bone::{SHORTEST, roll_of};
 use crate::base::geometry::{distance_to_segment, least};
 use crate::base::{Error, Result};
+use crate::rig::body_pose::arc;
 use crate::surface::Character;
 
 /// A tail this near to a child's head, as a share of the bone's length, is joined to it.
@@ -196,8 +197,7 @@ impl Draft {
         let [old, new] = [joint.tail - joint.head(), tail - head].map(|span| span.normalize_or(Vec3::Y));
         let is_along = |axis: Vec3| joint.frame.transform_vector3(axis).normalize_or_zero().dot(old).abs() > ALONG;
         if !self.keeps_axes && Vec3::AXES.into_iter().any(is_along) {
-            let swing = glam::DQuat::from_rotation_arc(old.as_dvec3().normalize(), new.as_dvec3().normalize());
-            joint.frame.matrix3 = Mat3A::from_quat(Quat::normalize(swing.as_quat())) * joint.frame.matrix3;
+            joint.frame.matrix3 = Mat3A::from_quat(arc(old, new).normalize()) * joint.frame.matrix3;
         }
         (joint.frame.translation, joint.tail) = (head.into(), tail);
         self.check_length(index)

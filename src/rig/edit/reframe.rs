@@ -122,7 +122,7 @@ impl Reshaped<'_> {
                 continue;
             }
             // Nothing moves the nodes above it, but their rest is now part of each of its keys.
-            let own = product(node, &[], &self.character.skeleton.rest.locals);
+            let own = self.character.skeleton.rest.locals[node.index()];
             let lifted = Reframe::new(&self.character.skeleton, node, Vec::new(), reframe.old, None);
             for channel in clip.channels.iter().filter(|channel| channel.node == node) {
                 let lifted = (own != reframe.old).then(|| lifted.convert(channel)).flatten();

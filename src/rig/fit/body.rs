@@ -57,10 +57,10 @@ impl Body {
 
         let lines = branches(solid, pelvis, 0.1 * height);
         let arms: Vec<Arm> = lines.iter().filter_map(|line| Arm::along(solid, line)).collect();
-        let frame = Frame { solid, legs: &legs, spine: &spine };
+        let torso = Torso { solid, legs: &legs, spine: &spine };
         let pairs = || (0..arms.len()).flat_map(|a| (0..arms.len()).map(move |b| [a, b]));
         let cost =
-            |[a, b]: [usize; 2]| Some(frame.cost(&arms[a])? + frame.cost(&arms[b])? + unlikeness(&arms[a], &arms[b]));
+            |[a, b]: [usize; 2]| Some(torso.cost(&arms[a])? + torso.cost(&arms[b])? + unlikeness(&arms[a], &arms[b]));
         let costed: Vec<([usize; 2], f32)> = pairs()
             .filter(|&[a, b]| arms[a].side < arms[b].side)
             .filter_map(|pair| Some((pair, cost(pair)?)))
@@ -123,13 +123,13 @@ impl Body {
 }
 
 /// What arms are judged against.
-struct Frame<'a> {
+struct Torso<'a> {
     solid: &'a Solid,
     legs: &'a Legs,
     spine: &'a Column,
 }
 
-impl Frame<'_> {
+impl Torso<'_> {
     /// How unlike an arm a branch is: a sum of squared deviations. None if it cannot be one.
     fn cost(&self, arm: &Arm) -> Option<f32> {
         let (legs, shoulder) = (self.legs, arm.shoulder);

@@ -67,7 +67,7 @@ fn smoothed(line: &[Vec3]) -> Vec<Vec3> {
 }
 
 /// The same line in steps of one cell.
-fn evened(line: &[Vec3]) -> Vec<Vec3> {
+fn resampled(line: &[Vec3]) -> Vec<Vec3> {
     let (mut even, mut covered) = (vec![line[0]], 0.0);
     for pair in line.windows(2) {
         let length = pair[0].distance(pair[1]);
@@ -95,7 +95,7 @@ pub fn branches(solid: &Solid, root: Vec3, shortest: f32) -> Vec<Vec<Vec3>> {
         if lengths[end] - lengths[fork] > shortest + solid.depth_of(solid.cells[fork]) && branches.len() < MOST_BRANCHES
         {
             way().for_each(|place| is_taken[place] = true);
-            branches.push(evened(&smoothed(&way().map(|place| solid.cells[place].as_vec3()).collect::<Vec<_>>())));
+            branches.push(resampled(&smoothed(&way().map(|place| solid.cells[place].as_vec3()).collect::<Vec<_>>())));
         }
     }
     branches

@@ -14,7 +14,7 @@ mod shape;
 mod solid;
 mod symmetry;
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3};
 
 pub use shape::Shape;
 pub use symmetry::Symmetry;
@@ -90,7 +90,7 @@ fn stances(shape: &Shape, known: Option<Orientation>) -> Vec<(Orientation, Plane
 
 /// Also gives how clearly the feet point ahead.
 fn stand(shape: &Shape, orientation: Orientation, middle: &Plane) -> std::result::Result<(Fitted, f32), Lack> {
-    let axes = Mat3::from_cols(orientation.left(), orientation.up, orientation.front);
+    let axes = orientation.axes();
     let centre = shape.bounds.centre();
     let scene_from_body = Affine3A::from_mat3_translation(axes, centre - middle.normal * middle.height_of(centre));
     let solid = Solid::new(shape, scene_from_body.inverse());

@@ -15,7 +15,7 @@ const MOST_ALONG: f32 = 256.0;
 const GAP: f32 = 4.0;
 
 pub struct Solid {
-    pub grid: Grid,
+    grid: Grid,
     pub scene_from_solid: Affine3A,
     /// Below zero outside.
     depths: Vec<f32>,

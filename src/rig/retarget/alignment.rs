@@ -10,7 +10,7 @@ use crate::anatomy::Role;
 use crate::base::JointId;
 use crate::base::geometry::greatest;
 use crate::bind::Rigged;
-use crate::rig::body_pose::{Limb, arc, body_order, next_in_limb, span, with_role};
+use crate::rig::body_pose::{Limb, arc, next_in_limb, span, with_role};
 
 /// The sine of the bend from which a limb shows its own hinge. Less is only where the joint sits.
 const CLEAR_BEND: f32 = 0.42;
@@ -44,7 +44,7 @@ impl Alignment {
         let (Pair { source, target }, facing) = (pair, pair.facing());
         let count = target.anatomy.roles.len();
         let (mut turns, mut aims) = (vec![Quat::IDENTITY; count], vec![None; count]);
-        for joint in body_order(target) {
+        for joint in target.anatomy.body_order() {
             let above = target.anatomy.parents[joint.index()].map_or(Quat::IDENTITY, |parent| turns[parent.index()]);
             turns[joint.index()] = above;
             let Some((role, from)) = target.anatomy.role(joint).zip(map.source_of(joint)) else { continue };

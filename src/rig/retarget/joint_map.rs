@@ -3,9 +3,8 @@
 use super::Pair;
 use crate::anatomy::Role;
 use crate::base::JointId;
-use crate::base::geometry::least;
-use crate::bind::{Rigged, match_joints};
-use crate::rig::body_pose::{body_order, with_role};
+use crate::bind::{Rigged, match_joints, mutually_nearest};
+use crate::rig::body_pose::with_role;
 
 /// With this share of the target's working joints named as in the source, the two are one rig.
 const SAME_RIG: f32 = 0.9;
@@ -75,13 +74,16 @@ impl JointMap {
 }
 
 fn body_parts(rig: Rigged<'_>) -> impl Iterator<Item = JointId> {
-    body_order(rig).into_iter().filter(move |&joint| rig.anatomy.role(joint).is_some_and(|role| role != Role::Twist))
+    rig.anatomy
+        .body_order()
+        .into_iter()
+        .filter(move |&joint| rig.anatomy.role(joint).is_some_and(|role| role != Role::Twist))
 }
 
 /// The joints of these roles, from the hips up.
 fn chain(rig: Rigged, roles: &[Role]) -> Vec<JointId> {
     let has_role = |joint: &JointId| rig.anatomy.role(*joint).is_some_and(|role| roles.contains(&role));
-    body_order(rig).into_iter().filter(has_role).collect()
+    rig.anatomy.body_order().into_iter().filter(has_role).collect()
 }
 
 /// Only for two copies of one rig: across rigs, `spine` may be the hips and `shoulder` the upper arm.
@@ -160,9 +162,7 @@ fn pair_chains(Pair { source, target }: Pair, roles: &[Role], sources: &mut [Opt
         starts.iter().zip(starts.iter().skip(1).chain(&[1.0])).map(|(start, end)| start.midpoint(*end)).collect()
     };
     let (to, from) = (middles(target, &ours), middles(source, &theirs));
-    let nearest = |station: f32, among: &[f32]| least(0..among.len(), |&at| (among[at] - station).abs());
-    for (place, &station) in to.iter().enumerate() {
-        let like = nearest(station, &from).filter(|&like| nearest(from[like], &to) == Some(place));
-        sources[ours[place].index()] = like.map(|like| theirs[like]);
+    for (joint, like) in ours.iter().zip(mutually_nearest(&to, &from)) {
+        sources[joint.index()] = like.map(|like| theirs[like]);
     }
 }

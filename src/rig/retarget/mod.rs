@@ -13,7 +13,7 @@ use glam::{Affine3A, Quat, Vec3};
 pub use joint_map::JointMap;
 pub use travel::RootMotion;
 
-use super::body_pose::{BodyPose, arc, body_order, next_in_limb, span};
+use super::body_pose::{BodyPose, arc, next_in_limb, span};
 use crate::anatomy::Role;
 use crate::base::geometry::nearest_on_segment;
 use crate::base::{JointId, Result};
@@ -31,7 +31,8 @@ pub struct Pair<'a> {
 impl Pair<'_> {
     /// From the source's up and front to the target's.
     pub fn facing(&self) -> Quat {
-        Quat::from_mat3(&(self.target.axes() * self.source.axes().transpose())).normalize()
+        let [to, from] = [self.target, self.source].map(|rig| rig.anatomy.orientation.axes());
+        Quat::from_mat3(&(to * from.transpose())).normalize()
     }
 }
 
@@ -120,5 +121,5 @@ fn shared_twists(target: Rigged, map: &JointMap) -> Vec<SharedTwist> {
         Some(SharedTwist { joint, bone, end, axis: span(target, bone).try_normalize()?, share })
     };
     let is_free = |&joint: &JointId| is_twist(joint) && map.source_of(joint).is_none();
-    body_order(target).into_iter().filter(is_free).filter_map(shared).collect()
+    target.anatomy.body_order().into_iter().filter(is_free).filter_map(shared).collect()
 }

@@ -8,7 +8,7 @@ use super::{JointMap, Pair};
 use crate::anatomy::Role;
 use crate::base::{Error, JointId, Result};
 use crate::bind::Rigged;
-use crate::rig::body_pose::{BodyPose, Limb, body_order, span, with_role};
+use crate::rig::body_pose::{BodyPose, Limb, span, with_role};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,7 +44,7 @@ impl Travel {
     ) -> Result<Self> {
         let Pair { source, target } = pair;
         let mapped = |joint: JointId| Some([joint, map.source_of(joint)?]);
-        let working = body_order(target).into_iter().filter(|joint| target.anatomy.areas[joint.index()] > 0.0);
+        let working = target.anatomy.body_order().into_iter().filter(|joint| target.anatomy.areas[joint.index()] > 0.0);
         let carriers = with_role(target, Role::Hips).chain(working).find_map(mapped).ok_or_else(|| {
             Error::invalid("none of its joints is like one that moves the character; say which go together in the map")
         })?;
