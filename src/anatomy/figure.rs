@@ -5,7 +5,7 @@ use std::ops::Index;
 use glam::Vec3;
 
 use super::hints::{Hint, Word};
-use crate::base::geometry::{Plane, distance_to_segment, greatest, least};
+use crate::base::geometry::greatest;
 use crate::base::{Bounds, JointId, Sets, TriangleId};
 use crate::skeleton::parents_first;
 use crate::surface::Character;
@@ -238,71 +238,6 @@ impl Figure {
             }
         }
         self.relink();
-    }
-
-    /// Finds the body among the joints, and joins its pieces where a control rig keeps them apart.
-    pub fn connect(&mut self, twins: &[JointId], plane: &Plane) {
-        for (index, joint) in self.joints.iter_mut().enumerate() {
-            joint.is_sided = twins[index].index() != index || joint.hint.side.is_some();
-        }
-        let total: f32 = self.joints.iter().filter(|joint| joint.is_main).map(|joint| joint.area).sum();
-        let mut tops = Vec::new();
-        for joint in self.order.clone() {
-            let hangs = self[joint].parent.is_some_and(|parent| self[parent].in_body);
-            let starts = !hangs && self.starts_body(joint, total);
-            self.joints[joint.index()].in_body = hangs || starts;
-            tops.extend((starts && self[joint].is_main).then_some(joint));
-        }
-        let rank = |&top: &JointId| {
-            let is_hips = self[top].hint.word == Some(Word::Hips) && !self[top].is_sided;
-            f32::from(is_hips) * 2e6 + f32::from(!self[top].is_sided) * 1e6 + self.branch(top).len() as f32
-        };
-        self.root = greatest(tops.iter().copied(), rank);
-        tops.retain(|&top| Some(top) != self.root);
-        let moves = self.root.map(|root| self.attachments(root, tops, plane)).unwrap_or_default();
-        self.reparent(moves);
-    }
-
-    fn starts_body(&self, joint: JointId, total_area: f32) -> bool {
-        let working = || self[joint].children.iter().copied().filter(|&child| self[child].area > 0.0);
-        let is_near = |child: JointId| self.distance(joint, child) < 0.2 * self.size;
-        if self[joint].area > 0.0 {
-            // A root on the floor often has a few stray weights.
-            let carries_all = self[joint].branch_area > 0.9 * total_area;
-            let is_stray_root = carries_all && self[joint].area < 0.02 * total_area && !working().all(is_near);
-            return !is_stray_root || self.joints.len() < 8;
-        }
-        // Hips that move no skin themselves.
-        !self[joint].is_sided
-            && working().count() >= 2
-            && working().all(is_near)
-            && working().any(|child| !self[child].is_sided)
-    }
-
-    /// Hangs each loose branch from the nearest bone, the nearest branch first.
-    fn attachments(&self, root: JointId, loose: Vec<JointId>, plane: &Plane) -> Vec<(JointId, JointId)> {
-        let side = |joint: JointId| plane.height_of(self[joint].centroid) > 0.0;
-        let may_hang =
-            |top: JointId, host: JointId| !self[host].is_sided || self[top].is_sided && side(top) == side(host);
-        let mut loose: Vec<(JointId, JointId, f32)> = loose.into_iter().map(|top| (top, root, f32::INFINITY)).collect();
-        let mut moves = Vec::new();
-        let mut newest = root;
-        loop {
-            for host in self.branch(newest).into_iter().filter(|&host| self[host].area > 0.0) {
-                let tail = self.tail(host);
-                for (top, best, gap) in loose.iter_mut().filter(|(top, ..)| may_hang(*top, host)) {
-                    let to_bone = distance_to_segment(self[*top].position, self[host].position, tail);
-                    let cost = to_bone + 0.1 * self.distance(*top, host);
-                    if cost < *gap {
-                        (*best, *gap) = (host, cost);
-                    }
-                }
-            }
-            let Some(next) = least(0..loose.len(), |&place| loose[place].2) else { return moves };
-            let (top, host, _) = loose.swap_remove(next);
-            moves.push((top, host));
-            newest = top;
-        }
     }
 }
 

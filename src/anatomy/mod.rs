@@ -4,6 +4,8 @@
 //! A VRM's humanoid map outranks both.
 
 mod body;
+mod bone_ends;
+mod connect;
 mod driven;
 mod figure;
 mod hands;
@@ -12,6 +14,8 @@ mod limbs;
 mod lost_side;
 mod mirror_map;
 mod mirror_pieces;
+mod mirror_plane;
+mod mirror_twins;
 mod orientation;
 mod pairs;
 mod plane;
@@ -23,8 +27,9 @@ mod stated;
 use glam::Vec3;
 
 pub use hints::is_named_as_marker;
-pub use mirror_map::{MirrorMap, Twin};
+pub use mirror_map::MirrorMap;
 pub use mirror_pieces::piece_numbers;
+pub use mirror_twins::Twin;
 pub use orientation::Orientation;
 pub use roles::{Role, Side};
 pub use rom::{Extreme, RangeOfMotion, Segment};
@@ -67,7 +72,7 @@ impl Anatomy {
         let mut roles = roles::roles(&figure, &body);
         let mut sides = roles::sides(&figure, &twins, &plane, &body.orientation);
         stated::correct_roles(&character.humanoid, &mut roles, &mut sides);
-        let tails = roles::evened(roles::tails(&figure, &body), &figure, &twins, &plane);
+        let tails = bone_ends::find(&figure, &body, &twins, &plane);
         driven::hang_back(&mut figure, &character.drivers);
         let mut anatomy = Self {
             range_of_motion: RangeOfMotion::new(character, &figure, &body, &roles),

@@ -4,8 +4,7 @@ use rayon::prelude::*;
 
 use super::bones::{Rig, with_ancestors};
 use super::claims::{Claim, Claims};
-use super::diffusion::Diffusion;
-use super::mesh::Mesh;
+use super::diffusion::spread;
 use super::nearest::Faces;
 use super::ramp::ramp;
 use super::stiffen::{stiffen_hosts, stiffen_riders};
@@ -74,15 +73,6 @@ pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, pr
     let mut rows = spread(mesh, of_rider, &progress.stage(0.8, 1.0))?;
     stiffen_riders(mesh, wrapping, &in_body, &mut rows);
     Ok(rows)
-}
-
-/// Diffuses what `pull` gives each site: the row that it is drawn to, and its heat.
-pub fn spread(mesh: &Mesh, pull: impl Fn(usize) -> (Row, f32) + Sync, progress: &Progress) -> Result<Vec<Row>> {
-    let pull = |site: usize| progress.check().map(|()| pull(site));
-    let (given, heats): (Vec<Row>, Vec<f32>) =
-        (0..mesh.site_count()).into_par_iter().map(pull).collect::<Result<_>>()?;
-    progress.reach(0.2)?;
-    Diffusion::new(mesh, &heats)?.solve(&given, &progress.stage(0.5, 1.0))
 }
 
 /// For each joint, whether a shell wraps one of its bones or one below it.

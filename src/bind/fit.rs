@@ -3,10 +3,11 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use rayon::prelude::*;
 
-use super::joint_match::{JointMatch, Rigged};
+use super::joint_match::JointMatch;
 use super::limb_fit::Fitting;
 use super::parts::{body_parts, drawn_points, triangles_of, whole_frame};
 use super::repose::repose;
+use super::rigged::Rigged;
 use super::samples::{Cloud, Samples, distance_to_body};
 use crate::anatomy::Role;
 use crate::base::geometry::least;

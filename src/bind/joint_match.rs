@@ -5,16 +5,10 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::parts::whole_frame;
-use crate::anatomy::{Anatomy, Role, Side};
+use super::rigged::Rigged;
+use crate::anatomy::{Role, Side};
 use crate::base::JointId;
 use crate::base::geometry::least;
-use crate::surface::Character;
-
-#[derive(Clone, Copy)]
-pub struct Rigged<'a> {
-    pub character: &'a Character,
-    pub anatomy: &'a Anatomy,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct JointMatch {
@@ -65,10 +59,6 @@ impl Rigged<'_> {
         self.character.skeleton.joint_ids()
     }
 
-    pub fn pivot(&self, joint: JointId) -> Vec3 {
-        self.character.bind.scene_from_node[self.character.skeleton.joint(joint).node.index()].translation.into()
-    }
-
     /// As the file gives them. The numbers that stand in for missing names mean nothing.
     fn names(&self) -> Vec<String> {
         let skeleton = &self.character.skeleton;
@@ -100,15 +90,6 @@ impl Rigged<'_> {
         };
         chains.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         chains
-    }
-
-    /// How far along its chain each joint starts, from 0 to 1.
-    pub fn stations(&self, chain: &[JointId]) -> Vec<f32> {
-        let end = chain.last().map(|last| self.anatomy.tails[last.index()]);
-        let places: Vec<Vec3> = chain.iter().map(|&joint| self.pivot(joint)).chain(end).collect();
-        let lengths = || places.windows(2).map(|two| two[0].distance(two[1]));
-        let total = lengths().sum::<f32>().max(f32::MIN_POSITIVE);
-        lengths().scan(0.0, |run, length| Some(std::mem::replace(run, *run + length) / total)).collect()
     }
 }
 

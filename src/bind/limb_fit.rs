@@ -7,8 +7,8 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::fit::Fit;
-use super::joint_match::Rigged;
 use super::repose::moving;
+use super::rigged::Rigged;
 use super::samples::{Cloud, Samples};
 use super::turn::best_turn;
 use crate::anatomy::Role;

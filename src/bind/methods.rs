@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::auto::{self, spread};
+use super::auto;
 use super::bones::{Bone, Rig};
 use super::claims::Claims;
+use super::diffusion::spread;
 use super::finish::capped;
 use super::mesh::Mesh;
 use super::parts::{triangles_of, whole_frame};

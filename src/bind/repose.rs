@@ -3,7 +3,8 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::fit::Fit;
-use super::joint_match::{JointMatch, Rigged};
+use super::joint_match::JointMatch;
+use super::rigged::Rigged;
 use super::turn::best_turn;
 use crate::base::JointId;
 use crate::base::geometry::median;
