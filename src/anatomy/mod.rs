@@ -57,10 +57,6 @@ pub struct Anatomy {
 }
 
 impl Anatomy {
-    pub fn of(character: &Character) -> Self {
-        Self::standing(character, None)
-    }
-
     /// `known` is its orientation, if the user has given that.
     pub fn standing(character: &Character, known: Option<Orientation>) -> Self {
         let mut figure = figure::Figure::new(character);
