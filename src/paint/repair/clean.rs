@@ -11,7 +11,7 @@ use crate::base::PointId;
 use crate::paint::settle::{gather, settle};
 use crate::paint::{Canvas, Edit, Touches};
 use crate::surface::{Character, Joins, Posed};
-use crate::weights::{Row, WeightTable, limit, row};
+use crate::weights::{Influence, Row, WeightTable, limit, row};
 
 /// A row with a smaller sum holds nothing.
 pub(crate) const EMPTY: f32 = 1e-3;
@@ -70,7 +70,9 @@ pub fn clean<'a>(
 
     let is_empty = |&point: &PointId| cleaning.fill && is_touched(point) && row::sum(weights.row(point)) < EMPTY;
     let empty: Vec<PointId> = surface.point_ids().filter(is_empty).collect();
-    holes.extend(empty.iter().filter(|&&point| row::sum(work.row(point)) < EMPTY));
+    // One that lost a stray and is still empty is among the holes already.
+    let is_new_hole = |point: &&PointId| row::sum(work.row(**point)) < EMPTY && strayed.binary_search(point).is_err();
+    holes.extend(empty.iter().filter(is_new_hole));
     let filled = fill::fill(canvas, &holes, &work);
     put(&mut work, holes.into_iter().zip(filled).collect());
 
@@ -109,7 +111,7 @@ fn put(weights: &mut WeightTable, rows: BTreeMap<PointId, Row>) -> Vec<PointId> 
 }
 
 /// The largest weight that is not locked always stays.
-fn pruned(canvas: &Canvas, weights: &[crate::weights::Influence], below: f32) -> Row {
+fn pruned(canvas: &Canvas, weights: &[Influence], below: f32) -> Row {
     let mut kept = row::normalized(weights);
     let is_locked = |joint| canvas.rules.is_locked(joint);
     let largest = kept.iter().filter(|entry| !is_locked(entry.joint)).map(|entry| entry.weight).fold(0.0, f32::max);
