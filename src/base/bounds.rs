@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::Vec3;
 
 use super::geometry::Ray;
 
@@ -50,13 +50,6 @@ impl Bounds {
             let high = glam::BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
             Vec3::select(high, self.max, self.min)
         })
-    }
-
-    /// The box around this one after `transform`.
-    pub fn moved(self, transform: &Affine3A) -> Self {
-        let centre = transform.transform_point3(self.centre());
-        let half = Vec3::from(transform.matrix3.abs() * Vec3A::from(self.extent() / 2.0));
-        Self { min: centre - half, max: centre + half }
     }
 
     pub fn distance_to(&self, point: Vec3) -> f32 {

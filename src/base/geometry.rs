@@ -12,10 +12,6 @@ pub struct Ray {
 }
 
 impl Ray {
-    pub fn at(&self, distance: f32) -> Vec3 {
-        self.origin + self.direction * distance
-    }
-
     /// The distance to the triangle, from either side, and the corners' shares of the place met.
     pub fn meets(&self, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
         // Lets a ray that runs exactly along an edge meet one of its two triangles.
