@@ -56,14 +56,7 @@ impl Surface {
     pub fn ring(&self, point: PointId) -> SmallVec<[Link; 16]> {
         let (mut links, here) = (SmallVec::<[Link; 16]>::new(), self.position(point));
         for &triangle in self.triangles_at(point) {
-            let [a, b, c] = self.corners(triangle);
-            let others = if a == point {
-                [b, c]
-            } else if b == point {
-                [c, a]
-            } else {
-                [a, b]
-            };
+            let others = self.corners_after(triangle, point);
             let (next, last) = (self.position(others[0]), self.position(others[1]));
             let doubled_area = (next - here).cross(last - here).length();
             for (neighbour, end, apex) in [(others[0], next, last), (others[1], last, next)] {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::base::{JointId, NodeId};
-use crate::skeleton::{BindPose, Pose, Skeleton, Skin};
+use crate::skeleton::{BindPose, Skeleton, Skin};
 use crate::weights::Influence;
 
 /// One matrix of the palette.
@@ -24,7 +24,7 @@ pub struct Binding {
     /// Slot 0 moves points that have no weights. The skin's own slots follow, then the joints
     /// that painting could add to it.
     pub slots: Vec<Slot>,
-    /// Where the slots start in [`Stance::palette`].
+    /// Where the slots start in [`super::Stance::palette`].
     pub first_slot: usize,
     pub scene_from_mesh: Affine3A,
     /// Whether several skins draw the mesh.
@@ -143,33 +143,5 @@ impl Binding {
             total += entry.weight;
         }
         if total > 0.0 { (sum / total).into() } else { moved(0).into() }
-    }
-}
-
-/// A pose, worked out as far as can be done without touching a vertex.
-#[derive(Clone, Debug)]
-pub struct Stance {
-    pub scene_from_node: Vec<Affine3A>,
-    /// From the bind pose to this one, for every slot of every binding.
-    pub palette: Vec<Affine3A>,
-    pub morphs: Vec<f32>,
-}
-
-impl Stance {
-    pub fn new(skeleton: &Skeleton, bindings: &[Binding], pose: Pose) -> Self {
-        let scene_from_node = skeleton.scene_from_nodes(&pose);
-        let mut palette = Vec::new();
-        for binding in bindings {
-            let mesh_from_bind = binding.scene_from_mesh.inverse();
-            palette.extend(binding.slots.iter().map(|slot| {
-                let scene_from_slot = slot.node.map_or(Affine3A::IDENTITY, |node| scene_from_node[node.index()]);
-                scene_from_slot * slot.node_from_mesh * mesh_from_bind
-            }));
-        }
-        Self { scene_from_node, palette, morphs: pose.morphs }
-    }
-
-    pub fn joint_position(&self, skeleton: &Skeleton, joint: JointId) -> Vec3 {
-        self.scene_from_node[skeleton.joint(joint).node.index()].translation.into()
     }
 }

@@ -48,14 +48,7 @@ impl Posed<'_> {
                 if !is_all_open && (is_other_instance() || is_closed()) {
                     continue;
                 }
-                let [a, b, c] = self.surface.corners(triangle);
-                let (next, last) = if a == point {
-                    (b, c)
-                } else if b == point {
-                    (c, a)
-                } else {
-                    (a, b)
-                };
+                let [next, last] = self.surface.corners_after(triangle, point);
                 let mut seen = |other: PointId| {
                     let visit = front.visits.get_mut(other);
                     if visit.position.x.is_nan() {
@@ -84,7 +77,7 @@ impl Posed<'_> {
 }
 
 struct Front {
-    /// A point that has not been skinned has no number for its position.
+    /// A point's position is NaN until it has been skinned.
     visits: PointMap<Visit>,
     /// A distance's bits, which sort as it does since it is not negative, and then its point.
     queue: BinaryHeap<Reverse<u64>>,

@@ -10,6 +10,7 @@ mod joins;
 mod part;
 mod posed;
 mod quads;
+mod stance;
 mod vertices;
 mod weld;
 
@@ -18,7 +19,7 @@ use std::sync::OnceLock;
 use glam::Vec3;
 
 pub use adjacency::{Adjacency, Link};
-pub use binding::{Binding, Slot, Stance};
+pub use binding::{Binding, Slot};
 pub use build::{PartInput, PoolInput};
 pub use character::{Character, ImageSource, Material};
 pub use clusters::ClusterTree;
@@ -26,6 +27,7 @@ pub use joins::Joins;
 pub use part::{Part, PartState, Pool};
 pub use posed::{Hit, Posed};
 pub use quads::Quads;
+pub use stance::Stance;
 pub use vertices::{Parted, VertexId};
 
 use crate::base::{Bounds, Error, Groups, JointId, PartId, PointId, Result, TriangleId};
@@ -77,6 +79,19 @@ impl Surface {
 
     pub fn corners(&self, triangle: TriangleId) -> [PointId; 3] {
         self.triangles[triangle.index()]
+    }
+
+    /// The two corners that follow one of a triangle's own, in its winding.
+    #[inline]
+    fn corners_after(&self, triangle: TriangleId, corner: PointId) -> [PointId; 2] {
+        let [a, b, c] = self.corners(triangle);
+        if a == corner {
+            [b, c]
+        } else if b == corner {
+            [c, a]
+        } else {
+            [a, b]
+        }
     }
 
     pub fn triangles_at(&self, point: PointId) -> &[TriangleId] {
