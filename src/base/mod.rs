@@ -11,6 +11,7 @@ pub mod places;
 mod point_tree;
 mod progress;
 mod sets;
+mod sorted;
 pub mod text;
 
 pub use bounds::Bounds;
@@ -20,3 +21,4 @@ pub use ids::{JointId, NodeId, PartId, PointId, TriangleId};
 pub use point_tree::PointTree;
 pub use progress::Progress;
 pub use sets::Sets;
+pub use sorted::sorted;

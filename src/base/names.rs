@@ -95,6 +95,7 @@ pub fn unknown<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

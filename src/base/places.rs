@@ -6,8 +6,12 @@ use rstar::primitives::GeomWithData;
 
 pub type Places<T> = RTree<GeomWithData<[f32; 3], T>>;
 
+/// From here on, the tree's squared distances could overflow.
+const FURTHEST: f32 = 1e15;
+
+/// Leaves out the items that are not finite, or are too far off to measure.
 pub fn places<T>(items: impl Iterator<Item = (Vec3, T)>) -> Places<T> {
-    let finite = items.filter(|(place, _)| place.abs().max_element() < 1e15 && place.is_finite());
+    let finite = items.filter(|(place, _)| place.abs().max_element() < FURTHEST && place.is_finite());
     RTree::bulk_load(finite.map(|(place, item)| GeomWithData::new(place.to_array(), item)).collect())
 }
 

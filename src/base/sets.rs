@@ -1,5 +1,10 @@
 //! Union-find.
 
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
 /// Sets of items that only ever merge. Each is led by its lowest member.
 pub struct Sets(Vec<u32>);
 
@@ -19,5 +24,18 @@ impl Sets {
     pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.leader(a), self.leader(b));
         self.0[a.max(b)] = a.min(b) as u32;
+    }
+
+    /// Joins the items that have a key in common.
+    pub fn join_alike<K: Eq + Hash>(&mut self, keyed: impl Iterator<Item = (K, usize)>) {
+        let mut holders = FxHashMap::default();
+        keyed.for_each(|(key, item)| self.join(*holders.entry(key).or_insert(item), item));
+    }
+
+    /// Sorts one thing for each item into its set. The sets come in the order of their leaders.
+    pub fn gather<T>(mut self, things: Vec<T>) -> Vec<Vec<T>> {
+        let mut sets = BTreeMap::<usize, Vec<T>>::new();
+        things.into_iter().enumerate().for_each(|(item, thing)| sets.entry(self.leader(item)).or_default().push(thing));
+        sets.into_values().collect()
     }
 }

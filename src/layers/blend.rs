@@ -5,7 +5,8 @@ use crate::weights::{Influence, Row, row};
 /// A smaller share than this of what lies below is rounding.
 const ROUNDING: f32 = 5e-7;
 
-/// `below = m·L + (1 − m·ΣL)·below`. Where the layer has no say, every bit stays as it is.
+/// `below = m·L + (1 − m·ΣL)·below`, where `m` is the mask times the opacity.
+/// Where the layer has no say, every bit stays as it is.
 pub fn lay_over(below: &mut Row, layer: &[Influence], m: f32) {
     if layer.is_empty() || m <= 0.0 {
         return;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::LayerStack;
 use super::blend::lay_over;
 use super::stack::POINTS_PER_TASK;
-use crate::base::{Groups, JointId, PointId};
+use crate::base::{Groups, JointId, PointId, sorted};
 use crate::surface::Surface;
 use crate::weights::{Field, Row, row};
 
@@ -63,9 +63,7 @@ impl LayerStack {
             let affected = changed
                 .into_iter()
                 .flat_map(|point| follow.followers.get(point.index()).iter().copied().chain([point]));
-            let mut points: Vec<PointId> = affected.filter(|&point| follow.derives(point)).collect();
-            points.sort_unstable();
-            points.dedup();
+            let points = sorted(affected.filter(|&point| follow.derives(point)));
             let derive = |point: PointId| (point, self.followed(place, &follow, point, surface));
             let rows: Vec<(PointId, Row)> = points.into_par_iter().with_min_len(POINTS_PER_TASK).map(derive).collect();
             if !rows.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::Layer;
 use crate::anatomy::{MirrorMap, Side};
-use crate::base::PointId;
+use crate::base::{PointId, sorted};
 use crate::surface::Surface;
 use crate::weights::{JointRules, Row, row};
 
@@ -17,11 +17,8 @@ impl LiveMirror<'_> {
     pub fn derive(&self, layer: &mut Layer, changed: impl Iterator<Item = PointId>) {
         let Some(painted_side) = layer.mirror else { return };
         let is_derived = |point: PointId| self.side_of(point).is_some_and(|side| side != painted_side);
-        let mut points: Vec<PointId> =
-            changed.flat_map(|point| self.map.followers(point).iter().copied().chain([point])).collect();
-        points.retain(|&point| self.side_of(point) != Some(painted_side));
-        points.sort_unstable();
-        points.dedup();
+        let affected = changed.flat_map(|point| self.map.followers(point).iter().copied().chain([point]));
+        let points = sorted(affected.filter(|&point| self.side_of(point) != Some(painted_side)));
         let (mut rows, mut masked) = (Vec::new(), Vec::new());
         for point in points {
             let images = self.map.twin(point).shares().filter(|&(image, _)| !is_derived(image));

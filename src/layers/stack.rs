@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Layer;
 use super::blend::{lay_over, layer_row, merged};
-use crate::base::{Error, PointId, Result, names};
+use crate::base::{Error, PointId, Result, names, sorted};
 use crate::weights::{Field, Influence, JointRules, Row, WeightTable, row};
 
 /// Fewer points than this are not worth another thread.
@@ -148,13 +148,9 @@ impl LayerStack {
         if self.solo.is_some() || !upper.visible || !lower.visible {
             return Err(Error::invalid("to merge, both layers must be shown, and no layer solo"));
         }
-        let mut points: Vec<PointId> = upper
-            .rows
-            .filled_points()
-            .chain((place > 1).then(|| lower.rows.filled_points()).into_iter().flatten())
-            .collect();
-        points.sort_unstable();
-        points.dedup();
+        // The base has no mask or opacity to bake, so it changes only under the upper layer.
+        let lower_points = (place > 1).then(|| lower.rows.filled_points()).into_iter().flatten();
+        let points = sorted(upper.rows.filled_points().chain(lower_points));
         let part = |layer: &Layer, point| layer.mask(point) * layer.opacity;
         let row = |point: PointId| match place {
             1 => (point, self.composite(point, 2)),
@@ -256,9 +252,7 @@ impl LayerStack {
                 _ => points.extend(pair.into_iter().flatten().flat_map(|layer| layer.rows.filled_points())),
             }
         }
-        points.sort_unstable();
-        points.dedup();
-        points
+        sorted(points)
     }
 
     /// The memory that keeping this stack costs beside `other`.

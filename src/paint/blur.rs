@@ -60,10 +60,7 @@ impl Surroundings {
 
 pub fn blur(canvas: &Canvas, touches: &Touches, spread: Spread, weights: &WeightTable) -> Edit {
     let around = Surroundings::new(canvas, touches, spread);
-    let mut joints: Vec<JointId> =
-        around.points.iter().flat_map(|&point| weights.row(point)).map(|entry| entry.joint).collect();
-    joints.sort_unstable();
-    joints.dedup();
+    let joints: Vec<JointId> = row::joints_of(around.points.iter().map(|&point| weights.row(point))).collect();
     let changes: Vec<Vec<f64>> =
         joints.par_iter().map(|&joint| around.change(|point| row::weight(weights.row(point), joint))).collect();
     let mut edit = Edit::blocked(touches.obstacle());

@@ -107,7 +107,7 @@ impl DrawStroke {
         heirs: impl FnOnce(&[JointId]) -> Row,
     ) -> Result<Row, Obstacle> {
         let (surface, rules) = (canvas.posed.surface, canvas.rules);
-        let on_side = |joint: JointId, side: usize| if side == 0 { joint } else { rules.twin(joint) };
+        let on_side = |joint: JointId, side: usize| canvas.sided(joint, side == 1);
         let touched_sides = || (0..2).filter(|&side| sides[side].amount > 0.0);
         let mut painted = SmallVec::<[(JointId, Touch); 2]>::new();
         let mut obstacle = Obstacle::ForeignJoint;

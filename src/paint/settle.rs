@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::touch::Touch;
 use super::{Canvas, Edit, Obstacle, Touches};
 use crate::base::PointId;
 use crate::layers::Change;
@@ -27,9 +28,9 @@ pub(super) fn settle(
     if whole.is_empty() || is_settled(&whole) {
         return Err(Obstacle::AlreadyThere);
     }
-    let is_free = |entry: &Influence| rules.may_receive(entry.joint);
+    let receives = |entry: &Influence| rules.may_receive(entry.joint);
     let fits = |entry: &Influence| row::weight(before, entry.joint) > 0.0 || surface.accepts(point, entry.joint);
-    if amount >= 1.0 && before.iter().all(is_free) && wanted.iter().all(|entry| is_free(entry) && fits(entry)) {
+    if amount >= 1.0 && before.iter().all(receives) && wanted.iter().all(|entry| receives(entry) && fits(entry)) {
         return Ok(whole);
     }
     let (locked, mut free): (Row, Row) = before.iter().copied().partition(|entry| rules.is_locked(entry.joint));
@@ -41,7 +42,6 @@ pub(super) fn settle(
     after.retain(|entry| !rules.is_locked(entry.joint));
     row::scale_to(&mut after, room, |_| true);
     row::scale_to(&mut free, room, |_| true);
-    let receives = |entry: &Influence| rules.may_receive(entry.joint);
     for entry in after.iter_mut().filter(|entry| !receives(entry)) {
         entry.weight = entry.weight.min(row::weight(&free, entry.joint));
     }
@@ -88,15 +88,12 @@ pub fn replace(
 /// so that a layer holds the whole of it, whatever changes beneath.
 pub fn cover(canvas: &Canvas, touches: &Touches, weights: &WeightTable, wanted: &WeightTable) -> Edit {
     let covered: Vec<_> = touches.merged().filter(|&(point, _)| !wanted.row(point).is_empty()).collect();
-    let outcome = |&(point, touch): &(PointId, super::touch::Touch)| match settle(
-        canvas,
-        point,
-        weights.row(point),
-        wanted.row(point),
-        touch.amount,
-    ) {
-        Err(Obstacle::AlreadyThere) => Ok(Row::from_slice(weights.row(point))),
-        outcome => outcome,
+    let outcome = |&(point, touch): &(PointId, Touch)| {
+        let before = weights.row(point);
+        match settle(canvas, point, before, wanted.row(point), touch.amount) {
+            Err(Obstacle::AlreadyThere) => Ok(Row::from_slice(before)),
+            outcome => outcome,
+        }
     };
     let (mut edit, outcomes) = (Edit::blocked(touches.obstacle()), covered.par_iter().map(outcome).collect::<Vec<_>>());
     covered.iter().zip(outcomes).for_each(|(&(point, touch), outcome)| edit.take(point, outcome, touch.amount));

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Canvas, Obstacle};
 use crate::anatomy::Twin;
-use crate::base::{PartId, PointId};
+use crate::base::{PartId, PointId, sorted};
 
 /// How hard a point is touched, and the brush weight there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,9 +85,7 @@ impl Touches {
                     }
                 }
             }
-            between.sort_unstable();
-            between.dedup();
-            images.extend(between.into_iter().filter_map(|point| {
+            images.extend(sorted(between).into_iter().filter_map(|point| {
                 let touch = canvas.posed.between(mirror.twin(point).shares()).and_then(&touch_at)?;
                 (touch.amount > 0.0).then_some((point, [Touch::default(), touch]))
             }));

@@ -2,13 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::exam::{Exam, sorted};
-use super::merge::Sets;
+use super::exam::Exam;
 use super::slopes::{Slope, Slopes};
 use super::suspect::Suspect;
 use super::{Kind, Severity};
-use crate::base::JointId;
 use crate::base::geometry::greatest;
+use crate::base::{JointId, Sets, sorted};
 
 /// A share that changes by this much along one edge is not blended.
 const JUMP: f32 = 0.85;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::shares::Shares;
 use super::{Case, Limits};
 use crate::base::geometry::{distance_to_segment, greatest, least};
-use crate::base::{JointId, PointId};
+use crate::base::{JointId, PointId, sorted};
 use crate::paint::Canvas;
 use crate::paint::repair::clean::EMPTY;
 use crate::surface::{Character, Joins, Posed, Surface};
@@ -24,6 +24,7 @@ pub struct Exam<'a> {
 
 impl<'a> Exam<'a> {
     pub fn new(case: &'a Case<'a>, joins: &'a Joins) -> Self {
+        // Made here, or each of the detectors' threads would make its own.
         case.character.surface.adjacency();
         let posed = Posed { joins, ..case.canvas.posed };
         Self {
@@ -99,11 +100,8 @@ impl<'a> Exam<'a> {
     ) -> Vec<Vec<PointId>> {
         let mut seen = FxHashSet::default();
         let grow = |seed: PointId| {
-            let (mut patch, mut done) = (seen.insert(seed).then(|| vec![seed])?, 0);
-            while let Some(&point) = patch.get(done) {
-                patch.extend(self.neighbours(point).filter(|&next| belongs(next) && seen.insert(next)));
-                done += 1;
-            }
+            let mut patch = seen.insert(seed).then(|| vec![seed])?;
+            self.canvas.posed.flood(&mut patch, |next| belongs(next) && seen.insert(next));
             Some(patch)
         };
         seeds.into_iter().filter_map(grow).collect()
@@ -114,12 +112,4 @@ impl<'a> Exam<'a> {
         let beside = points.iter().flat_map(|&point| self.neighbours(point));
         sorted(beside.filter(|&next| points.binary_search(&next).is_err() && self.is_bound(next)))
     }
-}
-
-/// In rising order, each once.
-pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut items: Vec<T> = items.into_iter().collect();
-    items.sort_unstable();
-    items.dedup();
-    items
 }

@@ -1,16 +1,15 @@
 //! Merges the suspects that a reader would take for one fault.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity};
-use crate::base::JointId;
 use crate::base::places::{places, within};
+use crate::base::{JointId, Sets, sorted};
 use crate::weights::row;
 
 /// Suspects of one kind and joint that come this near are one.
@@ -19,42 +18,8 @@ const NEAR: f32 = 0.03;
 const CELL: f32 = NEAR / 5.0;
 /// The sizes of mirror images differ by less than this factor.
 const ALIKE: f32 = 1.5;
+/// A weight bleeds over from a joint at most this many steps through the skeleton away.
 const BLEED_HOPS: usize = 3;
-
-/// Disjoint sets of the numbers from zero up.
-pub struct Sets(Vec<usize>);
-
-impl Sets {
-    pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    fn first(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.first(a), self.first(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-
-    /// Joins the items that have a key in common.
-    pub fn join_alike<K: Eq + Hash>(&mut self, keyed: impl Iterator<Item = (K, usize)>) {
-        let mut holders = FxHashMap::default();
-        keyed.for_each(|(key, item)| self.join(*holders.entry(key).or_insert(item), item));
-    }
-
-    /// Sorts one thing for each number into its set.
-    pub fn gather<T>(mut self, things: Vec<T>) -> Vec<Vec<T>> {
-        let mut sets = BTreeMap::<usize, Vec<T>>::new();
-        things.into_iter().enumerate().for_each(|(item, thing)| sets.entry(self.first(item)).or_default().push(thing));
-        sets.into_values().collect()
-    }
-}
 
 pub fn merged(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
     let (local, whole): (Vec<_>, Vec<_>) = suspects.into_iter().partition(|found| matches!(found.scope, Scope::Place));

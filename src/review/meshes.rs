@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity};
-use crate::base::PointId;
+use crate::base::{PointId, sorted};
 use crate::surface::Part;
 
 pub fn find(exam: &Exam) -> Vec<Suspect> {

@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::slopes::{Slope, Slopes};
 use super::suspect::Suspect;
 use super::{Kind, Severity};
 use crate::base::geometry::greatest;
-use crate::base::{Groups, JointId, PointId};
+use crate::base::{Groups, JointId, PointId, sorted};
 
 /// An edge counts if the share changes this much along it,
 const LEAST_RISE: f32 = 0.15;

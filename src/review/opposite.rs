@@ -1,11 +1,11 @@
 //! Weight on joints of the other side that forms no island, because it hangs together with their own skin or is
 //! hemmed in by more of the same.
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::suspect::Suspect;
 use super::{Kind, Severity};
 use crate::base::geometry::greatest;
-use crate::base::{JointId, PointId};
+use crate::base::{JointId, PointId, sorted};
 use crate::weights::row;
 
 /// A joint is the wrong one of a pair where its bone is this many times as far as its twin's.

@@ -1,10 +1,10 @@
 //! Faults that a row shows by itself: no weights, a wrong sum, too many influences.
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity};
-use crate::base::PointId;
 use crate::base::geometry::greatest;
+use crate::base::{PointId, sorted};
 use crate::weights::{Row, limit, row};
 
 /// A sum this far from 1 moves the point visibly in an engine that does not normalize.

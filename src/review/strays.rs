@@ -9,7 +9,7 @@ use super::suspect::Suspect;
 use super::{Kind, Severity, opposite};
 use crate::base::places::{Places, places};
 use crate::base::{JointId, PointId};
-use crate::paint::repair::strays::{FAR, Island, far_islands};
+use crate::paint::repair::islands::{FAR, Island, far_islands};
 use crate::weights::{Influence, Row, row};
 
 /// The least peak weight and size of a warning, and of an error.

@@ -29,9 +29,7 @@ pub fn message(exam: &Exam, suspect: &Suspect, vertices: usize) -> String {
         (_, Kind::Stray) => format!("{count}{place} {follow} {joint}"),
         (_, Kind::Opposite) => format!("{count}{place} {follow} {joint}, on the other side"),
         (_, Kind::Crease) => format!("the skin creases where {joint} bends: {count} {have} no blend"),
-        _ => {
-            format!("{count}{place} {have} uneven weights, which show when {joint} turns")
-        }
+        _ => format!("{count}{place} {have} uneven weights, which show when {joint} turns"),
     }
 }
 

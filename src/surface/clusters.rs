@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Stance, Surface};
-use crate::base::{Bounds, Groups, JointId, PartId, PointId, TriangleId};
+use crate::base::{Bounds, Groups, JointId, PartId, PointId, TriangleId, sorted};
 use crate::weights::{CHUNK_POINTS, WeightTable};
 
 const CLUSTER_TRIANGLES: u32 = 64;
@@ -77,10 +77,7 @@ impl ClusterTree {
     /// Widens the tree to hold for `weights` too, given that it holds for `known`. A tree that does is not copied.
     pub fn admit(tree: &mut Arc<Self>, surface: &Surface, weights: &WeightTable, known: &WeightTable) {
         let (shape, chunks) = (tree.shape.clone(), weights.chunks_apart_from(known));
-        let mut clusters: Vec<u32> =
-            chunks.iter().flat_map(|&chunk| shape.clusters_of_chunk.get(chunk)).copied().collect();
-        clusters.sort_unstable();
-        clusters.dedup();
+        let clusters = sorted(chunks.iter().flat_map(|&chunk| shape.clusters_of_chunk.get(chunk)).copied());
         let lowered = |tally: &mut Tally, &cluster: &u32| {
             let mut floors = tree.floors[cluster as usize].clone();
             floors.lower(&shape.floors(surface, weights, cluster as usize, tally).0).then_some((cluster, floors))
@@ -152,15 +149,12 @@ impl Shape {
             clusters.extend(triangles.map(|triangles| Cluster { part, triangles, own_corners: 0 }));
             of_part.push(first..clusters.len() as u32);
         }
-        let sorted = Groups::from_fn(clusters.len(), |cluster| {
-            let mut corners: Vec<PointId> = clusters[cluster].triangles().flat_map(|id| surface.corners(id)).collect();
-            corners.sort_unstable();
-            corners.dedup();
-            corners
+        let all_corners = Groups::from_fn(clusters.len(), |cluster| {
+            sorted(clusters[cluster].triangles().flat_map(|id| surface.corners(id)))
         });
         let (mut corners, mut last_part, mut chunks) =
             (Groups::default(), vec![None; surface.point_count()], Vec::new());
-        for ((cluster, number), all) in clusters.iter_mut().zip(0..).zip(sorted.iter()) {
+        for ((cluster, number), all) in clusters.iter_mut().zip(0..).zip(all_corners.iter()) {
             let is_new = |point: &PointId| last_part[point.index()].replace(cluster.part) != Some(cluster.part);
             let (own, shared): (SmallVec<[PointId; 128]>, SmallVec<[PointId; 128]>) =
                 all.iter().copied().partition(is_new);

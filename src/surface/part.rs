@@ -36,7 +36,7 @@ pub struct Part {
     pub morph_shift: i32,
     /// The triangles as vertices of the pool.
     pub indices: Vec<[u32; 3]>,
-    /// The same triangles in [`super::Surface::triangles`], less those without area.
+    /// The same triangles in [`super::Surface::triangles`], less those that have one point twice.
     pub triangle_ids: Range<u32>,
 }
 

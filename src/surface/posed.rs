@@ -70,14 +70,17 @@ impl Posed<'_> {
         self.hidden.is_some() && self.surface.corners(triangle).into_iter().any(|corner| self.is_hidden(corner))
     }
 
+    /// Whether the pointer and the brush meet the triangle.
+    pub fn is_solid(&self, triangle: TriangleId) -> bool {
+        self.part_states[self.surface.part_of(triangle).index()].is_solid() && !self.has_hidden_corner(triangle)
+    }
+
     /// Whether the point is skinned, and a solid part shows it.
     pub fn is_in_reach(&self, point: PointId) -> bool {
-        let is_met = |&triangle: &TriangleId| {
-            self.part_states[self.surface.part_of(triangle).index()].is_solid() && !self.has_hidden_corner(triangle)
-        };
         // A vertex that no triangle uses needs valid weights too, but belongs to no part that could be spared.
         let is_loose = || self.surface.triangles_at(point).is_empty() && self.is_all_editable();
-        self.surface.is_skinned(point) && (self.surface.triangles_at(point).iter().any(is_met) || is_loose())
+        self.surface.is_skinned(point)
+            && (self.surface.triangles_at(point).iter().any(|&triangle| self.is_solid(triangle)) || is_loose())
     }
 
     /// Whether every skinned point is editable, which spares asking for each.
@@ -98,6 +101,15 @@ impl Posed<'_> {
     pub fn neighbours(&self, point: PointId) -> impl Iterator<Item = PointId> {
         let links = self.joins.members(point).flat_map(|member| self.surface.adjacency().links(member));
         self.joins.members(point).skip(1).chain(links.map(|link| link.point))
+    }
+
+    /// Grows a patch from neighbour to neighbour. `takes` must refuse a point that the patch has already.
+    pub fn flood(&self, patch: &mut Vec<PointId>, mut takes: impl FnMut(PointId) -> bool) {
+        let mut done = 0;
+        while let Some(&point) = patch.get(done) {
+            patch.extend(self.neighbours(point).filter(|&next| takes(next)));
+            done += 1;
+        }
     }
 
     /// The box around all that is not hidden. This skins every point.

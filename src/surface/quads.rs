@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Surface;
-use crate::base::{Groups, PointId, TriangleId};
+use crate::base::{Groups, PointId, TriangleId, sorted};
 
 /// Exporters write a quad's two triangles one after the other. Where this share of a part's triangles
 /// comes in such pairs, no optimizer has sorted them, and the order counts for much more than the shape.
@@ -74,10 +74,7 @@ impl Quads {
             let onward = |&[from, at]: &Edge| Some([at, self.straight_on(surface, [from, at])?]);
             std::iter::successors(Some(start), onward).take_while(|&edge| walked.insert(edge)).for_each(drop);
         }
-        let mut points: Vec<PointId> = walked.into_iter().flatten().collect();
-        points.sort_unstable();
-        points.dedup();
-        points
+        sorted(walked.into_iter().flatten())
     }
 
     fn straight_on(&self, surface: &Surface, [from, at]: Edge) -> Option<PointId> {

@@ -34,11 +34,8 @@ pub fn rigid_pieces(
     let mut left: FxHashSet<PointId> = touches.points.iter().map(|&(point, _)| point).collect();
     let mut pieces: Vec<Vec<PointId>> = Vec::new();
     for &(seed, _) in &touches.points {
-        let (mut piece, mut done) = (Vec::from_iter(left.take(&seed)), 0);
-        while let Some(&point) = piece.get(done) {
-            piece.extend(canvas.posed.neighbours(point).filter(|next| left.remove(next)));
-            done += 1;
-        }
+        let mut piece = Vec::from_iter(left.take(&seed));
+        canvas.posed.flood(&mut piece, |next| left.remove(&next));
         pieces.extend(Some(piece).filter(|piece| !piece.is_empty()));
     }
     let chosen: Vec<Option<JointId>> =

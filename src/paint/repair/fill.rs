@@ -33,7 +33,7 @@ pub fn hammer(canvas: &Canvas, touches: &Touches, weights: &WeightTable) -> Edit
     }
 }
 
-/// A row for each hole. A whole piece, which has no rim, takes what lies nearest to it.
+/// A row for each hole, of which none may come twice. A whole piece, which has no rim, takes what lies nearest to it.
 pub(crate) fn fill(canvas: &Canvas, holes: &[PointId], weights: &WeightTable) -> Vec<Row> {
     let holes: Points = holes.iter().copied().collect();
     let is_source = |point: PointId| !holes.contains(&point) && !weights.row(point).is_empty();
@@ -92,9 +92,7 @@ fn solve(region: &[usize], holes: &Points, rings: &[Ring], weights: &WeightTable
     }
     let rim: Vec<Row> = points.iter().skip(region.len()).map(|&point| row::normalized(weights.row(point))).collect();
     let start = nearest_on_rim(&links);
-    let mut joints: Vec<JointId> = rim.iter().flatten().map(|entry| entry.joint).collect();
-    joints.sort_unstable();
-    joints.dedup();
+    let joints: Vec<JointId> = row::joints_of(rim.iter().map(Row::as_slice)).collect();
     let patch = Patch::new(links, &vec![0.0; region.len()], 1.0);
     let column = |&joint: &JointId| {
         let on_rim =

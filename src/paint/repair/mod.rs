@@ -3,12 +3,13 @@
 pub(crate) mod clean;
 pub(crate) mod cracks;
 pub(crate) mod fill;
+pub(crate) mod islands;
 mod merge;
 mod mirror;
 mod part;
 mod reassign;
 mod smooth;
-pub(crate) mod strays;
+mod strays;
 
 pub use clean::{Cleaned, Cleaning, clean};
 pub use fill::hammer;

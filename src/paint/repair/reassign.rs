@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::base::{JointId, PointId};
 use crate::paint::settle::{gather, settle};
 use crate::paint::{Canvas, Edit, Obstacle, Touches};
-use crate::weights::{Row, WeightTable, row};
+use crate::weights::{Influence, Row, WeightTable, row};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reassignment {
@@ -37,7 +37,7 @@ impl Reassignment {
         &self,
         canvas: &Canvas,
         point: PointId,
-        before: &[crate::weights::Influence],
+        before: &[Influence],
         amounts: [f32; 2],
     ) -> Result<Row, Obstacle> {
         let mut flows = Vec::new();

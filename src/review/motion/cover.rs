@@ -36,10 +36,7 @@ impl Cover {
         if adjacency.piece_count() < 2 {
             return cover;
         }
-        let is_shown = |&triangle: &TriangleId| {
-            shown.part_states[surface.part_of(triangle).index()].is_solid() && !shown.has_hidden_corner(triangle)
-        };
-        let triangles = TriangleId::range(surface.triangles.len()).filter(is_shown);
+        let triangles = TriangleId::range(surface.triangles.len()).filter(|&triangle| shown.is_solid(triangle));
         let faces = Faces::new(&surface.positions, triangles.map(|it| surface.corners(it).map(|corner| corner.0)));
         let lid = |(point, normal): (usize, Vec3)| {
             let point = Some(PointId::new(point)).filter(|&point| shown.is_in_reach(point))?;

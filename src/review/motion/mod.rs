@@ -15,12 +15,12 @@ use rayon::prelude::*;
 
 pub use cover::Cover;
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Case, Finding, Kind, Moment, Severity, describe, wording};
 use crate::anatomy::Anatomy;
 use crate::base::geometry::greatest;
-use crate::base::{JointId, PointId, Progress, Result};
+use crate::base::{JointId, PointId, Progress, Result, sorted};
 use crate::skeleton::Clip;
 use crate::weights::row;
 use frame::Frame;

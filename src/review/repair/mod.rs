@@ -5,10 +5,10 @@ mod refill;
 mod seams;
 mod soften;
 
-use super::exam::{Exam, sorted};
+use super::exam::Exam;
 use super::{Case, Finding, Kind, cracks};
 use crate::anatomy::MirrorMap;
-use crate::base::PointId;
+use crate::base::{PointId, sorted};
 use crate::weights::{Row, WeightTable, limit, row};
 
 /// A smaller change is no repair.

@@ -1,8 +1,7 @@
 //! What the other side of the body can tell of a spoiled place.
 
 use super::Work;
-use crate::base::PointId;
-use crate::review::exam::sorted;
+use crate::base::{PointId, sorted};
 use crate::weights::{Row, row};
 
 /// Rows that differ by less weight than this match.

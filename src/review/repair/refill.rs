@@ -1,10 +1,9 @@
 //! Takes away the weights that do not belong, and fills the points that have none left.
 
 use super::Work;
-use crate::base::PointId;
+use crate::base::{PointId, sorted};
 use crate::paint::repair::clean::LEAST_LEFT;
 use crate::paint::repair::fill::fill;
-use crate::review::exam::sorted;
 use crate::review::{Finding, Kind};
 use crate::weights::{Row, WeightTable, row};
 

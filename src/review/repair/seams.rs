@@ -1,10 +1,9 @@
 //! Gives the sides of a crack one row.
 
 use super::Work;
-use crate::base::PointId;
 use crate::base::geometry::least;
+use crate::base::{PointId, sorted};
 use crate::paint::repair::cracks::vote;
-use crate::review::exam::sorted;
 use crate::surface::Joins;
 use crate::weights::{Row, row};
 

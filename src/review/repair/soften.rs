@@ -4,10 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::Work;
 use crate::base::geometry::median;
-use crate::base::{JointId, PointId};
+use crate::base::{JointId, PointId, sorted};
 use crate::paint::repair::smooth;
 use crate::paint::{Canvas, Touches};
-use crate::review::exam::sorted;
 use crate::review::{Finding, Kind};
 use crate::weights::{Field, Row, row};
 
