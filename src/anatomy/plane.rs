@@ -21,22 +21,26 @@ pub fn find(figure: &Figure) -> Plane {
         figure.ids().filter(|&joint| figure[joint].is_main && figure[joint].area > 0.0).collect();
     let tree = places(joints.iter().map(|&joint| (figure[joint].position, joint)));
     let tolerance = JOINT_TOLERANCE * figure.size;
-    let pairs_across = |plane: &Plane| -> Vec<(Vec3, Vec3)> {
+    let pairs_across = |plane: &Plane| -> Vec<(JointId, Vec3)> {
         let above = joints.iter().filter(|&&joint| plane.height_of(figure[joint].position) > tolerance);
         above
             .filter_map(|&joint| {
                 let image = plane.reflect(figure[joint].position);
                 let other = &figure[nearest(&tree, image)?];
                 let same_side = other.hint.side.is_some() && other.hint.side == figure[joint].hint.side;
-                (other.position.distance(image) < tolerance && !same_side)
-                    .then_some((figure[joint].position, other.position))
+                (other.position.distance(image) < tolerance && !same_side).then_some((joint, other.position))
             })
             .collect()
     };
+    // By their skin, or the many joints of one raised hand would outvote the legs and the trunk.
+    let vote = |joint: JointId| figure[joint].area.sqrt();
     let score = |plane: &Plane| {
         let on_plane = joints.iter().filter(|&&joint| plane.height_of(figure[joint].position).abs() <= tolerance);
-        let on_plane = on_plane.filter(|&&joint| figure[joint].hint.side.is_none()).count();
-        2.0 * pairs_across(plane).len() as f32 + 0.4 * on_plane as f32
+        let on_plane: f32 =
+            on_plane.filter(|&&joint| figure[joint].hint.side.is_none()).map(|&joint| vote(joint)).sum();
+        let miss = |joint: JointId, twin: Vec3| plane.reflect(figure[joint].position).distance(twin) / tolerance;
+        let paired = pairs_across(plane).into_iter().map(|(joint, twin)| vote(joint) * (2.0 - miss(joint, twin)));
+        paired.sum::<f32>() + 0.4 * on_plane
     };
     let through_middle = |normal: Vec3| {
         let offset = median(joints.iter().map(|&joint| figure[joint].position.dot(normal)).collect());
@@ -47,7 +51,8 @@ pub fn find(figure: &Figure) -> Plane {
         .chain(sibling_planes(figure).take(MOST_CANDIDATES))
         .filter(|plane| plane.normal.is_finite() && plane.offset.is_finite());
     let best = greatest(candidates, score).unwrap_or(Plane { normal: Vec3::X, offset: 0.0 });
-    fit(&pairs_across(&best)).unwrap_or(best)
+    let pairs = pairs_across(&best).into_iter().map(|(joint, twin)| (figure[joint].position, twin));
+    fit(&pairs.collect::<Vec<_>>()).unwrap_or(best)
 }
 
 fn named_pairs(figure: &Figure, joints: &[JointId]) -> Vec<(Vec3, Vec3)> {

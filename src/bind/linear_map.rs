@@ -6,6 +6,7 @@
 use super::correspondence::Correspondence;
 use super::mesh::Mesh;
 use crate::base::geometry::{greatest, least};
+use crate::base::sorted;
 use crate::base::{Groups, JointId, PointId, Progress, Result, Sets};
 use crate::weights::{Influence, Row, row};
 
@@ -91,10 +92,7 @@ impl Regions {
             count += u32::from(leader == site);
         }
         let bordering = edges().filter(|&(_, other)| is_held[other]);
-        let mut rims: Vec<(usize, u32)> =
-            bordering.map(|(site, other)| (of_site[site] as usize, other as u32)).collect();
-        rims.sort_unstable();
-        rims.dedup();
+        let rims: Vec<(usize, u32)> = sorted(bordering.map(|(site, other)| (of_site[site] as usize, other as u32)));
         Self { rims: Groups::collect(count as usize, rims.iter().copied()), of_site }
     }
 }

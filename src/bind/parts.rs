@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::frame::Frame;
+use crate::base::sorted;
 use crate::base::{PartId, PointId, TriangleId};
 use crate::surface::Surface;
 
@@ -28,9 +29,7 @@ pub fn drawn_points(surface: &Surface, parts: &[PartId]) -> impl Iterator<Item =
 
 /// The points that the parts store and that no triangle uses.
 pub fn loose_points(surface: &Surface, parts: &[PartId]) -> impl Iterator<Item = PointId> {
-    let mut pools: Vec<usize> = parts.iter().map(|&part| surface.part(part).pool).collect();
-    pools.sort_unstable();
-    pools.dedup();
+    let pools: Vec<usize> = sorted(parts.iter().map(|&part| surface.part(part).pool));
     let stored = pools.into_iter().flat_map(|pool| surface.pools[pool].points.iter().copied());
     stored.filter(|&point| surface.triangles_at(point).is_empty())
 }

@@ -7,6 +7,7 @@
 use glam::Vec3;
 
 use crate::base::places::{self, within};
+use crate::base::sorted;
 use crate::base::{Groups, PointId, Sets};
 use crate::surface::Surface;
 
@@ -31,9 +32,7 @@ pub fn borders(count: usize, triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
 /// Joins the points that lie on each other along borders, unless a morph parts them. `size` is
 /// the length in the scene that is 1 in `places`.
 pub fn close(surface: &Surface, triangles: &[[u32; 3]], places: &[Vec3], size: f32) -> Sets {
-    let mut rim: Vec<u32> = borders(places.len(), triangles).into_iter().flatten().collect();
-    rim.sort_unstable();
-    rim.dedup();
+    let rim: Vec<u32> = sorted(borders(places.len(), triangles).into_iter().flatten());
     let tree = places::places(rim.iter().map(|&point| (places[point as usize], PointId(point))));
     let travel = |point: PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset).sum::<Vec3>();
     let mut sets = Sets::new(places.len());

@@ -129,7 +129,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn describe(document: &Document) -> Info<'_> {
     let (character, anatomy) = (document.character(), document.anatomy());
-    let (surface, orientation) = (&character.surface, document.subject().bearing().orientation);
+    let (surface, orientation) = (&character.surface, document.subject().measures().orientation);
     let counted = || surface.parts.iter().filter(|part| part.is_skinned || !character.has_skin());
     let pools: HashSet<usize> = counted().map(|part| part.pool).collect();
     let primitives: HashSet<_> = counted().map(|part| (part.mesh, part.primitive, part.indices.len())).collect();

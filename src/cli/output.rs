@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use sinew::base::names::counted;
-use sinew::document::{Document, is_project_name, is_weights_name};
+use sinew::document::{Document, is_json_name, is_project_name};
 
 /// Prints a result. A reader that has left, as `head` does, is no error.
 pub fn say(text: &str) -> Result<()> {
@@ -64,7 +64,7 @@ pub fn write(document: &Document, path: &Path) -> Result<String> {
     } else {
         let exported = document.snapshot().export(path).with_context(name_of(path))?;
         exported.warnings.iter().for_each(|warning| warn(path, warning));
-        if is_weights_name(path) {
+        if is_json_name(path) {
             "the weights alone".to_owned()
         } else {
             format!("{} vertices have new weights", exported.changed_vertices)

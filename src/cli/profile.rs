@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use sinew::base::names::counted;
-use sinew::document::is_weights_name;
+use sinew::document::is_json_name;
 use sinew::rig::profile::Up;
 
 use super::output::{name_of, open, printable, say, warn_of_input};
@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, output, up }: &Arguments) -> Result<()> {
-    if !is_weights_name(output) {
+    if !is_json_name(output) {
         return Err(anyhow!("a profile is JSON; end the name in .json")).with_context(name_of(output));
     }
     let (document, up) = (open(file)?, if up.eq_ignore_ascii_case("z") { Up::Z } else { Up::Y });

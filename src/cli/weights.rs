@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use sinew::base::files;
 use sinew::document::command::ImportWeights;
-use sinew::document::{Command, is_weights_name};
+use sinew::document::{Command, is_json_name};
 
 use super::output::{name_of, open, printable, say, warn_of_input, write};
 
@@ -46,7 +46,7 @@ pub enum Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     match arguments {
         Arguments::Export { file, output } => {
-            ensure!(is_weights_name(&output), "{}: end a weights file's name in .json", output.display());
+            ensure!(is_json_name(&output), "{}: end a weights file's name in .json", output.display());
             let document = open(&file)?;
             let written = write(&document, &output)?;
             warn_of_input(&file, &document);

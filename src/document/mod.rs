@@ -56,13 +56,13 @@ pub use project::{EXTENSION as PROJECT_EXTENSION, SavedCamera, SavedView, is_pro
 pub use report::Report;
 pub use retargeting::RetargetPlan;
 
-pub use rigging::Bearing;
+pub use rigging::Measures;
 pub use script::Script;
 pub use snapshot::{Exported, Snapshot};
 pub use state::Options;
 pub use subject::Subject;
 pub use trial::{Trial, Tried};
-pub use weights_file::is_weights_name;
+pub use weights_file::is_json_name;
 
 use crate::anatomy::Anatomy;
 use crate::base::{JointId, Progress, Result, files};

@@ -111,7 +111,7 @@ impl Snapshot {
 
     /// Writes the character, or its weights alone if the name ends in `.json`.
     pub fn export(&self, path: &Path) -> Result<Exported> {
-        if weights_file::is_weights_name(path) { self.export_weights(path) } else { self.write(path, false) }
+        if weights_file::is_json_name(path) { self.export_weights(path) } else { self.write(path, false) }
     }
 
     /// Writes a weights file, whatever the name ends in.

@@ -53,7 +53,7 @@ impl Document {
     pub(super) fn part(&mut self, sheets: impl Iterator<Item = Vec<VertexId>>) -> Result<()> {
         let old = self.state.clone();
         let mut parted = old.subject.parted.clone();
-        let labels = parted.values().max().map_or(1, |last| last.saturating_add(1))..;
+        let labels = parted.values().max().map_or(1, |last| last.saturating_add(1))..=u32::MAX;
         parted
             .extend(sheets.zip(labels).flat_map(|(sheet, label)| sheet.into_iter().map(move |vertex| (vertex, label))));
         if parted == old.subject.parted {

@@ -40,12 +40,15 @@ impl<'a> Patch<'a> {
         Ok(patch)
     }
 
-    /// A top-level array, to edit. The schema has already shown its elements to be objects.
+    /// A top-level array of objects, to edit.
     pub fn list(&mut self, name: &str) -> Result<&mut Vec<Value>> {
         let member = self.members.entry(name.to_owned()).or_insert(Member::Edited(Vec::new()));
         if let Member::Untouched(text) = member {
             let items: Vec<serde_json::Map<String, Value>> = serde_json::from_str(text.get())
                 .map_err(|cause| Error::invalid(format!("its {name} cannot be rewritten: {cause}")))?;
+            if items.iter().any(has_list_for_object) {
+                return Err(Error::invalid(format!("its {name} cannot be rewritten: a list stands for an object")));
+            }
             *member = Member::Edited(items.into_iter().map(Value::Object).collect());
         }
         match member {
@@ -124,10 +127,11 @@ impl<'a> Patch<'a> {
             buffers::compact(self)?;
         }
         let length = self.binary.len();
-        if length as u64 > files::MAX_BYTES {
+        let buffers = self.list("buffers")?;
+        let stand_ins = buffers.iter().skip(1).map(|buffer| whole(&buffer["byteLength"]));
+        if stand_ins.fold(length, usize::saturating_add) as u64 > files::MAX_BYTES {
             return Err(Error::unsupported("the result would be over the limit of 2 GiB"));
         }
-        let buffers = self.list("buffers")?;
         buffers.resize(if length > 0 { buffers.len().max(1) } else { 0 }, json!({}));
         if let Some(buffer) = buffers.first_mut() {
             remove(buffer, "uri");
@@ -182,4 +186,18 @@ pub fn remove(object: &mut Value, name: &str) {
     if let Some(members) = object.as_object_mut() {
         members.shift_remove(name);
     }
+}
+
+/// Serde reads a struct from a list of its fields too, but an edit finds members by name.
+fn has_list_for_object(object: &serde_json::Map<String, Value>) -> bool {
+    let is_wrong = |member: &Value| {
+        member.as_array().is_some_and(|list| !list.is_empty()) || member.as_object().is_some_and(has_list_for_object)
+    };
+    object.iter().any(|(key, member)| match key.as_str() {
+        "primitives" | "channels" | "samplers" => {
+            member.as_array().into_iter().flatten().any(|item| item.is_array() || is_wrong(item))
+        }
+        "target" | "sparse" | "indices" | "values" | "extensions" | super::schema::DRACO => is_wrong(member),
+        other => super::schema::MESHOPT.contains(&other) && is_wrong(member),
+    })
 }

@@ -9,6 +9,7 @@ use super::patch::{Patch, whole};
 use super::schema::Animation;
 use super::store::rewrite_floats;
 use crate::base::Result;
+use crate::base::sorted;
 use crate::rig::edit::Reshaped;
 use crate::skeleton::{Channel, Clip};
 
@@ -81,9 +82,7 @@ fn put_channel(
 
 fn used_samplers(channels: &mut [Value], samplers: Vec<Value>) -> Vec<Value> {
     let sampler_of = |channel: &Value| whole(&channel["sampler"]);
-    let mut used: Vec<usize> = channels.iter().map(sampler_of).collect();
-    used.sort_unstable();
-    used.dedup();
+    let used: Vec<usize> = sorted(channels.iter().map(sampler_of));
     for channel in channels {
         channel["sampler"] = used.partition_point(|&other| other < sampler_of(channel)).into();
     }

@@ -145,7 +145,7 @@ pub fn supersede(
             accessor[name] = kept.clone();
         }
     }
-    uses[old] -= users;
+    uses[old] = uses[old].saturating_sub(users);
     if uses[old] > 0 {
         return patch.push("accessors", accessor);
     }

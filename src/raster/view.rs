@@ -29,9 +29,7 @@ impl Bearing {
 
     /// The columns are the picture's right, its up, and the way toward the eye.
     pub fn axes(self, orientation: Orientation) -> Mat3 {
-        Mat3::from_cols(orientation.left(), orientation.up, orientation.front)
-            * Mat3::from_rotation_y(self.yaw)
-            * Mat3::from_rotation_x(-self.pitch)
+        orientation.axes() * Mat3::from_rotation_y(self.yaw) * Mat3::from_rotation_x(-self.pitch)
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Affine3A;
 
 use super::{Pose, Transform};
+use crate::base::sorted;
 use crate::base::{Error, Groups, JointId, NodeId, Result, names};
 
 #[derive(Clone, Debug)]
@@ -43,9 +44,7 @@ impl Skeleton {
         if order.len() < nodes.len() {
             return Err(cycle_error(&parents, &order));
         }
-        let mut joint_nodes: Vec<NodeId> = joint_nodes.into_iter().collect();
-        joint_nodes.sort_unstable();
-        joint_nodes.dedup();
+        let joint_nodes: Vec<NodeId> = sorted(joint_nodes);
         let given = joint_nodes.iter().map(|node| (node.index(), nodes[node.index()].name.clone()));
         let mut joint_of_node = vec![None; nodes.len()];
         let mut joints = Vec::with_capacity(joint_nodes.len());

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use egui::{Pos2, Rect, Vec2};
-use glam::{Mat3, Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use sinew::base::geometry::Ray;
 use sinew::base::{Bounds, PointId};
 use sinew::document::{Document, SavedCamera};
@@ -58,9 +58,7 @@ pub struct Viewpoint {
 
 impl Viewpoint {
     pub fn new(document: &Document) -> Self {
-        let orientation = document.anatomy().orientation;
-        let scene_from_upright =
-            Quat::from_mat3(&Mat3::from_cols(orientation.left(), orientation.up, orientation.front));
+        let scene_from_upright = Quat::from_mat3(&document.anatomy().orientation.axes());
         let skin = document.character().surface.bounds;
         let upright = Bounds::of(skin.corners().map(|corner| scene_from_upright.inverse() * corner));
         // An animal shows little from the front.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sinew::document::{PROJECT_EXTENSION, is_project_name, is_weights_name};
+use sinew::document::{PROJECT_EXTENSION, is_json_name, is_project_name};
 use sinew::rig::profile::Up;
 
 /// The endings of the files that sinew opens.
@@ -42,7 +42,7 @@ impl Purpose {
     pub fn complete(&self, path: PathBuf) -> PathBuf {
         match self {
             Self::Save(_) if !is_project_name(&path) => path.with_added_extension(PROJECT_EXTENSION),
-            Self::ExportWeights | Self::SaveProfile(_) if !is_weights_name(&path) => path.with_added_extension("json"),
+            Self::ExportWeights | Self::SaveProfile(_) if !is_json_name(&path) => path.with_added_extension("json"),
             Self::Report if path.extension().is_none() => path.with_extension("html"),
             _ => path,
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::Vec3;
 use sinew::base::Error;
 use sinew::document::command::{MoveJoint, RemoveJoint, Repose, RestPose, TakeSkeleton};
-use sinew::document::{Bearing, ClipId, Command, Document, Playhead, Report};
+use sinew::document::{ClipId, Command, Document, Measures, Playhead, Report};
 use sinew::rig::edit::Bone;
 
 use super::editor::Editor;
@@ -91,7 +91,7 @@ impl Workspace {
         self.cancel_form();
         let Some(subject) = self.editor.as_ref().map(|editor| editor.document.subject().clone()) else { return };
         self.jobs.start(Kind::Tool, "Finding up and front".to_owned(), move || {
-            let preface = Some(describe(subject.bearing()));
+            let preface = Some(describe(subject.measures()));
             Box::new(|workspace, _| {
                 workspace.open_form(Form { preface, ..Form::new(Command::Orient(Default::default())) })
             })
@@ -120,7 +120,7 @@ impl Workspace {
     }
 }
 
-fn describe(Bearing { orientation, size, units }: Bearing) -> String {
+fn describe(Measures { orientation, size, units }: Measures) -> String {
     let name = |way: Vec3| match way.abs().max_position() {
         axis if way[axis].abs() > 0.999 => {
             format!("{}{}", if way[axis] < 0.0 { '−' } else { '+' }, ['X', 'Y', 'Z'][axis])

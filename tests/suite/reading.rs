@@ -6,6 +6,7 @@ use serde_json::json;
 use sinew::base::PartId;
 use sinew::document::Document;
 
+use crate::support::judges::assert_as_valid;
 use crate::support::*;
 
 fn ramped() -> Model {
@@ -131,4 +132,41 @@ fn unnamed_and_repeated_names_and_unplayable_channels_are_ordinary() {
     let document = model.open();
     let names: Vec<&str> = document.character().skeleton.joints.iter().map(|joint| joint.name.as_str()).collect();
     assert_eq!((names, document.character().clips[0].name.as_str()), (vec!["A#0", "A#1", "node2"], "clip0"));
+}
+
+#[test]
+fn of_two_characters_in_one_file_a_stroke_changes_only_the_one_that_it_is_on() {
+    let Glb { mut json, binary } = Glb::parse(&sample_glb());
+    let count = json["nodes"].as_array().unwrap().len();
+    let shifted = |list: &serde_json::Value| {
+        json!(Vec::from_iter(list.as_array().unwrap().iter().map(|node| node.as_u64().unwrap() as usize + count)))
+    };
+    for mut node in json["nodes"].as_array().unwrap().clone() {
+        node["name"] = format!("other {}", node["name"].as_str().unwrap()).into();
+        if node.get("children").is_some() {
+            node["children"] = shifted(&node["children"]);
+        }
+        if node.get("mesh").is_some() {
+            (node["mesh"], node["skin"]) = (1.into(), 1.into());
+        }
+        json["nodes"].as_array_mut().unwrap().push(node);
+    }
+    let skin = json!({"joints": shifted(&json["skins"][0]["joints"]), "inverseBindMatrices": json["skins"][0]["inverseBindMatrices"]});
+    let (mesh, beside) = (
+        json["meshes"][0].clone(),
+        json!({"translation": [3, 0, 0], "children": shifted(&json["scenes"][0]["nodes"])}),
+    );
+    let mut model = Model { json, binary };
+    for (list, item) in [("skins", skin), ("meshes", mesh), ("nodes", beside)] {
+        model.push(list, item);
+    }
+    model.json["scenes"][0]["nodes"].as_array_mut().unwrap().push((2 * count).into());
+    model.json.as_object_mut().unwrap().remove("buffers");
+
+    let (before, mut document) = (Glb::parse(&model.glb()), model.open());
+    let knee = joint_position(&document, "other shin.L");
+    run(&mut document, json!([{"op": "draw", "joint": "other hand.L", "radius": 0.1, "points": [knee]}]));
+    let after = exported(&document);
+    assert!(knee.x > 3.0 && after.weights(0) == before.weights(0) && after.weights(1) != before.weights(1));
+    assert_as_valid(&model.glb(), &document.snapshot().to_glb().unwrap());
 }

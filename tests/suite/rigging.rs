@@ -31,7 +31,7 @@ fn a_character_on_its_back_in_centimetres_is_told_so_and_stood_up() {
     let unskinned = bare(&skin_of(&sample()).moved(|place| change.transform_point3(place.into()).into())).glb();
     for bytes in [remake::under_root(&Glb::parse(&sample_glb()), change), unskinned] {
         let mut document = Document::from_bytes(bytes.clone()).unwrap();
-        let bearing = document.subject().bearing();
+        let bearing = document.subject().measures();
         assert!(bearing.orientation.up.z > 0.999 && bearing.orientation.front.y < -0.999, "{bearing:?}");
         assert_eq!(bearing.units, Units::Centimetres);
         run(&mut document, json!([{"op": "orient", "units": "cm"}]));
@@ -47,7 +47,7 @@ fn a_character_on_its_back_in_centimetres_is_told_so_and_stood_up() {
 fn the_users_word_on_up_and_front_outranks_what_was_found() {
     let mut document = sample();
     run(&mut document, json!([{"op": "orient", "front": "-z", "height": 1}]));
-    let scale = 1.0 / sample().subject().bearing().size.y;
+    let scale = 1.0 / sample().subject().measures().size.y;
     let turned: Vec<Vec3> = vertices(&sample()).iter().map(|&place| place * Vec3::new(-scale, scale, -scale)).collect();
     assert!(gaps(&turned, &vertices(&document))[1] < 1e-4);
     assert_eq!(reopened(&document).anatomy().orientation.front, Vec3::Z);

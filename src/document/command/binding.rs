@@ -19,7 +19,7 @@ pub enum JointSet {
 impl<'de> Deserialize<'de> for JointSet {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = serde_json::Value::deserialize(deserializer)?;
-        match value.as_str() {
+        match value.as_str().map(str::to_ascii_lowercase).as_deref() {
             Some("used") => Ok(Self::Used),
             Some("all") => Ok(Self::All),
             _ => Vec::deserialize(&value)

@@ -138,7 +138,7 @@ impl<'de> Deserialize<'de> for Weight {
         let value = serde_json::Value::deserialize(deserializer)?;
         match value.as_f64() {
             Some(number) => Ok(Self::Value(number as f32)),
-            None if value == "sampled" => Ok(Self::Sampled),
+            None if value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("sampled")) => Ok(Self::Sampled),
             None => Err(serde::de::Error::custom(format!("{value} is neither a number nor \"sampled\""))),
         }
     }

@@ -102,7 +102,7 @@ impl Matching {
     pub fn renamed(&self, point: PointId, weights: &[Influence]) -> Row {
         let heir = |entry: &Influence| {
             let heir = self.joints.heirs[entry.joint.index()]?;
-            let mut lineage = std::iter::once(heir).chain(self.subject.anatomy.ancestors(heir));
+            let mut lineage = self.subject.anatomy.lineage(heir);
             Some((
                 lineage.find_map(|joint| self.subject.character.surface.row_joint(point, joint, None))?,
                 entry.weight,

@@ -5,4 +5,4 @@ mod orienting;
 mod revise;
 mod whole;
 
-pub use orienting::Bearing;
+pub use orienting::Measures;

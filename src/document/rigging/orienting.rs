@@ -15,7 +15,7 @@ use crate::skeleton::Transform;
 
 /// At the bind pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bearing {
+pub struct Measures {
     pub orientation: Orientation,
     /// From side to side, from bottom to top, and from back to front.
     pub size: Vec3,
@@ -58,10 +58,10 @@ impl Subject {
     }
 
     /// For a bare mesh the first call fits a humanoid, which can take a few seconds.
-    pub fn bearing(&self) -> Bearing {
+    pub fn measures(&self) -> Measures {
         let orientation = self.orientation();
         let size = self.bounds_facing(&orientation).extent();
-        Bearing { orientation, size, units: Units::likely(size.max_element()) }
+        Measures { orientation, size, units: Units::likely(size.max_element()) }
     }
 }
 

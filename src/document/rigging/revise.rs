@@ -123,7 +123,13 @@ fn carried(
             own if place == 0 && own == old.subject.character.weights.row(origins[point.index()]) => {
                 Row::from_slice(subject.character.weights.row(point))
             }
-            own => row::of(own.iter().filter_map(|entry| Some((joints.heirs[entry.joint.index()]?, entry.weight)))),
+            own => {
+                let taker = |joint: JointId| {
+                    let mut lineage = subject.anatomy.lineage(joints.heirs[joint.index()]?);
+                    lineage.find_map(|joint| subject.character.surface.row_joint(point, joint, None))
+                };
+                row::of(own.iter().filter_map(|entry| Some((taker(entry.joint)?, entry.weight))))
+            }
         };
         (layer.rows, layer.joints) = (WeightTable::from_fn(origins.len(), row), heirs(&layer.joints));
         layer.joints.extend(layer.weighted_joints());

@@ -10,7 +10,7 @@ use crate::base::names::counted;
 use crate::base::{Context, Error, Result};
 use crate::bind::{self, Request};
 use crate::document::command::{Rig, TakeSkeleton};
-use crate::document::{Document, Report, Snapshot, Subject, clauses, is_weights_name};
+use crate::document::{Document, Report, Snapshot, Subject, clauses, is_json_name};
 use crate::gltf::{Export, Revision};
 use crate::rig::edit::Bone;
 use crate::rig::fit::fit;
@@ -63,7 +63,7 @@ impl Document {
     }
 
     fn skeleton_in(&self, command: &TakeSkeleton) -> Result<Vec<Bone>> {
-        if is_weights_name(&command.file) {
+        if is_json_name(&command.file) {
             return profile::read(&command.file);
         }
         let other = Self::open(&command.file)?;

@@ -8,6 +8,6 @@ mod write;
 
 pub use write::write;
 
-pub fn is_weights_name(path: &std::path::Path) -> bool {
+pub fn is_json_name(path: &std::path::Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }

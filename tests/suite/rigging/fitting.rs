@@ -35,7 +35,7 @@ impl Figure {
                 (format!("{name}.{mark}"), pivot(document.character(), find(document, role, Some(side)).unwrap()))
             })
         });
-        Self { skin: skin_of(document), joints: joints.collect(), height: document.subject().bearing().size.y }
+        Self { skin: skin_of(document), joints: joints.collect(), height: document.subject().measures().size.y }
     }
 
     fn place(&self, name: &str) -> Vec3 {
