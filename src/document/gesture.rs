@@ -86,7 +86,7 @@ impl Document {
     pub fn finish_gesture(&mut self) -> Report {
         let Some(gesture) = self.gesture.take() else { return Report::default() };
         let report = match gesture.kind {
-            Kind::Stroke(stroke, _) => self.stroke_report(&stroke),
+            Kind::Stroke(stroke, _) => self.end_dabs(&stroke),
             Kind::Preview(_, report) => report,
         };
         if self.state != gesture.before {

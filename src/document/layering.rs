@@ -40,7 +40,9 @@ impl Document {
             &state.stack,
             &Finish { source: &character.weights, limit: state.options.max_influences, rules: &rules },
         );
-        ClusterTree::admit(&mut self.tree, &character.surface, &state.flat.result, &known);
+        if !self.tree_waits {
+            ClusterTree::admit(&mut self.tree, &character.surface, &state.flat.result, &known);
+        }
     }
 
     /// Changes one layer's content or settings, and derives its other side if it is mirrored.
@@ -57,7 +59,7 @@ impl Document {
             let mirror = LiveMirror { map: subject.mirror_map(), surface, rules: &rules };
             match derives_all || new.mirror != old.mirror {
                 true => mirror.derive(stack.layer_mut(place), surface.point_ids()),
-                false => mirror.derive(stack.layer_mut(place), new.points_apart_from(&old)),
+                false => mirror.derive(stack.layer_mut(place), new.points_apart_from(&old).into_iter()),
             }
         });
     }

@@ -87,6 +87,9 @@ pub struct Document {
     peeks_at_bind_pose: bool,
     stance: Arc<Stance>,
     tree: Arc<ClusterTree>,
+    /// Whether edits leave the tree as it is. A stroke is aimed by the weights that it began with, so the tree need
+    /// catch up only at its end.
+    tree_waits: bool,
     kept: Kept,
     progress: Progress,
     pub view: SavedView,
@@ -129,6 +132,7 @@ impl Document {
             gesture: None,
             playhead: Playhead::Rest,
             peeks_at_bind_pose: false,
+            tree_waits: false,
             stance: Arc::new(character.stance(character.skeleton.rest.clone())),
             tree: Arc::new(ClusterTree::new(&character.surface, &character.weights)),
             kept: Kept::Character(state.subject.source.clone(), character.weights.clone()),

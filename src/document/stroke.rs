@@ -8,7 +8,7 @@ use super::state::State;
 use super::{Document, Report};
 use crate::base::{Error, PointId, Result};
 use crate::paint::{self, Canvas, Dab, DrawStroke, Footprint, Mode, Obstacle, Spread, Strongest, Tip, Touches, View};
-use crate::surface::Posed;
+use crate::surface::{ClusterTree, Posed};
 use crate::weights::Field;
 
 pub(super) struct Stroke {
@@ -88,7 +88,9 @@ impl Document {
         if self.is_mirroring() {
             self.subject().mirror_map();
         }
+        self.tree_waits = true;
         rayon::scope(|_| self.touch(stroke, dab.radius, |canvas| tip.touches(canvas, dab)));
+        self.tree_waits = false;
     }
 
     pub(super) fn touch(&mut self, stroke: &mut Stroke, radius: f32, touches: impl FnOnce(&Canvas) -> Touches) {
@@ -166,6 +168,12 @@ impl Document {
         self.edit_active_layer(|layer| layer.masked.set(&masked));
     }
 
+    pub(super) fn end_dabs(&mut self, stroke: &Stroke) -> Report {
+        let (surface, weights) = (&self.state.subject.character.surface, &self.state.flat.result);
+        ClusterTree::admit(&mut self.tree, surface, weights, &stroke.start.flat.result);
+        self.stroke_report(stroke)
+    }
+
     pub(super) fn stroke_report(&self, stroke: &Stroke) -> Report {
         self.report_since(&stroke.start, stroke.obstacle)
     }
@@ -188,7 +196,7 @@ impl Document {
                 self.add_dab(&mut stroke, &tip, &Dab { centre: hit.position, hit: Some(hit), radius, pressure, view });
             }
         }
-        Ok(self.stroke_report(&stroke))
+        Ok(self.end_dabs(&stroke))
     }
 
     pub(super) fn view_or_front(&self, direction: Option<Vec3>, eye: Option<Vec3>) -> Result<View> {

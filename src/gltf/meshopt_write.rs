@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::meshopt::{self, ATTRIBUTES, INDICES};
 use super::patch::{Patch, remove, whole};
 use super::schema::MESHOPT;
-use crate::base::Result;
+use crate::base::{Error, Result};
 
 pub fn repack(patch: &mut Patch) -> Result<()> {
     let source = patch.source;
@@ -35,6 +35,9 @@ pub fn repack(patch: &mut Patch) -> Result<()> {
         // Readers that lack the extension use this plain copy.
         if whole(&view["buffer"]) == 0 {
             let (copy, length) = (whole(&view["byteOffset"]), whole(&view["byteLength"]).min(new.len()));
+            if holds_stream(patch, copy..copy + length) {
+                return Err(Error::invalid(format!("buffer view {index} lies over compressed data")));
+            }
             patch.binary[copy..][..length].copy_from_slice(&new[..length]);
         }
     }
@@ -42,6 +45,13 @@ pub fn repack(patch: &mut Patch) -> Result<()> {
         Some((name, _)) if patch.list("buffers")?.len() > 1 => compress_added(patch, name),
         _ => Ok(()),
     }
+}
+
+fn holds_stream(patch: &Patch, bytes: std::ops::Range<usize>) -> bool {
+    patch.source.root.buffer_views.iter().filter_map(|view| view.packing()).any(|(_, stream)| {
+        let start = patch.offset_of(stream.buffer.0, stream.byte_offset.0);
+        start < bytes.end && bytes.start < start + stream.byte_length.0
+    })
 }
 
 /// Buffer 1 has no data, so every reader of the file knows the extension.

@@ -70,13 +70,15 @@ impl Layer {
         point: impl Fn(&T) -> PointId + Sync,
         row: impl Fn(&T) -> &Row + Sync,
     ) {
-        self.joints.extend(row::joints_of(edits.iter().map(|edit| row(edit).as_slice())));
-        self.rows.rewrite(edits, point, row);
+        let joints = || self.joints.extend(row::joints_of(edits.iter().map(|edit| row(edit).as_slice())));
+        rayon::join(joints, || self.rows.rewrite(edits, &point, &row));
     }
 
     /// The points where its rows or its mask differ from those of `other`. Some may come twice.
-    pub fn points_apart_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = PointId> + 'a {
-        self.rows.points_apart_from(&other.rows).chain(self.masked.table().points_apart_from(other.masked.table()))
+    pub fn points_apart_from(&self, other: &Self) -> Vec<PointId> {
+        let mut points = self.rows.all_points_apart_from(&other.rows);
+        points.extend(self.masked.table().points_apart_from(other.masked.table()));
+        points
     }
 
     pub fn bytes_apart_from(&self, other: &Self) -> usize {

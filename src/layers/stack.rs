@@ -240,7 +240,7 @@ impl LayerStack {
 
     /// The points at which what is seen or shown may differ from `other`'s, in order.
     pub(super) fn points_apart_from(&self, other: &Self) -> Vec<PointId> {
-        let mut points: Vec<PointId> = self.layers[0].points_apart_from(&other.layers[0]).collect();
+        let mut points = self.layers[0].points_apart_from(&other.layers[0]);
         for place in 1..self.layers.len().max(other.layers.len()) {
             let pair = [self, other].map(|stack| stack.layers.get(place));
             match pair {

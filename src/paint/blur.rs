@@ -75,7 +75,8 @@ pub fn blur(canvas: &Canvas, touches: &Touches, spread: Spread, weights: &Weight
 }
 
 pub(super) fn without_trace(step: f32) -> f32 {
-    (2.0 * (step.abs() - FAINT)).clamp(0.0, step.abs()).copysign(step)
+    // Weights or distances that overflow a float give no step at all.
+    if step.is_finite() { (2.0 * (step.abs() - FAINT)).clamp(0.0, step.abs()).copysign(step) } else { 0.0 }
 }
 
 fn moved(
@@ -103,4 +104,14 @@ fn moved(
         row::scale_to(&mut after, room, is_free);
     }
     Some(after).filter(|after| !after.is_empty() && row::difference(after, before) > 2e-7).ok_or(obstacle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_that_is_faint_or_no_number_is_not_taken() {
+        assert_eq!([0.5, -0.5, FAINT / 2.0, f32::NAN].map(without_trace), [0.5, -0.5, 0.0, 0.0]);
+    }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Canvas, Obstacle};
-use crate::anatomy::Twin;
+use crate::anatomy::{MirrorMap, Twin};
 use crate::base::{PartId, PointId, sorted};
 
 /// How hard a point is touched, and the brush weight there.
@@ -74,24 +74,19 @@ impl Touches {
         if_none: Obstacle,
     ) -> Self {
         let direct = direct.into_iter().filter(|(_, touch)| touch.amount > 0.0);
-        let mut points = strongest(direct.map(|(point, touch)| (point, [touch, Touch::default()])).collect());
-        if let Some(mirror) = canvas.mirror {
-            let (mut images, mut between) = (Vec::with_capacity(points.len()), Vec::new());
-            for &(point, [touch, _]) in &points {
-                for &follower in mirror.followers(point) {
-                    match mirror.twin(follower) {
-                        Twin::Exact(_) => images.push((follower, [Touch::default(), touch])),
-                        _ => between.push(follower),
-                    }
-                }
+        let direct: Vec<(PointId, Touch)> = direct.collect();
+        let own = || strongest(direct.iter().map(|&(point, touch)| (point, [touch, Touch::default()])).collect());
+        let mut points = match canvas.mirror {
+            None => own(),
+            Some(mirror) => {
+                let (own, (images, between)) = rayon::join(own, || images_of(&direct, mirror));
+                let touched = |point: PointId| {
+                    let touch = canvas.posed.between(mirror.twin(point).shares()).and_then(&touch_at)?;
+                    (touch.amount > 0.0).then_some((point, [Touch::default(), touch]))
+                };
+                merged(own, merged(images, between.into_iter().filter_map(touched).collect()))
             }
-            images.extend(sorted(between).into_iter().filter_map(|point| {
-                let touch = canvas.posed.between(mirror.twin(point).shares()).and_then(&touch_at)?;
-                (touch.amount > 0.0).then_some((point, [Touch::default(), touch]))
-            }));
-            points.append(&mut images);
-            points = strongest(points);
-        }
+        };
         let mut if_empty = if points.is_empty() { if_none } else { Obstacle::Unselected };
         let mut spared = Vec::new();
         if let Some(selection) = canvas.selection {
@@ -127,4 +122,32 @@ fn strongest(mut touched: Vec<Touched>) -> Vec<Touched> {
     radsort::sort_by_key(&mut touched, |(point, _)| point.0);
     touched.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 = stronger(kept.1, next.1)).is_some());
     touched
+}
+
+/// The exact twins with their touches, and the points whose twins lie between points. Both are in rising order.
+fn images_of(direct: &[(PointId, Touch)], mirror: &MirrorMap) -> (Vec<Touched>, Vec<PointId>) {
+    let (mut images, mut between) = (Vec::with_capacity(direct.len()), Vec::new());
+    for &(point, touch) in direct {
+        for &follower in mirror.followers(point) {
+            match mirror.twin(follower) {
+                Twin::Exact(_) => images.push((follower, [Touch::default(), touch])),
+                _ => between.push(follower),
+            }
+        }
+    }
+    (strongest(images), sorted(between))
+}
+
+/// Like [`strongest`], of two lists that are so already.
+fn merged(first: Vec<Touched>, second: Vec<Touched>) -> Vec<Touched> {
+    if second.is_empty() {
+        return first;
+    }
+    let (mut all, mut second) = (Vec::with_capacity(first.len() + second.len()), second.into_iter().peekable());
+    for (point, sides) in first {
+        all.extend(std::iter::from_fn(|| second.next_if(|other| other.0 < point)));
+        all.push((point, second.next_if(|other| other.0 == point).map_or(sides, |other| stronger(sides, other.1))));
+    }
+    all.extend(second);
+    all
 }

@@ -38,6 +38,7 @@ impl Editor {
             | Verb::Start(FormKind::Twist | FormKind::Helper | FormKind::Repose) => {
                 self.document.character().has_skin()
             }
+            Verb::Waive => self.chosen_finding().is_some_and(|finding| finding.waiver.is_none()),
             Verb::RepairErrors => {
                 self.review.checks.findings.iter().any(|it| it.is_open(Severity::Error) && it.is_repairable)
             }
@@ -118,6 +119,10 @@ impl Editor {
                 let (joint, anatomy) = (self.active?, self.document.anatomy());
                 let tail = self.bone(joint)[1];
                 self.activate(least(anatomy.children(joint), |&child| self.bone(child)[0].distance(tail))?);
+            }
+            Verb::ToggleMotionCheck => {
+                self.review.checks.includes_motion ^= true;
+                self.side.show_review();
             }
             Verb::Flip => self.comparison.toggle(Shown::Before),
             Verb::SideBySide => self.comparison.toggle(Shown::SideBySide),

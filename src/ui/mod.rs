@@ -32,6 +32,7 @@ mod stamp;
 #[cfg(test)]
 mod tests;
 pub mod theme;
+mod type_ahead;
 mod verbs;
 mod viewport;
 mod widgets;
@@ -55,6 +56,7 @@ pub use workspace::Workspace;
 /// Lays out one frame, and handles its input. Gives what to draw behind it.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     workspace.collect_jobs(ui.ctx());
+    workspace.type_ahead.deal(ui.ctx(), workspace.dialog.as_ref());
     workspace.preferences.keymap().publish(ui.ctx());
     // Asked before the panels run, so that the click or key that closes a menu does nothing else.
     let is_covered = workspace.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());

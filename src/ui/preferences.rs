@@ -152,7 +152,8 @@ impl Workspace {
             context.set_zoom_factor(preferences.scale);
         }
         preferences.brush = Brush::of(&self.settings);
-        preferences.shows_hint &= editor.is_none_or(|editor| editor.document.undo_label() != Some("Draw"));
+        preferences.shows_hint &=
+            editor.is_none_or(|editor| !matches!(editor.document.undo_label(), Some("Draw" | "Blur")));
         if matches!(self.settings.shading, Shading::Heat | Shading::ColourBlind) {
             preferences.ramp = self.settings.shading;
         }

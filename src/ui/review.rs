@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use sinew::base::{JointId, PointId};
-use sinew::document::command::{AddNote, Fix, Select, Vertices};
+use sinew::document::command::{AddNote, Fix, Select, Vertices, Waive};
 use sinew::document::{Command, Note, Playhead};
 use sinew::review::Finding;
 
@@ -38,6 +38,10 @@ struct Sight {
 impl Editor {
     pub fn finding(&self, id: &str) -> Option<&Finding> {
         self.review.checks.findings.iter().find(|finding| finding.id == id)
+    }
+
+    pub fn chosen_finding(&self) -> Option<&Finding> {
+        if let Some(Item::Finding(id)) = &self.review.chosen { self.finding(id) } else { None }
     }
 
     pub fn note(&self, number: u32) -> Option<&Note> {
@@ -125,6 +129,11 @@ impl Workspace {
         self.open_form(Form::new(Command::Fix(Fix { findings: finding.map(|id| vec![id]), ..Fix::default() })));
     }
 
+    pub(super) fn begin_waiver(&mut self) {
+        let finding = self.editor.as_ref().and_then(Editor::chosen_finding);
+        self.dialog = finding.map(|finding| Dialog::words(waive(finding, Some(String::new()))));
+    }
+
     /// Stops at the frame on show, and asks for the note's text.
     pub(super) fn begin_note(&mut self, point: Option<Vec3>) {
         self.cancel_form();
@@ -134,6 +143,12 @@ impl Workspace {
         let joint = editor.active_name().filter(|_| point.is_none());
         self.dialog = Some(Dialog::words(Command::AddNote(AddNote { text: String::new(), point, joint })));
     }
+}
+
+/// With no reason, it withdraws the waiver.
+pub fn waive(finding: &Finding, reason: Option<String>) -> Command {
+    let clip = finding.moment.as_ref().map(|moment| moment.clip.clone());
+    Command::Waive(Waive { finding: finding.id.clone(), reason, clip, ..Waive::default() })
 }
 
 fn select(finding: &Finding) -> Command {

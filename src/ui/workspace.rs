@@ -13,6 +13,7 @@ use super::files::FileRequest;
 use super::jobs::{Jobs, Kind, Wake};
 use super::preferences::{Preferences, Store};
 use super::settings::Settings;
+use super::type_ahead::TypeAhead;
 use super::{Orbit, Stamp, fonts};
 
 /// A line for the status bar, which stays until the next edit.
@@ -41,6 +42,7 @@ pub struct Workspace {
     pub(super) preferences: Preferences,
     pub(super) store: Option<Store>,
     pub(super) dialog: Option<Dialog>,
+    pub(super) type_ahead: TypeAhead,
     pub(super) notice: Option<Notice>,
     pub(super) jobs: Jobs,
     /// Where the command line said that exports go.
@@ -224,8 +226,12 @@ impl Workspace {
     }
 }
 
-/// The core's messages start in lower case, so that they can follow a place.
+/// The core's messages start in lower case, so that they can follow a place. A file's or a joint's name keeps its case.
 pub(super) fn sentence(text: &str) -> String {
+    let starts_with_name = text.split(' ').next().is_some_and(|word| word.contains(['.', '_', '/']));
     let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    letters
+        .next()
+        .filter(|_| !starts_with_name)
+        .map_or(text.to_owned(), |first| first.to_uppercase().chain(letters).collect())
 }

@@ -142,10 +142,18 @@ impl WeightTable {
 
     /// The points whose rows differ from those in `other`, in order.
     pub fn points_apart_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = PointId> + 'a {
-        self.chunks_apart_from(other).into_iter().flat_map(|chunk| {
-            let pairs = self.points_in(chunk).zip(self.chunk(chunk).iter().zip(other.chunk(chunk).iter()));
-            pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(point, _)| point)
-        })
+        self.chunks_apart_from(other).into_iter().flat_map(|chunk| self.apart_in(chunk, other))
+    }
+
+    /// The same, on all threads if they are many.
+    pub fn all_points_apart_from(&self, other: &Self) -> Vec<PointId> {
+        let chunks = self.chunks_apart_from(other).into_par_iter().with_min_len(4 * CHUNKS_PER_TASK);
+        chunks.flat_map_iter(|chunk| self.apart_in(chunk, other)).collect()
+    }
+
+    fn apart_in<'a>(&'a self, chunk: usize, other: &'a Self) -> impl Iterator<Item = PointId> + 'a {
+        let pairs = self.points_in(chunk).zip(self.chunk(chunk).iter().zip(other.chunk(chunk).iter()));
+        pairs.filter(|(_, (ours, theirs))| ours != theirs).map(|(point, _)| point)
     }
 
     /// The rows of a run of chunks as the GPU holds them: `limit` pairs of a joint and a float's bits each.

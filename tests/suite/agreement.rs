@@ -74,6 +74,7 @@ fn outputs(folder: &Path) -> Vec<(String, Vec<u8>)> {
         let jog = json!({"op": "retarget", "file": clips, "clips": ["Jog_Fwd_Loop"]});
         let real = [
             ("unrigged-human-a-pose.glb", json!([{"op": "rig"}, {"op": "add_twist"}, jog])),
+            ("unrigged-human.glb", json!([{"op": "rig"}, jog])),
             ("knight.glb", json!([jog])),
             ("cesium-man.glb", json!([{"op": "repose", "to": "t"}, jog])),
             ("sintel.glb", json!([{"op": "repose", "to": "a"}, {"op": "add_helper"}, jog])),

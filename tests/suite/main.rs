@@ -15,6 +15,8 @@ mod exact;
 mod export;
 mod following;
 mod gradient;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod jobs;
 mod layers;
 mod limits;
 mod motion;

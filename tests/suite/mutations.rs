@@ -91,6 +91,17 @@ mod finds {
     }
 
     #[test]
+    fn a_plain_copy_that_lies_over_compressed_data_is_not_written() {
+        let mut model = sheet().meshopt(crate::support::packing::KHR_MESHOPT);
+        let view = model.attribute_accessor(0, "WEIGHTS_0")["bufferView"].as_u64().unwrap() as usize;
+        (model.json["bufferViews"][view]["buffer"], model.json["bufferViews"][view]["byteOffset"]) =
+            (0.into(), 0.into());
+        let mut document = model.open();
+        run(&mut document, json!([everywhere("C", json!({"weight": 0.5}))]));
+        assert!(document.snapshot().to_glb().unwrap_err().to_string().contains("lies over compressed data"));
+    }
+
+    #[test]
     fn draco_indices_of_an_unknown_type_are_refused() {
         let mut model = sheet().draco(0);
         let indices = model.primitive(0)["indices"].as_u64().unwrap() as usize;

@@ -57,8 +57,9 @@ pub fn form(context: &Context, area: Rect, editor: &mut Editor, progress: Option
                     vec2(WIDTH, theme::CONTROL_HEIGHT),
                     Layout::right_to_left(Align::Center),
                     |ui| {
-                        form.is_accepted |=
-                            ui.add(Button::new("Apply").selected(true)).on_hover_text("Keep it\nEnter").clicked();
+                        let has_failed = matches!(form.tried, Some((_, Err(_))));
+                        let apply = ui.add_enabled(!has_failed, Button::new("Apply").selected(true));
+                        form.is_accepted |= apply.on_hover_text("Keep it\nEnter").clicked();
                         actions.extend(
                             ui.button("Cancel")
                                 .on_hover_text("Leave all as it was\nEsc")

@@ -97,7 +97,8 @@ const MENUS: [(&str, &[&[Verb]]); 10] = [
     (
         "Check",
         &[
-            &[Verb::NextItem, Verb::PreviousItem, Verb::RepairErrors, Verb::AddNote],
+            &[Verb::NextItem, Verb::PreviousItem, Verb::ToggleMotionCheck],
+            &[Verb::RepairErrors, Verb::Waive, Verb::AddNote],
             &[Verb::Flip, Verb::SideBySide, Verb::ToggleDifference],
             &[Verb::CompareWithOriginal, Verb::CompareWithFile],
             &[Verb::WriteReport],

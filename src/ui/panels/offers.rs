@@ -30,7 +30,9 @@ pub fn offers(
         for offer in [changed_source, bare_mesh, doubtful_joints, exported_errors, unsure_points] {
             actions.extend(offer(ui, editor));
         }
-        if *shows_hint && editor.document.character().has_skin() && ui.min_rect().height() < 1.0 {
+        // The hint is about as wide as this.
+        if *shows_hint && area.width() > 530.0 && editor.document.character().has_skin() && ui.min_rect().height() < 1.0
+        {
             let (play, keys) = (Verb::PlayJoint.keys(context), Verb::Keys.keys(context));
             let text = format!("Ctrl-click a bone, press {play} to move it, and drag on the skin to paint.");
             *shows_hint = offer(ui, &text, &[("Got it", &format!("{keys} lists the keys"))]).is_none();

@@ -6,14 +6,14 @@ use egui::{
 };
 use egui_phosphor::regular as icon;
 use sinew::base::names::counted;
-use sinew::document::command::{DeleteNote, SetNote, Waive};
+use sinew::document::command::{DeleteNote, SetNote};
 use sinew::document::{Command, Note};
 use sinew::review::{Finding, Severity};
 
 use crate::ui::action::Action;
 use crate::ui::comparison::Shown;
 use crate::ui::editor::Editor;
-use crate::ui::review::Item;
+use crate::ui::review::{Item, waive};
 use crate::ui::widgets::{Tip, icon_button, switch};
 use crate::ui::workspace::sentence;
 use crate::ui::{Verb, theme};
@@ -32,9 +32,10 @@ pub fn review(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         let repair = ui.add_enabled(editor.can(Verb::RepairErrors), Button::new("Repair errors"));
         let repair = repair.tip("Preview the repair of every error, on a new layer", Some(Verb::RepairErrors));
-        let checks = &mut editor.review.checks;
         let meaning = "Also rank the worst collapse, stretch and poke-through in the clip on show";
-        checks.includes_motion ^= switch(ui, "Motion", checks.includes_motion).on_hover_text(meaning).clicked();
+        let motion =
+            switch(ui, "Motion", editor.review.checks.includes_motion).tip(meaning, Some(Verb::ToggleMotionCheck));
+        actions.extend(motion.clicked().then_some(Action::Do(Verb::ToggleMotionCheck)));
         let report = ui.button("Report…").tip("Write one HTML page for the handoff", Some(Verb::WriteReport));
         actions.extend(repair.clicked().then_some(Action::Do(Verb::RepairErrors)));
         actions.extend(report.clicked().then_some(Action::Do(Verb::WriteReport)));
@@ -120,16 +121,13 @@ impl List<'_> {
         } else {
             finding.message.clone()
         };
-        let clip = finding.moment.as_ref().map(|moment| moment.clip.clone());
-        let waive =
-            |reason| Command::Waive(Waive { finding: id.clone(), reason, clip: clip.clone(), ..Waive::default() });
         let mut offers = Vec::new();
         if finding.is_repairable {
             offers.push(("Repair", "Preview its repair, on a new layer", Action::Repair(id.clone())));
         }
         offers.push(match finding.waiver {
-            Some(_) => ("Reopen", "Withdraw the waiver", Action::Run(waive(None))),
-            None => ("Waive…", "Let it stay, and say why", Action::AskForWords(waive(Some(String::new())))),
+            Some(_) => ("Reopen", "Withdraw the waiver", Action::Run(waive(finding, None))),
+            None => ("Waive…", "Let it stay, and say why", Action::Do(Verb::Waive)),
         });
         let detail = finding.waiver.as_ref().map(|reason| format!("Waived: {reason}"));
         self.card(ui, Card { item, sign, text, detail, is_open: finding.waiver.is_none(), offers });

@@ -81,3 +81,16 @@ fn the_path_field_stays_only_if_no_system_dialog_answers() {
         assert_eq!(window.workspace().dialog.is_some(), stays);
     }
 }
+
+#[test]
+fn what_is_typed_before_a_dialog_is_up_goes_to_its_field() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::new());
+    let (path, modifiers) = (folder.path().join("quick.glb"), Modifiers::NONE);
+    let stroke = |key| {
+        [true, false].map(|pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+    };
+    let line = |text: &str| [egui::Event::Text(text.to_owned())].into_iter().chain(stroke(Key::Enter));
+    window.send(stroke(Key::F3).into_iter().chain(line("export as")).chain(line(path.to_str().unwrap())));
+    (0..3).for_each(|_| window.finish_jobs());
+    assert!(path.exists());
+}

@@ -23,7 +23,8 @@ pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rec
         editor.pointer.area = area;
     }
     let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
-    for event in &events {
+    for (place, event) in events.iter().enumerate() {
+        let had_dialog = workspace.dialog.is_some();
         match *event {
             Event::Key { key, physical_key, pressed, repeat, modifiers } => {
                 let is_blocked =
@@ -42,6 +43,9 @@ pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rec
                 if pressed { drag::pressed(workspace, button, modifiers) } else { drag::released(workspace, button) }
             }
             _ => take_other(workspace, event),
+        }
+        if !had_dialog && workspace.dialog.is_some() {
+            workspace.type_ahead.keep(&events[place + 1..]);
         }
     }
     drag::preview(workspace);

@@ -95,6 +95,12 @@ impl Desktop {
         self.xdotool(&format!("mousemove {from_x} {from_y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"));
     }
 
+    /// Types a line, and Enter.
+    pub fn enter(&self, line: &str) {
+        assert!(Command::new("xdotool").env("DISPLAY", &self.display).args(["type", line]).status().unwrap().success());
+        self.xdotool("key Return");
+    }
+
     #[track_caller]
     pub fn wait_for_title(&self, title: &str) {
         wait_for(title, || (self.xdotool(&format!("getwindowname {}", self.window)) == title).then_some(()));
