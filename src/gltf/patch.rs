@@ -201,3 +201,17 @@ fn has_list_for_object(object: &serde_json::Map<String, Value>) -> bool {
         other => super::schema::MESHOPT.contains(&other) && is_wrong(member),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_told_only_where_an_object_belongs() {
+        let is_wrong = |item: Value| has_list_for_object(item.as_object().unwrap());
+        assert!(
+            is_wrong(json!({"primitives": [[{"POSITION": 0}]]})) && is_wrong(json!({"channels": [{"target": [0]}]}))
+        );
+        assert!(!is_wrong(json!({"primitives": [{"indices": 1, "extensions": []}], "extras": {"target": [1]}})));
+    }
+}

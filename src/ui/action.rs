@@ -105,7 +105,7 @@ impl Workspace {
             Verb::Start(kind) => {
                 kind.command(editor, &self.settings).into_iter().for_each(|command| self.open_form(Form::new(command)))
             }
-            Verb::Hammer => self.open_form(Form::accepted(Command::Hammer {})),
+            Verb::Hammer => self.run(Command::Hammer {}),
             _ => self.apply(&flood(editor, &self.settings)),
         }
     }

@@ -27,7 +27,7 @@ impl Editor {
             | Verb::ShrinkSelection
             | Verb::SelectConnected
             | Verb::Hammer
-            | Verb::Start(FormKind::Soften) => self.document.selection().is_some(),
+            | Verb::Start(FormKind::Soften) => self.document.selection().is_some() || self.running_command().is_some(),
             Verb::PasteWeights => self.document.has_copied_weights(),
             Verb::SelectJoint | Verb::HideJoint | Verb::IsolateJoint | Verb::RemoveJoint | Verb::CentreJoint => {
                 self.active.is_some()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sinew::base::{Bounds, JointId};
 use sinew::document::command::Target;
-use sinew::document::{ClipId, Document, Playhead, SavedView, Snapshot, Subject};
+use sinew::document::{ClipId, Command, Document, Playhead, SavedView, Snapshot, Subject};
 use sinew::weights::row;
 
 use super::camera::Viewpoint;
@@ -132,6 +132,11 @@ impl Editor {
             self.document.view.camera = None;
             self.viewpoint = Viewpoint::new(&self.document);
         }
+    }
+
+    /// One that has been given for good, and is being worked out.
+    pub fn running_command(&self) -> Option<&Command> {
+        self.form.as_ref().filter(|form| form.is_accepted).map(|form| &form.command)
     }
 
     pub fn is_dense(&self) -> bool {

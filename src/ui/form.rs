@@ -46,8 +46,11 @@ impl Form {
 }
 
 impl Workspace {
-    /// In place of any that is open, whose preview goes.
+    /// In place of any that is open, whose preview goes. What has been applied must end first.
     pub(super) fn open_form(&mut self, form: Form) {
+        if let Some(running) = self.editor.as_ref().and_then(Editor::running_command) {
+            return self.warn(format!("{} is still running. Esc cancels it.", running.label()));
+        }
         self.cancel_form();
         self.notice = None;
         self.editor.iter_mut().zip([form]).for_each(|(editor, form)| editor.form = Some(form));

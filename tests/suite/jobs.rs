@@ -48,6 +48,7 @@ impl Job {
     /// Runs a command by its name, and answers what it asks.
     fn ask(&self, lines: &[&str]) {
         self.keys("F3");
+        self.desktop.picture_when("the search", has_text_field);
         lines.iter().for_each(|line| self.desktop.enter(line));
         self.desktop.picture_when("the dialogs to close", |picture| !has_text_field(picture));
     }
@@ -81,7 +82,7 @@ fn has_text_field(picture: &RgbImage) -> bool {
 }
 
 fn is_split(picture: &RgbImage) -> bool {
-    (150..550).all(|y| picture.get_pixel(535, y).0 == [24, 25, 28])
+    (150..550).all(|y| picture.get_pixel(534, y).0 == [24, 25, 28])
 }
 
 #[test]
@@ -136,6 +137,7 @@ fn an_animator_leaves_a_note_and_a_reviewer_steps_compares_waives_and_reports() 
     }
     job.keys("o");
     job.click([535, 400]);
+    job.desktop.picture_when("the note's field", has_text_field);
     job.desktop.enter("the belt cuts in");
     job.keep();
     let note = job.project().notes()[0].clone();

@@ -57,16 +57,6 @@ mod finds {
 
     use crate::support::{Model, abc, everywhere, grid, run};
 
-    #[test]
-    fn a_list_in_place_of_a_primitive_is_refused_when_it_must_be_rewritten() {
-        let mut listed = sheet();
-        let primitive = listed.primitive(0).take();
-        *listed.primitive(0) = json!([primitive["attributes"], primitive["indices"]]);
-        let mut document = listed.open();
-        let refusal = crate::support::try_run(&mut document, json!([{"op": "remove_joint", "joint": "B"}]));
-        assert!(refusal.unwrap_err().to_string().contains("a list stands for an object"));
-    }
-
     fn sheet() -> Model {
         abc(&grid(2, 2), |_| vec![1.0])
     }

@@ -25,8 +25,8 @@ fn keys_given_at_once_and_a_dragged_gradient_give_the_same_weights_and_steps() {
         window
     });
     let [light, dense] = windows.each_ref().map(Window::document);
-    assert!(light.weights() == dense.weights() && *dense.weights() != dense.character().weights);
     assert_eq!(Vec::from_iter(light.steps(true)), Vec::from_iter(dense.steps(true)));
+    assert!(light.weights() == dense.weights() && *dense.weights() != dense.character().weights);
 }
 
 #[test]

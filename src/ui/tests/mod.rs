@@ -96,8 +96,7 @@ impl Window {
     }
 
     fn has_command_running(&self) -> bool {
-        let form = self.0.state().workspace.editor.as_ref().and_then(|editor| editor.form.as_ref());
-        form.is_some_and(|form| form.is_accepted)
+        self.0.state().workspace.editor.as_ref().and_then(Editor::running_command).is_some()
     }
 
     fn click(&mut self, label: &str) {

@@ -139,6 +139,7 @@ fn the_timeline_plays_steps_scrubs_and_loops_one_joint() {
 fn an_idle_window_asks_for_no_frames() {
     let mut window = Window::new();
     window.drag(NONE, &[window.on_bone("chest", 0.5)]);
+    window.finish_checks();
     window.0.run_steps(20);
     assert!(window.document().has_unsaved_work() && !window.0.ctx.has_requested_repaint());
     window.press(NONE, Key::Space);

@@ -12,9 +12,9 @@ use super::files::{painted, type_path};
 use crate::ui::Verb;
 
 impl Window {
-    fn finish_checks(&mut self) {
+    pub(super) fn finish_checks(&mut self) {
         self.finish_jobs();
-        while !self.editor().review.checks.is_current(self.document()) {
+        while !(self.editor().review.checks.is_current(self.document()) && self.workspace().is_settled()) {
             std::thread::yield_now();
             self.0.step();
         }

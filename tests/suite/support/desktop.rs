@@ -41,6 +41,16 @@ pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// Leaves a picture of what a failing test saw.
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if let Some(test) = std::thread::current().name().filter(|_| std::thread::panicking()) {
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}.png", test.replace(':', "-")));
+            let _ = self.picture().save(&path).inspect(|()| eprintln!("the window is in {}", path.display()));
+        }
+    }
+}
+
 impl Desktop {
     pub fn new() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
