@@ -47,6 +47,9 @@ pub fn unpack_changed(patch: &mut Patch) -> Result<usize> {
     let (unpacked, kept): (Vec<&User>, Vec<&User>) = users.iter().partition(|user| streams.contains(&user.stream));
     // Other views cannot be renumbered, so a stream's own goes to the first accessor that needs one.
     let mut free_views = streams.clone();
+    for view in source.root.accessors.iter().filter_map(|accessor| accessor.buffer_view) {
+        free_views.remove(&view.0);
+    }
     for user in &unpacked {
         let mut add_view = |patch: &mut Patch, placement: &Placement, target: usize| {
             let (start, length) = (patch.offset_of(placement.buffer, 0), placement.count * placement.stride);

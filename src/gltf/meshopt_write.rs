@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::meshopt::{self, ATTRIBUTES, INDICES};
 use super::patch::{Patch, remove, whole};
 use super::schema::MESHOPT;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, files};
 
 pub fn repack(patch: &mut Patch) -> Result<()> {
     let source = patch.source;
@@ -65,6 +65,9 @@ fn compress_added(patch: &mut Patch, name: &str) -> Result<()> {
     let is_placeholder = |view: &&Value| whole(&view["buffer"]) == 1;
     let end = |view: &Value| whole(&view["byteOffset"]).saturating_add(whole(&view["byteLength"]));
     let mut placeholder_end = patch.list("bufferViews")?.iter().filter(is_placeholder).map(end).max().unwrap_or(0);
+    if placeholder_end as u64 > files::MAX_BYTES {
+        return Err(Error::invalid("a compressed buffer view ends past the limit of 2 GiB"));
+    }
     for (index, stride) in strides.into_iter().enumerate().filter_map(|(index, stride)| Some((index, stride?))) {
         let view = patch.list("bufferViews")?[index].clone();
         let (start, length) = (whole(&view["byteOffset"]), whole(&view["byteLength"]));

@@ -80,15 +80,31 @@ mod finds {
         Document::from_bytes(document.snapshot().to_glb().unwrap()).unwrap();
     }
 
-    #[test]
-    fn a_plain_copy_that_lies_over_compressed_data_is_not_written() {
-        let mut model = sheet().meshopt(crate::support::packing::KHR_MESHOPT);
-        let view = model.attribute_accessor(0, "WEIGHTS_0")["bufferView"].as_u64().unwrap() as usize;
-        (model.json["bufferViews"][view]["buffer"], model.json["bufferViews"][view]["byteOffset"]) =
-            (0.into(), 0.into());
+    fn export_of(model: &Model) -> sinew::base::Result<Vec<u8>> {
         let mut document = model.open();
         run(&mut document, json!([everywhere("C", json!({"weight": 0.5}))]));
-        assert!(document.snapshot().to_glb().unwrap_err().to_string().contains("lies over compressed data"));
+        document.snapshot().to_glb()
+    }
+
+    #[test]
+    fn a_meshopt_view_that_lies_over_compressed_data_or_past_the_limit_is_not_written() {
+        for (buffer, offset, cause) in [(0, 0, "lies over compressed data"), (1, u64::MAX, "past the limit")] {
+            let mut model = sheet().meshopt(crate::support::packing::KHR_MESHOPT);
+            let view = model.attribute_accessor(0, "WEIGHTS_0")["bufferView"].as_u64().unwrap() as usize;
+            let view = &mut model.json["bufferViews"][view];
+            (view["buffer"], view["byteOffset"]) = (buffer.into(), offset.into());
+            assert!(export_of(&model).unwrap_err().to_string().contains(cause));
+        }
+    }
+
+    #[test]
+    fn a_draco_stream_that_an_accessor_also_reads_keeps_its_view() {
+        let mut model = sheet().draco(0);
+        let stream = model.primitive(0)["extensions"][crate::support::packing::DRACO]["bufferView"].as_u64().unwrap();
+        model.push("accessors", json!({"bufferView": stream, "componentType": 5121, "count": 4, "type": "SCALAR"}));
+        let output = crate::support::Glb::parse(&export_of(&model).unwrap());
+        let length = |file: &serde_json::Value| file["bufferViews"][stream as usize]["byteLength"].clone();
+        assert_eq!(length(&output.json), length(&model.json));
     }
 
     #[test]
