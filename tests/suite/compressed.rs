@@ -263,3 +263,26 @@ fn the_meshopt_avatar_stays_small_and_keeps_its_other_attributes() {
         assert!(morphs.chain(attributes).chain([&old["indices"]]).all(|it| before.stored(it) == after.stored(it)));
     }
 }
+
+#[test]
+fn replacing_the_range_of_motion_keeps_the_keys_that_are_baked_with_it() {
+    let (folder, Glb { mut json, binary }) = (tempfile::tempdir().unwrap(), Glb::parse(&sample_glb()));
+    json.as_object_mut().unwrap().remove("buffers");
+    let (mut model, path) = (Model { json, binary }, folder.path().join("rom.glb"));
+    let hand = Glb::parse(&sample_glb()).node("hand.L");
+    model.add_clip("Wave", hand, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "add_twist"}]));
+    let Glb { mut json, binary } = exported(&document);
+    // As if another program had written the clip.
+    json["animations"][0]["channels"].as_array_mut().unwrap().truncate(1);
+    json.as_object_mut().unwrap().remove("buffers");
+    let packed = Model { json, binary }.meshopt(EXT_MESHOPT).open();
+    packed.snapshot().export_with_range_of_motion(&path).unwrap();
+    let Glb { mut json, binary } = Glb::read(&path);
+    json["animations"][0]["channels"].as_array_mut().unwrap().truncate(1);
+    let again = Document::from_bytes(sinew::gltf::container::assemble(json.to_string().as_bytes(), &binary)).unwrap();
+    again.snapshot().export_with_range_of_motion(&path).unwrap();
+    let clips = Document::open(&path).unwrap().character().clips.clone();
+    assert!(clips.len() == 2 && clips[0].channels.len() > 1);
+}
