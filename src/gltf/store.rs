@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::accessor::{Component, shape_of};
 use super::patch::{Patch, remove};
-use super::schema::{ARRAY_BUFFER, Root};
+use super::schema::{ARRAY_BUFFER, Root, Whole};
 use crate::base::Result;
 
 /// Names an accessor that an export gave up. It cannot be removed without renumbering the others,
@@ -78,7 +78,7 @@ pub fn overwrite(patch: &mut Patch, index: usize, data: &Data, uses: &[usize], u
     }
     let others = (0..uses.len()).filter(|&other| other != index && uses[other] > 0);
     let mut other_places = others.filter_map(|other| source.accessor(other).ok()?.placement);
-    let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users;
+    let is_writable = is_same_type && !reader.is_sparse() && uses[index] == users && !shares_view(&source.root, index);
     let Some(place) = reader.placement.filter(|place| is_writable && !other_places.any(|other| place.overlaps(&other)))
     else {
         return Ok(false);
@@ -151,6 +151,19 @@ pub fn supersede(
     }
     accessors[old] = accessor;
     Ok(old)
+}
+
+/// Whether sparse data or an image lies in the bytes of an accessor's view.
+fn shares_view(root: &Root, accessor: usize) -> bool {
+    let bytes = |view: Whole| {
+        let view = root.buffer_views.get(view.0)?;
+        Some((view.buffer, view.byte_offset.0..view.byte_offset.0.saturating_add(view.byte_length.0)))
+    };
+    let Some((buffer, own)) = root.accessors[accessor].buffer_view.and_then(bytes) else { return false };
+    let sparse = root.accessors.iter().filter_map(|other| other.sparse.as_ref());
+    let of_sparse = sparse.flat_map(|data| [data.indices.buffer_view, data.values.buffer_view]);
+    let others = of_sparse.chain(root.images.iter().filter_map(|image| image.buffer_view));
+    others.filter_map(bytes).any(|(its, other)| its == buffer && other.start < own.end && own.start < other.end)
 }
 
 fn set_bounds(accessor: &mut Value, data: &Data, width: usize) {

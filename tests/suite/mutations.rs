@@ -108,6 +108,20 @@ mod finds {
     }
 
     #[test]
+    fn weights_are_not_written_over_sparse_data_that_shares_their_bytes() {
+        let mut model = sheet();
+        let [joints, places] =
+            ["JOINTS_0", "POSITION"].map(|name| model.attribute_accessor(0, name)["bufferView"].clone());
+        let indices = json!({"bufferView": joints, "componentType": 5123});
+        let sparse = json!({"count": 1, "indices": indices, "values": {"bufferView": places}});
+        let morph =
+            model.push("accessors", json!({"componentType": 5126, "count": 9, "type": "VEC3", "sparse": sparse}));
+        model.primitive(0)["targets"] = json!([{"POSITION": morph}]);
+        let morphs = |document: Document| Vec::from_iter(document.character().surface.morphs.iter().map(<[_]>::len));
+        assert_eq!(morphs(Document::from_bytes(export_of(&model).unwrap()).unwrap()), morphs(model.open()));
+    }
+
+    #[test]
     fn draco_indices_of_an_unknown_type_are_refused() {
         let mut model = sheet().draco(0);
         let indices = model.primitive(0)["indices"].as_u64().unwrap() as usize;
