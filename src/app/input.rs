@@ -4,12 +4,13 @@
 //! modifiers. On a slow frame that would move the start of a stroke and drop the Ctrl of a quick
 //! Ctrl+Z. Its other events (wheel, clipboard, input methods) are kept.
 
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::touch::{ForceTouch, TouchPhase};
 use bevy::prelude::*;
-use bevy::window::WindowEvent;
+use bevy::window::{RequestRedraw, WindowEvent};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 use bevy_egui::{EguiInput, EguiPreUpdateSet, EguiZoomFactor, PrimaryEguiContext};
 use egui::{Event, Modifiers, PointerButton, Pos2};
@@ -19,6 +20,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub struct Translator {
+    waiting: VecDeque<WindowEvent>,
     spot: Pos2,
     modifiers: Modifiers,
     started: Instant,
@@ -28,7 +30,13 @@ pub struct Translator {
 
 impl Default for Translator {
     fn default() -> Self {
-        Self { spot: Pos2::ZERO, modifiers: Modifiers::NONE, started: Instant::now(), zoom: 1.0 }
+        Self {
+            waiting: VecDeque::new(),
+            spot: Pos2::ZERO,
+            modifiers: Modifiers::NONE,
+            started: Instant::now(),
+            zoom: 1.0,
+        }
     }
 }
 
@@ -36,11 +44,16 @@ pub fn reorder(
     mut events: MessageReader<WindowEvent>,
     context: Single<(&mut EguiInput, &EguiZoomFactor), With<PrimaryEguiContext>>,
     mut translator: Local<Translator>,
+    work: Res<super::Work>,
+    mut redraws: MessageWriter<RequestRedraw>,
 ) {
     let (mut input, zoom) = context.into_inner();
     translator.zoom = zoom.zoom_factor;
-    let mut ordered = Vec::new();
-    events.read().for_each(|event| translator.translate(event, &mut ordered));
+    translator.waiting.extend(events.read().cloned());
+    let mut ordered = translator.next_frame(work.is_catching_up());
+    if !translator.waiting.is_empty() {
+        redraws.write(RequestRedraw);
+    }
     let is_ours = |event: &Event| {
         use Event::{Key, PointerButton, PointerGone, PointerMoved, Text, Touch, WindowFocused};
         matches!(
@@ -62,6 +75,28 @@ pub fn reorder(
 }
 
 impl Translator {
+    /// egui's widgets go by a frame's last position, so a press or a release ends its frame. Otherwise a slider would
+    /// jump to where the pointer went after it was let go. While the window `is_busy`, clicks and keys but Esc wait.
+    fn next_frame(&mut self, is_busy: bool) -> Vec<Event> {
+        use WindowEvent::{KeyboardInput, MouseButtonInput, TouchInput};
+        let is_escape = |event: &WindowEvent| matches!(event, KeyboardInput(key) if key.logical_key == Key::Escape);
+        let waits =
+            |event: &WindowEvent| is_busy && matches!(event, KeyboardInput(_) | MouseButtonInput(_) | TouchInput(_));
+        let mut out = Vec::new();
+        let escape = self.waiting.iter().position(is_escape).filter(|_| is_busy);
+        if let Some(escape) = escape.and_then(|place| self.waiting.remove(place)) {
+            self.translate(&escape, &mut out);
+        }
+        while let Some(event) = self.waiting.pop_front_if(|event| !waits(event)) {
+            let known = out.len();
+            self.translate(&event, &mut out);
+            if out[known..].iter().any(|event| matches!(event, Event::PointerButton { .. })) {
+                break;
+            }
+        }
+        out
+    }
+
     fn translate(&mut self, event: &WindowEvent, out: &mut Vec<Event>) {
         match event {
             WindowEvent::CursorMoved(moved) => self.move_to(moved.position, out),
@@ -141,7 +176,45 @@ impl Translator {
 
 #[cfg(test)]
 mod tests {
+    use bevy::input::ButtonState;
+    use bevy::input::mouse::MouseButtonInput;
+
     use super::*;
+
+    const WINDOW: Entity = Entity::PLACEHOLDER;
+
+    fn moved(x: f32) -> WindowEvent {
+        WindowEvent::CursorMoved(CursorMoved { window: WINDOW, position: Vec2::new(x, 0.0), delta: None })
+    }
+
+    fn button(state: ButtonState) -> WindowEvent {
+        WindowEvent::MouseButtonInput(MouseButtonInput { button: MouseButton::Left, state, window: WINDOW })
+    }
+
+    #[test]
+    fn a_button_is_the_last_place_that_its_frame_knows_of() {
+        let waiting = [moved(1.0), button(ButtonState::Pressed), moved(2.0), button(ButtonState::Released), moved(3.0)];
+        let mut translator = Translator { waiting: waiting.into(), ..Translator::default() };
+        let frames = [(); 4].map(|()| (translator.next_frame(false).len(), translator.spot.x));
+        assert_eq!(frames, [(2, 1.0), (2, 2.0), (1, 3.0), (0, 3.0)]);
+    }
+
+    #[test]
+    fn a_click_waits_for_a_busy_window_and_escape_does_not() {
+        let escape = WindowEvent::KeyboardInput(KeyboardInput {
+            key_code: KeyCode::Escape,
+            logical_key: Key::Escape,
+            state: ButtonState::Pressed,
+            text: None,
+            repeat: false,
+            window: WINDOW,
+        });
+        let waiting = [moved(1.0), button(ButtonState::Pressed), escape];
+        let mut translator = Translator { waiting: waiting.into(), ..Translator::default() };
+        assert!(matches!(translator.next_frame(true)[..], [Event::Key { .. }, Event::PointerMoved(_)]));
+        assert!(translator.next_frame(true).is_empty());
+        assert!(matches!(translator.next_frame(false)[..], [Event::PointerButton { pressed: true, .. }]));
+    }
 
     #[test]
     fn a_pen_gives_its_pressure_before_it_presses() {

@@ -122,6 +122,12 @@ pub fn morton_key(point: Vec3, bounds: &Bounds) -> u64 {
     spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2
 }
 
+/// Where to cut two or more items, sorted by their Morton keys, so that each side lies in a cell of its own.
+pub fn morton_split<T>(items: &[T], key: impl Fn(&T) -> u64) -> usize {
+    let split = (key(&items[0]) ^ key(&items[items.len() - 1])).checked_ilog2();
+    split.map_or(items.len() / 2, |bit| items.partition_point(|item| key(item) >> bit & 1 == 0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

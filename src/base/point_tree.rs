@@ -6,7 +6,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::Bounds;
-use super::geometry::morton_key;
+use super::geometry::{morton_key, morton_split};
 
 const LEAF_ITEMS: usize = 16;
 
@@ -47,8 +47,7 @@ impl<T: Copy> PointTree<T> {
                 is_leaf: true,
             }
         } else {
-            let split = (keys[0] ^ keys[keys.len() - 1]).checked_ilog2();
-            let middle = split.map_or(keys.len() / 2, |bit| keys.partition_point(|key| key >> bit & 1 == 0));
+            let middle = morton_split(keys, |&key| key);
             let below = [self.grow(&keys[..middle], start), self.grow(&keys[middle..], start + middle)];
             let [low, high] = below.map(|child| &self.nodes[child as usize]);
             Node { min: low.min.min(high.min), max: low.max.max(high.max), below, is_leaf: false }

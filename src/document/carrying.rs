@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::command::SetMotion;
 use super::hand_pose::HandPose;
-use super::state::State;
+use super::state::{Derived, State};
 use super::{Document, Subject};
 use crate::base::{Groups, JointId, PointId, Result};
 use crate::bind::JointMatch;
 use crate::layers::{Flat, FollowPlan};
 use crate::skeleton::Skeleton;
-use crate::surface::{Joins, Surface};
+use crate::surface::{ClusterTree, Joins, Surface};
 use crate::weights::{Field, JointRules, WeightTable};
 
 /// For each point of one welding of some vertices, the point that had its first vertex in another.
@@ -49,7 +49,8 @@ impl State {
             .map(|field| field.as_ref().map(|field| carry(field, origins)));
         let flat = Flat { seen: table(&self.flat.seen), result: table(&self.flat.result) };
         let joins = Arc::new(Joins::new(groups));
-        (Self { subject, stack, flat, selection, hidden, unsure, joins, ..self.clone() }, plans)
+        let tree = Derived(ClusterTree::new(&subject.character.surface, &subject.character.weights));
+        (Self { subject, stack, flat, tree, selection, hidden, unsure, joins, ..self.clone() }, plans)
     }
 }
 

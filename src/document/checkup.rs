@@ -9,14 +9,13 @@ use crate::base::{PointId, Progress, Result};
 use crate::gltf::{self, Outside, Source};
 use crate::paint::Canvas;
 use crate::review::{self, Case, Finding, Limits, Severity};
-use crate::surface::{ClusterTree, Posed, Stance};
+use crate::surface::{Posed, Stance};
 use crate::weights::{Field, Row, WeightTable};
 
 /// The document as a check needs it. It is cheap to make, and can go to another thread.
 #[derive(Clone)]
 pub struct Checkup {
     pub(super) snapshot: Snapshot,
-    tree: Arc<ClusterTree>,
     stance: Arc<Stance>,
     parted: Vec<PointId>,
 }
@@ -92,7 +91,7 @@ impl Checkup {
         let state = &self.snapshot.state;
         Posed {
             surface: &state.subject.character.surface,
-            tree: &self.tree,
+            tree: &self.snapshot.state.tree.0,
             weights,
             stance: &self.stance,
             part_states: &state.parts,
@@ -162,6 +161,6 @@ impl Document {
     pub fn checkup(&self) -> Checkup {
         let mut parted: Vec<PointId> = self.parted_points().collect();
         parted.sort_unstable();
-        Checkup { snapshot: self.snapshot(), tree: self.tree.clone(), stance: self.stance.clone(), parted }
+        Checkup { snapshot: self.snapshot(), stance: self.stance.clone(), parted }
     }
 }

@@ -2,7 +2,9 @@
 //! becomes one undo step, or none.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::background_stroke::BackgroundStroke;
 use super::state::State;
 use super::stroke::Stroke;
 use super::{Command, Document, Report};
@@ -18,6 +20,7 @@ pub(super) struct Gesture {
 
 enum Kind {
     Stroke(Box<Stroke>, Tip),
+    Background(BackgroundStroke),
     /// A command that is run again and again, each time from the state and pose at the start.
     Preview(Arc<Stance>, Report),
 }
@@ -32,17 +35,58 @@ impl Document {
         Ok(())
     }
 
+    /// Like [`Self::begin_stroke`], but dabs are laid on another thread, and show through [`Self::follow_stroke`].
+    /// `wake` is called when there is more to show.
+    pub fn begin_stroke_in_background(&mut self, command: &Command, wake: impl Fn() + Send + 'static) -> Result<()> {
+        self.finish_gesture();
+        let mut copy = self.working_copy();
+        copy.begin_stroke(command)?;
+        let kind = Kind::Background(BackgroundStroke::start(copy, wake));
+        self.gesture = Some(Gesture { label: command.label(), before: self.state.clone(), kind });
+        Ok(())
+    }
+
     pub fn dab(&mut self, dab: &Dab) {
         let mut gesture = self.gesture.take();
-        if let Some(Gesture { kind: Kind::Stroke(stroke, tip), .. }) = &mut gesture {
-            self.add_dab(stroke, tip, dab);
+        match gesture.as_mut().map(|gesture| &mut gesture.kind) {
+            Some(Kind::Stroke(stroke, tip)) => self.add_dab(stroke, tip, dab),
+            Some(Kind::Background(stroke)) => stroke.dab(*dab, self.stance.clone()),
+            _ => {}
         }
         self.gesture = gesture;
     }
 
+    /// Like [`Self::finish_gesture`], but a stroke in the background ends only when it has caught up.
+    pub fn release_gesture(&mut self) -> Option<Report> {
+        let Some(Gesture { kind: Kind::Background(stroke), .. }) = &mut self.gesture else {
+            return Some(self.finish_gesture());
+        };
+        stroke.release();
+        None
+    }
+
+    /// Shows what has been painted in the background, waiting at most so long for more. Gives the report when a
+    /// released stroke ends.
+    pub fn follow_stroke(&mut self, patience: Duration) -> Option<Report> {
+        let Some(Gesture { kind: Kind::Background(stroke), .. }) = &mut self.gesture else { return None };
+        let Ok(report) = stroke.follow(&mut self.state, patience) else {
+            self.cancel_gesture();
+            let remark = Some("the stroke stopped on a fault in sinew, and was taken back".to_owned());
+            return Some(Report { remark, ..Report::default() });
+        };
+        self.gesture.take_if(|_| report.is_some()).into_iter().for_each(|done| self.record(done.label, done.before));
+        report
+    }
+
+    /// How far a stroke has come that was released and is still catching up.
+    pub fn catching_up(&self) -> Option<f32> {
+        let Some(Gesture { kind: Kind::Background(stroke), .. }) = &self.gesture else { return None };
+        stroke.fraction()
+    }
+
     /// The surface to aim dabs at: during a stroke, it keeps the weights that it began with.
     pub fn canvas_surface(&self) -> Posed<'_> {
-        let stroke = self.gesture.as_ref().filter(|gesture| matches!(gesture.kind, Kind::Stroke(..)));
+        let stroke = self.gesture.as_ref().filter(|_| !self.is_previewing());
         Posed { weights: &stroke.map_or(&self.state, |gesture| &gesture.before).flat.result, ..self.posed() }
     }
 
@@ -82,17 +126,26 @@ impl Document {
         self.gesture = Some(Gesture { label, before, kind: Kind::Preview(self.stance.clone(), report) });
     }
 
-    /// Keeps what the gesture did.
+    /// Keeps what the gesture did. It waits for a stroke in the background.
     pub fn finish_gesture(&mut self) -> Report {
-        let Some(gesture) = self.gesture.take() else { return Report::default() };
-        let report = match gesture.kind {
+        let Some(Gesture { label, before, kind }) = self.gesture.take() else { return Report::default() };
+        let report = match kind {
             Kind::Stroke(stroke, _) => self.end_dabs(&stroke),
             Kind::Preview(_, report) => report,
+            Kind::Background(mut stroke) => {
+                stroke.release();
+                self.gesture = Some(Gesture { label, before, kind: Kind::Background(stroke) });
+                return self.follow_stroke(Duration::MAX).unwrap_or_default();
+            }
         };
-        if self.state != gesture.before {
-            self.history.record(gesture.label, gesture.before, &self.state, None);
-        }
+        self.record(label, before);
         report
+    }
+
+    fn record(&mut self, label: &'static str, before: State) {
+        if self.state != before {
+            self.history.record(label, before, &self.state, None);
+        }
     }
 
     pub fn cancel_gesture(&mut self) {

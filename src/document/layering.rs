@@ -8,7 +8,6 @@ use super::state::State;
 use super::{Document, Report};
 use crate::base::{Error, JointId, PointId, Result};
 use crate::layers::{Change, Finish, Flat, Layer, LayerStack, LiveMirror};
-use crate::surface::ClusterTree;
 use crate::weights::{Field, WeightTable, row};
 
 impl Document {
@@ -33,7 +32,6 @@ impl Document {
     fn reflatten(&mut self, update: impl FnOnce(&mut Flat, &LayerStack, &Finish)) {
         let (subject, state) = (self.state.subject.clone(), &mut self.state);
         let character = &subject.character;
-        let known = state.flat.result.clone();
         let rules = State::row_rules(&state.rules, character);
         update(
             &mut state.flat,
@@ -41,7 +39,7 @@ impl Document {
             &Finish { source: &character.weights, limit: state.options.max_influences, rules: &rules },
         );
         if !self.tree_waits {
-            ClusterTree::admit(&mut self.tree, &character.surface, &state.flat.result, &known);
+            state.update_tree();
         }
     }
 

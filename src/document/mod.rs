@@ -5,6 +5,7 @@
 //! changes nothing.
 
 mod arguments;
+mod background_stroke;
 mod baseline;
 mod binding;
 mod carrying;
@@ -69,7 +70,7 @@ use crate::base::{JointId, Progress, Result, files};
 use crate::gltf::{self, Outside, Source};
 use crate::layers::LayerStack;
 
-use crate::surface::{Character, ClusterTree, PartState, Parted, Posed, Stance};
+use crate::surface::{Character, PartState, Parted, Posed, Stance};
 use crate::weights::{JointRules, Statistics, WeightTable};
 use gesture::Gesture;
 use history::History;
@@ -86,7 +87,6 @@ pub struct Document {
     playhead: Playhead,
     peeks_at_bind_pose: bool,
     stance: Arc<Stance>,
-    tree: Arc<ClusterTree>,
     /// Whether edits leave the tree as it is. A stroke is aimed by the weights that it began with, so the tree need
     /// catch up only at its end.
     tree_waits: bool,
@@ -134,11 +134,24 @@ impl Document {
             peeks_at_bind_pose: false,
             tree_waits: false,
             stance: Arc::new(character.stance(character.skeleton.rest.clone())),
-            tree: Arc::new(ClusterTree::new(&character.surface, &character.weights)),
             kept: Kept::Character(state.subject.source.clone(), character.weights.clone()),
             view: SavedView::default(),
             progress: Progress::default(),
             state,
+        }
+    }
+
+    /// For work on another thread. It has no history and no gesture.
+    fn working_copy(&self) -> Self {
+        Self {
+            identity: Arc::default(),
+            state: self.state.clone(),
+            history: History::default(),
+            gesture: None,
+            stance: self.stance.clone(),
+            kept: Kept::Nothing,
+            progress: Progress::default(),
+            ..*self
         }
     }
 
@@ -212,12 +225,8 @@ impl Document {
 
     /// Puts another state in place, and keeps the tree true of it.
     fn restore(&mut self, state: State) {
-        let (surface, weights) = (&state.subject.character.surface, &state.flat.result);
-        match state.subject == self.state.subject {
-            true => ClusterTree::admit(&mut self.tree, surface, weights, &self.state.flat.result),
-            false => self.tree = Arc::new(ClusterTree::new(surface, weights)),
-        }
         self.state = state;
+        self.state.update_tree();
     }
 
     /// Whether a stroke on the active layer lands on both sides.
@@ -300,7 +309,7 @@ impl Document {
     pub fn posed(&self) -> Posed<'_> {
         Posed {
             surface: &self.state.subject.character.surface,
-            tree: &self.tree,
+            tree: &self.state.tree.0,
             weights: &self.state.flat.result,
             stance: &self.stance,
             part_states: &self.state.parts,

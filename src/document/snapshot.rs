@@ -9,7 +9,7 @@ use super::state::State;
 use super::{Document, Playhead, SavedView, project, weights_file};
 use crate::base::{Error, PointId, Result};
 use crate::gltf::{Export, Source};
-use crate::weights::WeightTable;
+use crate::weights::{Statistics, WeightTable};
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -98,6 +98,11 @@ impl Snapshot {
     /// Whether the document has had no edit since.
     pub fn is_current(&self, document: &Document) -> bool {
         self.is_of(document) && self.state == document.state
+    }
+
+    /// Of the final weights of the skinned points.
+    pub fn statistics(&self) -> Statistics {
+        self.state.statistics()
     }
 
     /// Writes a project, whatever the name ends in.

@@ -9,7 +9,7 @@ use super::hand_pose::HandPose;
 use super::notes::Remarks;
 use crate::base::JointId;
 use crate::layers::{Flat, LayerStack};
-use crate::surface::{Character, Joins, PartState};
+use crate::surface::{Character, ClusterTree, Joins, PartState};
 use crate::weights::{Field, JointRules, MAX_LIMIT, Row, Statistics, WeightTable};
 
 /// What engines take unless told otherwise.
@@ -42,11 +42,22 @@ impl Options {
     }
 }
 
+/// It follows from the rest of a state, so it plays no part in comparing two.
+#[derive(Clone, Debug)]
+pub(super) struct Derived<T>(pub T);
+
+impl<T> PartialEq for Derived<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct State {
     pub subject: Arc<Subject>,
     pub stack: LayerStack,
     pub flat: Flat,
+    pub tree: Derived<ClusterTree>,
     /// None when nothing is selected.
     pub selection: Option<Field>,
     /// None when no point is hidden.
@@ -97,6 +108,7 @@ impl State {
         Self {
             stack: LayerStack::new(character.weights.clone()),
             flat: Flat::new(&character.weights),
+            tree: Derived(ClusterTree::new(&character.surface, &character.weights)),
             selection: None,
             rules: Arc::new(rules),
             options: Options {
@@ -118,6 +130,11 @@ impl State {
             sampled_weight: None,
             subject,
         }
+    }
+
+    /// Makes the tree hold for the final weights. It costs nothing if it does already.
+    pub fn update_tree(&mut self) {
+        self.tree.0.admit(&self.subject.character.surface, &self.flat.result);
     }
 
     /// The rules as they bear on rows: where skins share a mesh, a lock on any of the joints in a
@@ -167,6 +184,7 @@ impl State {
             + self.stack.bytes_apart_from(&other.stack)
             + self.flat.result.bytes_apart_from(&other.flat.result)
             + if self.stack.active() == 0 { 0 } else { self.flat.seen.bytes_apart_from(&other.flat.seen) }
+            + self.tree.0.bytes_apart_from(&other.tree.0)
             + field_bytes(&self.selection, &other.selection)
             + field_bytes(&self.hidden, &other.hidden)
             + field_bytes(&self.unsure, &other.unsure)

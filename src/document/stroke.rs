@@ -8,7 +8,7 @@ use super::state::State;
 use super::{Document, Report};
 use crate::base::{Error, PointId, Result};
 use crate::paint::{self, Canvas, Dab, DrawStroke, Footprint, Mode, Obstacle, Spread, Strongest, Tip, Touches, View};
-use crate::surface::{ClusterTree, Posed};
+use crate::surface::Posed;
 use crate::weights::Field;
 
 pub(super) struct Stroke {
@@ -169,8 +169,7 @@ impl Document {
     }
 
     pub(super) fn end_dabs(&mut self, stroke: &Stroke) -> Report {
-        let (surface, weights) = (&self.state.subject.character.surface, &self.state.flat.result);
-        ClusterTree::admit(&mut self.tree, surface, weights, &stroke.start.flat.result);
+        self.state.update_tree();
         self.stroke_report(stroke)
     }
 

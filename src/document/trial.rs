@@ -1,9 +1,5 @@
 //! Runs a command on a copy of the document, on any thread, and shows the outcome as a preview.
 
-use std::sync::Arc;
-
-use super::history::History;
-use super::snapshot::Kept;
 use super::state::State;
 use super::{Command, Document, Playhead, Report};
 use crate::base::{Progress, Result};
@@ -23,18 +19,7 @@ pub struct Tried {
 
 impl Document {
     pub fn trial(&self) -> Trial {
-        let document = Self {
-            identity: Arc::default(),
-            state: self.state.clone(),
-            history: History::default(),
-            gesture: None,
-            stance: self.stance.clone(),
-            tree: self.tree.clone(),
-            kept: Kept::Nothing,
-            progress: Progress::default(),
-            ..*self
-        };
-        Trial { document, before: self.settled_state().clone(), playhead: self.playhead }
+        Trial { document: self.working_copy(), before: self.settled_state().clone(), playhead: self.playhead }
     }
 
     /// Shows an outcome in place of the last preview, unless the document has been edited since the trial began.
@@ -45,7 +30,7 @@ impl Document {
             if trial.document.playhead != trial.playhead {
                 self.playhead = trial.document.playhead;
             }
-            (self.state, self.tree) = (trial.document.state, trial.document.tree);
+            self.state = trial.document.state;
             self.restance();
             self.hold_as_preview(label, trial.before, report);
         }

@@ -13,24 +13,29 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Stance, Surface};
+use crate::base::geometry::{morton_key, morton_split};
 use crate::base::{Bounds, Groups, JointId, PartId, PointId, TriangleId, sorted};
 use crate::weights::{CHUNK_POINTS, WeightTable};
 
-const CLUSTER_TRIANGLES: u32 = 64;
+const CLUSTER_TRIANGLES: usize = 64;
+const PAGE_NODES: usize = 128;
 /// Fewer are not worth another thread.
 pub(super) const CLUSTERS_PER_TASK: usize = 16;
 
+/// Copies share what they can, so every undo step keeps its own.
 #[derive(Clone, Debug)]
 pub struct ClusterTree {
     shape: Arc<Shape>,
-    /// By node.
-    floors: Vec<Floors>,
+    /// By node, in pages.
+    floors: Arc<Vec<Arc<[Floors]>>>,
+    /// The last weights that it was made to hold for.
+    known: WeightTable,
 }
 
 /// All that weights have no bearing on.
 #[derive(Debug)]
 struct Shape {
-    /// The clusters first, in their order, and then each node after its children.
+    /// Each after its children.
     nodes: Vec<Node>,
     clusters: Vec<Cluster>,
     /// By cluster: its corners, each once. Those that no earlier cluster of the part has come first.
@@ -45,8 +50,14 @@ struct Node {
     bounds: Bounds,
     /// How far all morph targets together, each at weight 1, could move a point.
     morph_reach: f32,
-    children: Option<[u32; 2]>,
+    below: Below,
     parent: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Below {
+    Cluster(u32),
+    Nodes([u32; 2]),
 }
 
 #[derive(Debug)]
@@ -54,6 +65,7 @@ pub(super) struct Cluster {
     pub part: PartId,
     triangles: Range<u32>,
     own_corners: usize,
+    node: u32,
 }
 
 /// Slots, each with its least share.
@@ -64,31 +76,50 @@ impl ClusterTree {
     pub fn new(surface: &Surface, weights: &WeightTable) -> Self {
         let shape = Arc::new(Shape::new(surface));
         let of_cluster = |tally: &mut Tally, cluster: usize| shape.floors(surface, weights, cluster, tally);
-        let mut floors: Vec<Floors> =
+        let mut of_clusters: Vec<Floors> =
             (0..shape.clusters.len()).into_par_iter().map_init(Tally::default, of_cluster).collect();
-        for [first, second] in shape.nodes.iter().filter_map(|node| node.children) {
-            let mut both = floors[first as usize].clone();
-            both.lower(&floors[second as usize].0);
-            floors.push(both);
+        let mut floors: Vec<Floors> = Vec::with_capacity(shape.nodes.len());
+        for node in &shape.nodes {
+            floors.push(match node.below {
+                Below::Cluster(cluster) => std::mem::take(&mut of_clusters[cluster as usize]),
+                Below::Nodes([first, second]) => {
+                    let mut both = floors[first as usize].clone();
+                    both.lower(&floors[second as usize].0);
+                    both
+                }
+            });
         }
-        Self { shape, floors }
+        Self { shape, floors: Arc::new(floors.chunks(PAGE_NODES).map(Arc::from).collect()), known: weights.clone() }
     }
 
-    /// Widens the tree to hold for `weights` too, given that it holds for `known`. A tree that does is not copied.
-    pub fn admit(tree: &mut Arc<Self>, surface: &Surface, weights: &WeightTable, known: &WeightTable) {
-        let (shape, chunks) = (tree.shape.clone(), weights.chunks_apart_from(known));
+    /// Widens the tree to hold for `weights` too.
+    pub fn admit(&mut self, surface: &Surface, weights: &WeightTable) {
+        let chunks = weights.chunks_apart_from(&std::mem::replace(&mut self.known, weights.clone()));
+        let shape = self.shape.clone();
         let clusters = sorted(chunks.iter().flat_map(|&chunk| shape.clusters_of_chunk.get(chunk)).copied());
         let lowered = |tally: &mut Tally, &cluster: &u32| {
-            let mut floors = tree.floors[cluster as usize].clone();
-            floors.lower(&shape.floors(surface, weights, cluster as usize, tally).0).then_some((cluster, floors))
+            let node = shape.clusters[cluster as usize].node;
+            let mut floors = self.floors(node).clone();
+            floors.lower(&shape.floors(surface, weights, cluster as usize, tally).0).then_some((node, floors))
         };
         let lowered: Vec<_> =
             clusters.par_iter().with_min_len(CLUSTERS_PER_TASK).map_init(Tally::default, lowered).collect();
-        for (cluster, new) in lowered.into_iter().flatten() {
-            let floors = &mut Arc::make_mut(tree).floors;
-            let lineage = std::iter::successors(Some(cluster), |&node| shape.nodes[node as usize].parent);
-            lineage.take_while(|&node| floors[node as usize].lower(&new.0)).for_each(drop);
+        for (leaf, new) in lowered.into_iter().flatten() {
+            let pages = Arc::make_mut(&mut self.floors);
+            let lineage = std::iter::successors(Some(leaf), |&node| shape.nodes[node as usize].parent);
+            let lower = |node: &usize| Arc::make_mut(&mut pages[node / PAGE_NODES])[node % PAGE_NODES].lower(&new.0);
+            lineage.map(|node| node as usize).take_while(lower).for_each(drop);
         }
+    }
+
+    /// The memory that holding this tree costs beside another of the same surface.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        let pages = self.floors.iter().zip(other.floors.iter()).filter(|(ours, theirs)| !Arc::ptr_eq(ours, theirs));
+        pages.map(|(ours, _)| size_of_val(&ours[..])).sum()
+    }
+
+    fn floors(&self, node: u32) -> &Floors {
+        &self.floors[node as usize / PAGE_NODES][node as usize % PAGE_NODES]
     }
 
     pub(super) fn cluster(&self, cluster: usize) -> &Cluster {
@@ -107,23 +138,21 @@ impl ClusterTree {
         let rounding = surface.size() * 1e-5;
         let posed = |id: u32| {
             let node = &self.shape.nodes[id as usize];
-            (id, self.floors[id as usize].moved(node.bounds.grown(node.morph_reach * morph_weight + rounding), palette))
+            (id, self.floors(id).moved(node.bounds.grown(node.morph_reach * morph_weight + rounding), palette))
         };
         let mut pending: Vec<_> = self.shape.roots[part.index()].map(posed).into_iter().collect();
         while let Some((id, bounds)) = pending.pop() {
             if search.cost(&bounds).is_none() {
                 continue;
             }
-            let Some([first, second]) = self.shape.nodes[id as usize].children else {
-                search.visit(id as usize);
-                continue;
-            };
-            let (first, second) = (posed(first), posed(second));
-            pending.extend(if search.cost(&first.1) < search.cost(&second.1) {
-                [second, first]
-            } else {
-                [first, second]
-            });
+            match self.shape.nodes[id as usize].below {
+                Below::Cluster(cluster) => search.visit(cluster as usize),
+                Below::Nodes([first, second]) => {
+                    let (first, second) = (posed(first), posed(second));
+                    let is_first_better = search.cost(&first.1) < search.cost(&second.1);
+                    pending.extend(if is_first_better { [second, first] } else { [first, second] });
+                }
+            }
         }
     }
 }
@@ -142,13 +171,12 @@ impl Cluster {
 
 impl Shape {
     fn new(surface: &Surface) -> Self {
-        let (mut clusters, mut of_part) = (Vec::new(), Vec::new());
-        for (part, ids) in PartId::range(surface.parts.len()).map(|part| (part, &surface.part(part).triangle_ids)) {
-            let (first, starts) = (clusters.len() as u32, ids.clone().step_by(CLUSTER_TRIANGLES as usize));
-            let triangles = starts.map(|start| start..ids.end.min(start + CLUSTER_TRIANGLES));
-            clusters.extend(triangles.map(|triangles| Cluster { part, triangles, own_corners: 0 }));
-            of_part.push(first..clusters.len() as u32);
-        }
+        let (mut nodes, mut clusters) = (Vec::new(), Vec::new());
+        let root = |part: PartId| {
+            let triangles = surface.part(part).triangle_ids.clone();
+            (!triangles.is_empty()).then(|| grow(surface, part, triangles, &mut nodes, &mut clusters))
+        };
+        let roots = PartId::range(surface.parts.len()).map(root).collect();
         let all_corners = Groups::from_fn(clusters.len(), |cluster| {
             sorted(clusters[cluster].triangles().flat_map(|id| surface.corners(id)))
         });
@@ -167,11 +195,18 @@ impl Shape {
             let points = corners.get(cluster).iter();
             let reach =
                 |point: &PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset.length()).sum();
-            let bounds = Bounds::of(points.clone().map(|&point| surface.position(point)));
-            Node { bounds, morph_reach: points.map(reach).fold(0.0, f32::max), children: None, parent: None }
+            (Bounds::of(points.clone().map(|&point| surface.position(point))), points.map(reach).fold(0.0, f32::max))
         };
-        let mut nodes: Vec<Node> = (0..clusters.len()).into_par_iter().map(leaf).collect();
-        let roots = of_part.into_iter().map(|run| (!run.is_empty()).then(|| grow(&mut nodes, run))).collect();
+        let leaves: Vec<(Bounds, f32)> = (0..clusters.len()).into_par_iter().map(leaf).collect();
+        for id in 0..nodes.len() {
+            (nodes[id].bounds, nodes[id].morph_reach) = match nodes[id].below {
+                Below::Cluster(cluster) => leaves[cluster as usize],
+                Below::Nodes(children) => {
+                    let [first, second] = children.map(|child| &nodes[child as usize]);
+                    (first.bounds.union(second.bounds), first.morph_reach.max(second.morph_reach))
+                }
+            };
+        }
         let clusters_of_chunk = Groups::collect(surface.point_count().div_ceil(CHUNK_POINTS), chunks.iter().copied());
         Self { nodes, clusters, corners, clusters_of_chunk, roots }
     }
@@ -217,18 +252,22 @@ impl Tally {
     const UNMET: (u32, f32) = (0, 1.0);
 }
 
-/// Gives the node that is above these clusters.
-fn grow(nodes: &mut Vec<Node>, clusters: Range<u32>) -> u32 {
-    if clusters.len() == 1 {
-        return clusters.start;
-    }
-    let middle = clusters.start.midpoint(clusters.end);
-    let children = [grow(nodes, clusters.start..middle), grow(nodes, middle..clusters.end)];
-    let (id, [first, second]) = (nodes.len() as u32, children.map(|child| &nodes[child as usize]));
-    let (bounds, morph_reach) = (first.bounds.union(second.bounds), first.morph_reach.max(second.morph_reach));
-    nodes.push(Node { bounds, morph_reach, children: Some(children), parent: None });
-    children.iter().for_each(|&child| nodes[child as usize].parent = Some(id));
-    id
+/// Gives the node above these triangles, as yet without bounds. They are in the Morton order of their first points,
+/// and a cut where that curve leaves a cell gives boxes that hardly overlap.
+fn grow(surface: &Surface, part: PartId, run: Range<u32>, nodes: &mut Vec<Node>, clusters: &mut Vec<Cluster>) -> u32 {
+    let below = if run.len() <= CLUSTER_TRIANGLES {
+        clusters.push(Cluster { part, triangles: run, own_corners: 0, node: nodes.len() as u32 });
+        Below::Cluster(clusters.len() as u32 - 1)
+    } else {
+        let key = |&[a, b, c]: &[PointId; 3]| morton_key(surface.position(a.min(b).min(c)), &surface.bounds);
+        let middle = run.start + morton_split(&surface.triangles[run.start as usize..run.end as usize], key) as u32;
+        let children = [run.start..middle, middle..run.end].map(|half| grow(surface, part, half, nodes, clusters));
+        let id = nodes.len() as u32;
+        children.iter().for_each(|&child| nodes[child as usize].parent = Some(id));
+        Below::Nodes(children)
+    };
+    nodes.push(Node { bounds: Bounds::EMPTY, morph_reach: 0.0, below, parent: None });
+    nodes.len() as u32 - 1
 }
 
 impl Floors {

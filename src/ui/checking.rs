@@ -1,7 +1,5 @@
 //! Keeps the findings true of the document, by checking it again in the background after each edit.
 
-use std::sync::Arc;
-
 use sinew::base::Progress;
 use sinew::document::{Checkup, ClipId, Document, Playhead};
 use sinew::review::{Finding, Limits, Severity, motion};
@@ -79,11 +77,12 @@ impl Workspace {
     /// One check runs at a time, and never on a stroke or a preview that is still open.
     pub(super) fn keep_checking(&mut self) {
         let Some(editor) = self.editor.as_mut() else { return };
+        let is_mid_edit = editor.is_mid_edit();
         let (checks, document) = (&mut editor.review.checks, &editor.document);
         if checks.moving.take_if(|_| !checks.includes_motion).is_some() {
             checks.list(document);
         }
-        if self.jobs.is_running(Kind::Check) || editor.pointer.is_editing() || document.is_previewing() {
+        if self.jobs.is_running(Kind::Check) || is_mid_edit || document.is_previewing() {
             return;
         }
         let lacks_cover = !checks.covered.as_ref().is_some_and(|(checked, _)| checked.shows_the_same(document));
@@ -116,9 +115,7 @@ impl Workspace {
         self.jobs.start_with_progress(Kind::Check, "The check".to_owned(), progress.clone(), move || -> Finish {
             let found = beside_the_brush(|| work(&checkup, &progress));
             Box::new(move |workspace, _| {
-                if let Some(editor) =
-                    workspace.editor.as_mut().filter(|it| Arc::ptr_eq(it.document.subject(), &subject))
-                {
+                if let Some(editor) = workspace.editor_of(&subject) {
                     keep(&mut editor.review.checks, checkup, found);
                     editor.review.checks.list(&editor.document);
                 }

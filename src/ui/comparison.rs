@@ -63,21 +63,15 @@ impl Workspace {
             move || {
                 let weights = Document::open(&path)
                     .and_then(|other| Ok((subject.weights_from(&other, &progress)?, Arc::new(other))));
-                Box::new(move |workspace, _| {
-                    let editor =
-                        workspace.editor.as_mut().filter(|editor| Arc::ptr_eq(editor.document.subject(), &subject));
-                    match (editor, weights) {
-                        (Some(editor), Ok((weights, document))) => {
-                            let name = path.file_name().unwrap_or_default().display().to_string();
-                            let limit = weights.rows().map(<[_]>::len).fold(editor.comparison.limit, usize::max);
-                            let version = Some(Version { name, document, weights });
-                            editor.comparison = Comparison { shown: Shown::SideBySide, version, limit };
-                        }
-                        (_, Err(error)) => {
-                            workspace.show_error("Cannot compare", format!("{}: {error}", path.display()))
-                        }
-                        (None, _) => {}
+                Box::new(move |workspace, _| match (workspace.editor_of(&subject), weights) {
+                    (Some(editor), Ok((weights, document))) => {
+                        let name = path.file_name().unwrap_or_default().display().to_string();
+                        let limit = weights.rows().map(<[_]>::len).fold(editor.comparison.limit, usize::max);
+                        let version = Some(Version { name, document, weights });
+                        editor.comparison = Comparison { shown: Shown::SideBySide, version, limit };
                     }
+                    (_, Err(error)) => workspace.show_error("Cannot compare", format!("{}: {error}", path.display())),
+                    (None, _) => {}
                 })
             },
         );

@@ -139,6 +139,11 @@ impl Editor {
         self.form.as_ref().filter(|form| form.is_accepted).map(|form| &form.command)
     }
 
+    /// Whether a drag is changing the document, or a stroke has yet to catch up with one.
+    pub fn is_mid_edit(&self) -> bool {
+        self.pointer.is_editing() || self.document.catching_up().is_some()
+    }
+
     pub fn is_dense(&self) -> bool {
         self.document.weights().point_count() > self.dense_from
     }

@@ -20,11 +20,21 @@ pub struct Form {
     pub preface: Option<String>,
     /// Commands that were given while this one was still running.
     pub queue: Vec<Command>,
+    /// The tool that was open, and is again after this one.
+    pub interrupted: Option<Box<Form>>,
 }
 
 impl Form {
     pub fn new(command: Command) -> Self {
-        Self { command, tried: None, is_accepted: false, is_dragged: false, preface: None, queue: Vec::new() }
+        Self {
+            command,
+            tried: None,
+            is_accepted: false,
+            is_dragged: false,
+            preface: None,
+            queue: Vec::new(),
+            interrupted: None,
+        }
     }
 
     /// With no settings to show.
@@ -64,6 +74,14 @@ impl Workspace {
         }
     }
 
+    /// Sets any open tool aside until this one is done.
+    pub(super) fn interrupt_form(&mut self, form: Form) {
+        self.suspend_form();
+        if let Some(editor) = &mut self.editor {
+            editor.form = Some(Form { interrupted: editor.form.take().map(Box::new), ..form });
+        }
+    }
+
     /// Takes the preview away, to be tried again on whatever comes of another edit.
     pub(super) fn suspend_form(&mut self) {
         let Some(editor) = &mut self.editor else { return };
@@ -76,7 +94,9 @@ impl Workspace {
 
     pub(super) fn cancel_form(&mut self) {
         self.suspend_form();
-        self.editor.iter_mut().for_each(|editor| editor.form = None);
+        if let Some(editor) = &mut self.editor {
+            editor.form = editor.form.take().and_then(|form| form.interrupted).map(|open| *open);
+        }
     }
 
     /// Applies what is on show. A tool that has nothing to show yet stays open.
@@ -92,7 +112,11 @@ impl Workspace {
         let Some((command, outcome)) = form.tried else { return };
         document.finish_gesture();
         outcome.iter().for_each(|report| self.after_rigging(&command, report));
-        form.queue.into_iter().for_each(|next| self.run(next));
+        self.editor.iter_mut().zip(form.interrupted).for_each(|(editor, open)| editor.form = Some(*open));
+        let mut queue = form.queue.into_iter();
+        if let Some(next) = queue.next() {
+            self.interrupt_form(Form { queue: queue.collect(), ..Form::accepted(next) });
+        }
         match outcome {
             Ok(report) => self.tell_of(&command, report),
             Err(text) => self.warn(text),
@@ -105,7 +129,7 @@ impl Workspace {
         let is_slow = command.may_take_long() && editor.is_dense();
         match &mut editor.form {
             Some(form) if form.is_dragged => (form.command, form.is_accepted) = (command, false),
-            None if is_slow => editor.form = Some(Form { is_dragged: true, ..Form::new(command) }),
+            _ if is_slow => self.interrupt_form(Form { is_dragged: true, ..Form::new(command) }),
             _ => return editor.document.preview(&command),
         }
         Ok(())
@@ -113,10 +137,11 @@ impl Workspace {
 
     /// Keeps what a drag showed, as one undo step.
     pub(super) fn finish_drag(&mut self) -> Report {
-        let Some(editor) = &mut self.editor else { return Report::default() };
-        match editor.form.as_mut().filter(|form| form.is_dragged) {
-            Some(form) => form.is_accepted = true,
-            None => return editor.document.finish_gesture(),
+        let is_form = self.has_dragged_form();
+        match &mut self.editor {
+            Some(Editor { form: Some(form), .. }) if is_form => form.is_accepted = true,
+            Some(editor) => return editor.document.release_gesture().unwrap_or_default(),
+            None => {}
         }
         Report::default()
     }
@@ -127,7 +152,7 @@ impl Workspace {
 
     /// One trial runs at a time; settings that change meanwhile are tried when it ends.
     pub(super) fn follow_form(&mut self) {
-        let is_at_rest = |editor: &&Editor| !editor.pointer.is_editing() && !editor.is_sliding;
+        let is_at_rest = |editor: &&Editor| !editor.is_mid_edit() && !editor.is_sliding;
         let Some(editor) = self.editor.as_ref().filter(|editor| is_at_rest(editor) || self.has_dragged_form()) else {
             return;
         };

@@ -23,6 +23,8 @@ pub enum Kind {
     Prepare,
     /// Keeps the findings up to date.
     Check,
+    /// Keeps the statistics and the table up to date.
+    Count,
     /// Reads another version.
     Compare,
     /// Writes the preferences.

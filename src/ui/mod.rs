@@ -7,6 +7,7 @@ mod camera;
 mod checking;
 mod commands;
 mod comparison;
+mod counting;
 mod dialogs;
 mod editor;
 mod files;
@@ -56,6 +57,7 @@ pub use workspace::Workspace;
 /// Lays out one frame, and handles its input. Gives what to draw behind it.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     workspace.collect_jobs(ui.ctx());
+    workspace.keep_counting();
     workspace.type_ahead.deal(ui.ctx(), workspace.dialog.as_ref());
     workspace.preferences.keymap().publish(ui.ctx());
     // Asked before the panels run, so that the click or key that closes a menu does nothing else.

@@ -10,6 +10,7 @@ use super::autosave::Autosave;
 use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::files::FileRequest;
+use super::form::Form;
 use super::jobs::{Jobs, Kind, Wake};
 use super::preferences::{Preferences, Store};
 use super::settings::Settings;
@@ -71,6 +72,11 @@ impl Workspace {
         [Kind::Prepare, Kind::Tool, Kind::Check, Kind::Compare].into_iter().for_each(|kind| self.jobs.cancel(kind));
     }
 
+    /// The editor, unless another character has come since a job began on this one.
+    pub(super) fn editor_of(&mut self, subject: &Arc<Subject>) -> Option<&mut Editor> {
+        self.editor.as_mut().filter(|editor| Arc::ptr_eq(editor.document.subject(), subject))
+    }
+
     pub fn show_error(&mut self, title: &'static str, message: String) {
         self.dialog = Some(Dialog::Error { title, message });
     }
@@ -94,6 +100,11 @@ impl Workspace {
     pub fn is_settled(&self) -> bool {
         let is_checked = self.editor.as_ref().is_some_and(|editor| editor.review.checks.has_checked());
         is_checked && !self.jobs.is_running(Kind::Prepare)
+    }
+
+    /// Whether a click or a key would have to wait for the last stroke.
+    pub fn is_catching_up(&self) -> bool {
+        self.editor.as_ref().is_some_and(|editor| editor.document.catching_up().is_some())
     }
 
     pub fn waker(&self) -> Wake {
@@ -142,11 +153,11 @@ impl Workspace {
         {
             return self.cancel_form();
         }
-        let is_free = |editor: &Editor| editor.form.as_ref().is_none_or(|form| form.is_accepted);
-        // A quick command must not overtake one that is still running.
-        let waits = |editor: &Editor| (command.may_take_long() || editor.form.is_some()) && is_free(editor);
-        if self.editor.as_ref().is_some_and(|editor| editor.is_dense() && waits(editor)) {
-            return self.run(command.clone());
+        match self.editor.as_ref().filter(|editor| editor.is_dense()) {
+            // A quick command must not overtake one that is still running.
+            Some(editor) if editor.running_command().is_some() => return self.run(command.clone()),
+            Some(_) if command.may_take_long() => return self.interrupt_form(Form::accepted(command.clone())),
+            _ => {}
         }
         self.suspend_form();
         let Some(editor) = &mut self.editor else { return };

@@ -141,7 +141,8 @@ fn an_animator_leaves_a_note_and_a_reviewer_steps_compares_waives_and_reports() 
     job.desktop.enter("the belt cuts in");
     job.keep();
     let note = job.project().notes()[0].clone();
-    assert!(note.clip.as_deref() == Some("Jump_Full_Long") && note.time > 1.0 && note.text == "the belt cuts in");
+    assert_eq!((note.clip.as_deref(), note.text.as_str()), (Some("Jump_Full_Long"), "the belt cuts in"));
+    assert!(note.time > 1.0, "the playhead went on to {} s after it was let go", note.time);
 
     job.reopen();
     job.keys("Next");

@@ -49,6 +49,10 @@ impl SidePanel {
         self.tab = Tab::Bones;
     }
 
+    pub fn shows_statistics(&self) -> bool {
+        self.tab == Tab::Statistics
+    }
+
     pub fn show_review(&mut self) {
         self.tab = Tab::Review;
     }

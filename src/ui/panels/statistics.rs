@@ -16,20 +16,13 @@ const FIGURE_WIDTH: f32 = 54.0;
 
 #[derive(Default)]
 pub struct StatisticsTab {
-    counted: Statistics,
-    of: Option<WeightTable>,
+    pub counted: Statistics,
+    pub of: Option<WeightTable>,
     only_unused: bool,
 }
 
 pub fn statistics(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let (document, tab) = (&editor.document, &mut editor.side.statistics);
-    // Counting walks the whole mesh, which a stroke must not wait for.
-    if tab.of.is_none() || !editor.pointer.is_editing() {
-        if tab.of.as_ref() != Some(document.weights()) {
-            tab.counted = document.statistics();
-        }
-        tab.of = Some(document.weights().clone());
-    }
     let mode = if ui.input(|input| input.modifiers.shift) { SelectMode::Add } else { SelectMode::Replace };
     histogram(ui, &tab.counted.influences, mode, actions);
     let used = |joint: JointId| tab.counted.joints.get(joint.index()).copied().unwrap_or_default();

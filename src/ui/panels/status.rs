@@ -12,7 +12,9 @@ use crate::ui::workspace::Notice;
 const MOST_WEIGHTS: usize = 4;
 
 pub fn status(ui: &mut Ui, editor: &Editor, settings: &Settings, notice: &Option<Notice>, jobs: &Jobs) {
-    let (text, colour) = match (jobs.busy_with(), notice) {
+    let painting = editor.document.catching_up().map(|done| format!("Painting, {:.0}% · Esc cancels", 100.0 * done));
+    let busy_with = painting.as_deref().or(jobs.busy_with());
+    let (text, colour) = match (busy_with, notice) {
         (Some(work), _) => (work, theme::TEXT),
         (_, Some(notice)) if editor.pointer.is_idle() => {
             (notice.text.as_str(), if notice.is_warning { theme::ACCENT } else { theme::TEXT })
@@ -25,7 +27,7 @@ pub fn status(ui: &mut Ui, editor: &Editor, settings: &Settings, notice: &Option
         [ui.available_width(), theme::CONTROL_HEIGHT].into(),
         Layout::right_to_left(Align::Center),
         |ui| {
-            if jobs.busy_with().is_some() {
+            if busy_with.is_some() {
                 ui.add(egui::Spinner::new().size(13.0));
             }
             ui.add(Label::new(RichText::new(text).color(colour)).truncate());

@@ -3,6 +3,7 @@
 mod binding;
 mod dense;
 mod files;
+mod frames;
 mod layers;
 mod panels;
 mod pointer;
@@ -88,11 +89,16 @@ impl Window {
     fn finish_jobs(&mut self) {
         // A tool's job starts only with the next frame.
         self.settle();
-        while self.workspace().jobs.busy_with().is_some() || self.has_command_running() {
+        while self.is_busy() {
             std::thread::yield_now();
             self.0.step();
         }
         self.settle();
+    }
+
+    fn is_busy(&self) -> bool {
+        let workspace = &self.0.state().workspace;
+        workspace.jobs.busy_with().is_some() || workspace.is_catching_up() || self.has_command_running()
     }
 
     fn has_command_running(&self) -> bool {

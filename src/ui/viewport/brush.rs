@@ -8,11 +8,11 @@ use sinew::document::command::{Blur, Draw, Erase, Path, SelectBrush, Sharpen, Ta
 use sinew::paint::{Dab, Footprint};
 
 use super::drag::Drag;
-use crate::ui::Ring;
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
 use crate::ui::settings::{Settings, Tool};
 use crate::ui::verbs::Setting;
+use crate::ui::{Ring, Wake};
 
 /// The distance between dabs, in radii. Blur builds up with every dab, so it takes fewer.
 const DRAW_SPACING: f32 = 0.15;
@@ -35,6 +35,7 @@ impl Stroke {
         camera: &Camera,
         start: Pos2,
         modifiers: Modifiers,
+        wake: Wake,
     ) -> Result<Self> {
         let &Settings { strength, falloff, footprint, mode, accumulate, radius, .. } = settings;
         let path = Path { strength, radius, falloff, footprint, points: &[], pressures: None, view: None, eye: None };
@@ -56,7 +57,10 @@ impl Stroke {
             }
         };
         let blurs = matches!(command, Command::Blur(_) | Command::Sharpen(_));
-        editor.document.begin_stroke(&command)?;
+        match editor.is_dense() {
+            true => editor.document.begin_stroke_in_background(&command, move || wake())?,
+            false => editor.document.begin_stroke(&command)?,
+        }
         let spacing = (radius * if blurs { BLUR_SPACING } else { DRAW_SPACING }).max(1.0);
         let last_pressure = editor.pointer.pressure.unwrap_or(1.0);
         let mut stroke = Self { last: start, last_pressure, spacing, to_go: spacing, depth: camera.focus };

@@ -140,6 +140,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
             }
         }
     }
+    let wake = workspace.waker();
     let Some((editor, settings, camera)) = parts(workspace) else { return };
     let drag = match settings.tool {
         _ if modifiers.alt => Ok(Some(Drag::Navigate(Navigation::Orbit, PointerButton::Primary))),
@@ -154,7 +155,7 @@ fn begin(workspace: &mut Workspace, start: Pos2, modifiers: Modifiers) {
             Ok(Some(Drag::Outline(Outline::new(start, &settings.select, modifiers))))
         }
         Tool::Draw | Tool::Blur | Tool::Sharpen | Tool::Gradient | Tool::Erase | Tool::Select => {
-            Stroke::begin(editor, settings, &camera, start, modifiers).map(|stroke| Some(Drag::Stroke(stroke)))
+            Stroke::begin(editor, settings, &camera, start, modifiers, wake).map(|stroke| Some(Drag::Stroke(stroke)))
         }
     };
     match drag {

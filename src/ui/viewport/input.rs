@@ -1,6 +1,8 @@
 //! Walks a frame's events in the order that they happened, so that nothing depends on how many of
 //! them one frame holds.
 
+use std::time::Duration;
+
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, Order, Pos2, Rect, TouchPhase};
 
 use super::drag;
@@ -11,6 +13,8 @@ const ZOOM_PER_NOTCH: f32 = 1.15;
 const POINTS_PER_NOTCH: f32 = 40.0;
 /// A panel's edge can be dragged from this far inside the viewport.
 const PANEL_GRIP: f32 = 6.0;
+/// A frame waits so long for dabs in the background, so that a light one shows in the frame that asked for it.
+const DAB_PATIENCE: Duration = Duration::from_millis(6);
 
 pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rect>, is_covered: bool, is_typing: bool) {
     let grip = egui::vec2(PANEL_GRIP, if workspace.settings.shows_table { PANEL_GRIP } else { 0.0 });
@@ -49,6 +53,10 @@ pub fn take_input(context: &Context, workspace: &mut Workspace, area: Option<Rec
         }
     }
     drag::preview(workspace);
+    if let Some(report) = workspace.editor.as_mut().and_then(|editor| editor.document.follow_stroke(DAB_PATIENCE)) {
+        workspace.tell(Ok(report));
+        context.request_repaint();
+    }
     if let Some(editor) = &mut workspace.editor {
         editor.pointer.modifiers = modifiers;
         editor.pointer.is_over &= is_free(editor.pointer.spot) && context.dragged_id().is_none();
@@ -77,6 +85,9 @@ fn take_key(
                 (true, true) => {}
                 (false, _) => drag::key_released(workspace),
             };
+        }
+        if key == Key::Escape && pressed && editor.document.catching_up().is_some() {
+            return editor.document.cancel_gesture();
         }
         match (&mut editor.form, key) {
             (_, Key::Enter | Key::Escape) if pressed && editor.retargeting.is_some() => {

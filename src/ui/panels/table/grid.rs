@@ -149,7 +149,7 @@ fn heading(ui: &Ui, area: Rect, editor: &Editor, sheet: &mut Sheet, column: usiz
     );
     if response.on_hover_text(format!("{name}\nClick to make it active, and again to sort by it")).clicked() {
         match is_active {
-            true => sheet.sort(editor, Some(joint).filter(|_| sheet.sorted_by != Some(joint))),
+            true => sheet.sorted_by = Some(joint).filter(|_| sheet.sorted_by != Some(joint)),
             false => actions.push(Action::Activate(joint)),
         }
     }

@@ -22,7 +22,7 @@ const ENTRIES: [(Entry, &str, &str); 4] = [
 ];
 
 pub struct Table {
-    sheet: sheet::Sheet,
+    pub sheet: sheet::Sheet,
     typing: Option<grid::Typing>,
     value: f32,
     /// The point whose row the pointer is over.
@@ -37,7 +37,7 @@ impl Default for Table {
 
 pub fn table(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let mut table = std::mem::take(&mut editor.table);
-    table.sheet.follow(editor);
+    table.sheet.columns.extend(editor.active.filter(|joint| !table.sheet.columns.contains(joint)));
     ui.horizontal(|ui| bar(ui, editor, &mut table.value, actions));
     if editor.document.selection().is_some() {
         table.hovered = grid::grid(ui, editor, &mut table.sheet, &mut table.typing, actions);
