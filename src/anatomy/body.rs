@@ -8,8 +8,8 @@ use super::hands::Hand;
 use super::hints::Word;
 use super::limbs::{Chain, Kind, Limb};
 use super::orientation::{Orientation, find_front, find_up};
-use crate::base::JointId;
-use crate::base::geometry::{Plane, greatest, least};
+use crate::base::geometry::Plane;
+use crate::base::{JointId, greatest, least};
 
 /// A branch shorter than this share of the figure's size is no limb, unless it is named as one.
 const SHORTEST_LIMB: f32 = 0.1;

@@ -2,8 +2,8 @@
 
 use super::figure::Figure;
 use super::hints::Word;
-use crate::base::JointId;
-use crate::base::geometry::{Plane, distance_to_segment, greatest, least};
+use crate::base::geometry::{Plane, distance_to_segment};
+use crate::base::{JointId, greatest, least};
 
 impl Figure {
     /// Finds the body among the joints, and joins its pieces where a control rig keeps them apart.

@@ -5,8 +5,7 @@ use std::ops::Index;
 use glam::Vec3;
 
 use super::hints::{Hint, Word};
-use crate::base::geometry::greatest;
-use crate::base::{Bounds, JointId, Sets, TriangleId};
+use crate::base::{Bounds, JointId, Sets, TriangleId, greatest};
 use crate::skeleton::parents_first;
 use crate::surface::Character;
 

@@ -4,8 +4,7 @@ use glam::Vec3;
 
 use super::figure::Figure;
 use super::hints::Word;
-use crate::base::JointId;
-use crate::base::geometry::greatest;
+use crate::base::{JointId, greatest};
 
 #[derive(Clone, Debug)]
 pub struct Hand {

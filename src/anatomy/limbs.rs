@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::figure::Figure;
 use super::hints::Word;
-use crate::base::JointId;
-use crate::base::geometry::{Plane, distance_to_segment, greatest, least, nearest_on_segment};
+use crate::base::geometry::{Plane, distance_to_segment, nearest_on_segment};
+use crate::base::{JointId, greatest, least};
 
 /// Limbs have fewer joints than this above the hand or foot.
 const MOST_SEARCHED: usize = 16;

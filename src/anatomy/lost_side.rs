@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use super::Side;
 use super::figure::FigureJoint;
 use super::plane::JOINT_TOLERANCE;
-use crate::base::geometry::{Plane, median};
+use crate::base::geometry::Plane;
+use crate::base::median;
 use crate::base::places::{nearest, places};
 
 /// One idle twin is a holster or a shield. This share of them is a side.

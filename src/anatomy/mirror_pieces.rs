@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::base::geometry::Plane;
-use crate::base::{Bounds, PartId, PointId, Sets};
+use crate::base::{Bounds, PartId, PointId, Sets, least};
 use crate::surface::Surface;
 
 /// Two pieces match if this share of the smaller one has exact twins on the other.
@@ -89,7 +89,7 @@ pub fn matches(
             },
         );
         // Of layers that lie on each other, only the one that fits best is the image.
-        let best = crate::base::geometry::least(alike, |&other| misfit(&pieces[other]));
+        let best = least(alike, |&other| misfit(&pieces[other]));
         // Within one part, a short sock may mirror onto a long one.
         let is_pair = |other: &Piece| {
             lies_on(surface, plane, piece, other) && (other.part == piece.part || lies_on(surface, plane, other, piece))

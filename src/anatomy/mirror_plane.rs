@@ -4,8 +4,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::mirror_twins::REACH;
-use crate::base::geometry::{Plane, least};
-use crate::base::{PointId, PointTree};
+use crate::base::geometry::Plane;
+use crate::base::{PointId, PointTree, least};
 use crate::surface::Surface;
 
 /// Joints are placed by hand, and meshes are mirrored by a tool: moves the skeleton's plane to

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::base::geometry::{Plane, blend, least, nearest_on_triangle};
-use crate::base::{JointId, PointId, PointTree};
+use crate::base::geometry::{Plane, blend, nearest_on_triangle};
+use crate::base::{JointId, PointId, PointTree, least};
 use crate::surface::{Character, Surface};
 use crate::weights::row;
 

@@ -7,7 +7,8 @@ use super::figure::{Figure, FigureJoint};
 use super::hints::Word;
 use super::limbs::Chain;
 use super::plane::nearest_axis;
-use crate::base::geometry::{Plane, least};
+use crate::base::geometry::Plane;
+use crate::base::least;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orientation {

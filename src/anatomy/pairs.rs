@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::figure::Figure;
 use super::plane::JOINT_TOLERANCE;
-use crate::base::JointId;
-use crate::base::geometry::{Plane, least};
+use crate::base::geometry::Plane;
 use crate::base::places::places;
+use crate::base::{JointId, least};
 
 /// How many joints to try of each kind of candidate.
 const MOST_TRIED: usize = 32;

@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::Side;
 use super::figure::Figure;
-use crate::base::JointId;
-use crate::base::geometry::{Plane, greatest, median};
+use crate::base::geometry::Plane;
 use crate::base::places::{nearest, places};
+use crate::base::{JointId, greatest, median};
 
 /// Joints this near, as a share of the figure's size, are in the same place.
 pub const JOINT_TOLERANCE: f32 = 0.02;

@@ -4,8 +4,7 @@ use glam::Vec3;
 
 use super::figure::joints_parents_first;
 use super::{Anatomy, Role, Side};
-use crate::base::JointId;
-use crate::base::geometry::greatest;
+use crate::base::{JointId, greatest};
 use crate::surface::Character;
 
 impl Anatomy {

@@ -2,7 +2,8 @@
 
 use glam::{Mat3A, Vec3, Vec3A};
 
-use super::Bounds;
+use super::{Bounds, least};
+pub(crate) use super::{greatest, median};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -89,22 +90,6 @@ pub fn blend([a, b, c]: [Vec3; 3], shares: Vec3) -> Vec3 {
 pub fn quarter_turns() -> impl Iterator<Item = Mat3A> {
     let axes = || Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     axes().flat_map(move |x| axes().filter(move |y| y.dot(x) == 0.0).map(move |y| Mat3A::from_cols(x, y, x.cross(y))))
-}
-
-/// The first item of the lowest cost.
-pub fn least<T>(items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
-    let costed = items.into_iter().map(|item| (cost(&item), item));
-    costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
-}
-
-/// The first item of the highest score.
-pub fn greatest<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
-    least(items, |item| -score(item))
-}
-
-pub fn median(mut values: Vec<f32>) -> Option<f32> {
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
 
 /// A key that sorts places within `bounds` so that near ones come close together.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Error, Result};
+use super::{Error, Result, greatest};
 
 /// Makes names unique: a missing one becomes `<prefix><index>`, a repeated one `<name>#<index>`.
 pub fn unique(prefix: &str, named: impl IntoIterator<Item = (usize, Option<String>)>) -> Vec<String> {
@@ -87,13 +87,8 @@ pub fn unknown<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &
         let contained = if known.contains(&wanted) { 0.5 } else { 0.0 };
         (strsim::normalized_damerau_levenshtein(&known, &wanted) + contained) as f32
     };
-    let nearest = super::geometry::greatest(names, likeness).map(str::to_owned);
+    let nearest = greatest(names, likeness).map(str::to_owned);
     Error::UnknownName { kind, name: name.to_owned(), nearest }
-}
-
-/// "1 layer", "2 layers".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::frame::Frame;
 use super::winding::Winding;
-use crate::base::JointId;
-use crate::base::geometry::{greatest, least, nearest_on_segment};
+use crate::base::geometry::nearest_on_segment;
+use crate::base::{JointId, greatest, least};
 use crate::skeleton::Skeleton;
 use crate::surface::Character;
 

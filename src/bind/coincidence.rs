@@ -11,8 +11,7 @@ use super::correspondence::Placed;
 use super::frame::Frame;
 use super::nearest::{Face, Faces, Spot};
 use super::parts::loose_points;
-use crate::base::PointId;
-use crate::base::geometry::least;
+use crate::base::{PointId, least};
 use crate::surface::Surface;
 
 /// As shares of the size: a point this near lies on the source, and one this near to a corner is it.

@@ -10,8 +10,7 @@ use super::repose::repose;
 use super::rigged::Rigged;
 use super::samples::{Cloud, Samples, distance_to_body};
 use crate::anatomy::Role;
-use crate::base::geometry::least;
-use crate::base::{Bounds, PartId, PointId, Progress, Result};
+use crate::base::{Bounds, PartId, PointId, Progress, Result, least};
 use crate::surface::{Character, Surface};
 use crate::weights::{Influence, WeightTable, row};
 

@@ -7,8 +7,7 @@ use glam::Vec3;
 use super::parts::whole_frame;
 use super::rigged::Rigged;
 use crate::anatomy::{Role, Side};
-use crate::base::JointId;
-use crate::base::geometry::least;
+use crate::base::{JointId, least};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct JointMatch {

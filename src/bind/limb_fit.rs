@@ -12,8 +12,7 @@ use super::rigged::Rigged;
 use super::samples::{Cloud, Samples};
 use super::turn::best_turn;
 use crate::anatomy::Role;
-use crate::base::geometry::{least, median};
-use crate::base::{JointId, PointId, Progress, Result};
+use crate::base::{JointId, PointId, Progress, Result, least, median};
 use crate::weights::{Row, WeightTable, row};
 
 const ROUGH_ROUNDS: usize = 4;

@@ -5,9 +5,8 @@
 
 use super::correspondence::Correspondence;
 use super::mesh::Mesh;
-use crate::base::geometry::{greatest, least};
-use crate::base::sorted;
 use crate::base::{Groups, JointId, PointId, Progress, Result, Sets};
+use crate::base::{greatest, least, sorted};
 use crate::weights::{Influence, Row, row};
 
 /// The most stretches of one rim. Each brings up to three points of the source.

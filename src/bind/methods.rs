@@ -15,8 +15,7 @@ use super::symmetry::symmetrize;
 use super::winding::Winding;
 use super::wrapping::Wrapping;
 use crate::anatomy::Anatomy;
-use crate::base::geometry::least;
-use crate::base::{Error, PointId, Progress, Result};
+use crate::base::{Error, PointId, Progress, Result, least};
 use crate::surface::{Character, Surface};
 use crate::weights::{Row, WeightTable, row};
 

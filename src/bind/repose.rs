@@ -6,8 +6,7 @@ use super::fit::Fit;
 use super::joint_match::JointMatch;
 use super::rigged::Rigged;
 use super::turn::best_turn;
-use crate::base::JointId;
-use crate::base::geometry::median;
+use crate::base::{JointId, median};
 use crate::skeleton::Transform;
 
 /// Just enough to settle a twist that nothing else does.

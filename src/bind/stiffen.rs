@@ -7,8 +7,7 @@ use super::claims::Claims;
 use super::mesh::Mesh;
 use super::ramp::ramp;
 use super::wrapping::{Kind, Wrapping};
-use crate::base::JointId;
-use crate::base::geometry::greatest;
+use crate::base::{JointId, greatest};
 use crate::weights::{Row, row};
 
 /// The shares of a piece at which its joint starts to take the rest, and has taken it all.

@@ -9,9 +9,8 @@ use super::fit::Fit;
 use super::joint_match::{JointMatch, match_joints};
 use super::parts::{drawn_points, loose_points};
 use super::rigged::Rigged;
-use crate::base::geometry::least;
 use crate::base::places::{nearest, places};
-use crate::base::{Error, JointId, PartId, PointId, Progress, Result};
+use crate::base::{Error, JointId, PartId, PointId, Progress, Result, least};
 use crate::surface::Surface;
 use crate::weights::{Influence, JointRules, Row, WeightTable, limit, row};
 

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DMat4, DVec4, Quat, Vec3};
 
-use crate::base::geometry::greatest;
+use crate::base::greatest;
 
 /// For weighted pairs of vectors, from and to. `stiffness` is the share by which it holds to no
 /// turn at all, which also settles the twist that a lone pair leaves open.

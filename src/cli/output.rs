@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use sinew::base::names::counted;
+use sinew::base::counted;
 use sinew::document::{Document, is_json_name, is_project_name};
 
 /// Prints a result. A reader that has left, as `head` does, is no error.

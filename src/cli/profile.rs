@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use sinew::base::names::counted;
+use sinew::base::counted;
 use sinew::document::is_json_name;
 use sinew::rig::profile::Up;
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use glam::Affine3A;
 use rayon::prelude::*;
-use sinew::base::{Progress, files, names};
+use sinew::base::{Progress, counted, files};
 use sinew::document::{ClipId, Document};
 use sinew::raster::{Bearing, Framing, Look, Scene, decode_textures, encode};
 use sinew::skeleton::Clip;
@@ -124,7 +124,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     warnings.extend(ended.map(|clip| format!("'{}' ends at {} s, so this is its last pose", clip.name, clip.seconds)));
     warn_of_input(input, &document);
     warnings.iter().for_each(|warning| warn(input, warning));
-    let length = if is_film { format!(", {}", names::counted(reel.frames, "frame")) } else { String::new() };
+    let length = if is_film { format!(", {}", counted(reel.frames, "frame")) } else { String::new() };
     say(&printable(&format!("wrote {}: {} by {} pixels{length}", output.display(), size[0], size[1])))
 }
 

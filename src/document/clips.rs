@@ -10,8 +10,7 @@ use super::command::{DeleteKey, KeyPose, SetMotion};
 use super::state::State;
 use super::{ClipId, Document, Playhead, Report};
 use crate::anatomy::Extreme;
-use crate::base::names::counted;
-use crate::base::{Error, Result, names};
+use crate::base::{Error, Result, counted, names};
 use crate::gltf::{self, Source};
 use crate::skeleton::{Adoption, Clip, Pose};
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::arguments::within;
 use super::command::{Repose, RestPose};
 use super::{Document, Playhead, Report};
-use crate::base::names::counted;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, counted};
 use crate::gltf::{self, Revision};
 
 use crate::rig::rest_pose::Posture;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::source::Buffer;
 use super::{Source, buffers, container, draco_write, meshopt_write, uri};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, Result, counted, files};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -172,7 +172,7 @@ fn broken(cause: serde_json::Error) -> Error {
 }
 
 fn uncompressed_warning(primitives: usize) -> String {
-    let edited = crate::base::names::counted(primitives, "edited primitive");
+    let edited = counted(primitives, "edited primitive");
     format!("Draco compression is taken off {edited}, so that nothing is quantized twice")
 }
 

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Canvas;
-use crate::base::{JointId, PointId};
+use crate::base::{JointId, PointId, greatest};
 use crate::weights::{Row, WeightTable, row, sharers};
 
 /// Remembers its searches for the length of a stroke.
@@ -97,7 +97,7 @@ fn kin(canvas: &Canvas, joint: JointId, can_take: impl Fn(JointId) -> bool) -> R
         return row::of([(parent, 1.0)]);
     }
     let children = || anatomy.children(joint).filter(|&child| can_take(child));
-    let largest = crate::base::geometry::greatest(children(), |child| anatomy.areas[child.index()]);
+    let largest = greatest(children(), |child| anatomy.areas[child.index()]);
     row::of(
         children().filter(|&child| [Some(child), Some(rules.twin(child))].contains(&largest)).map(|child| (child, 1.0)),
     )

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::view::{Bearing, HALF_VIEW, View};
 use crate::anatomy::Orientation;
-use crate::base::geometry::{Ray, greatest};
-use crate::base::{Bounds, PartId, PointId, Sets};
+use crate::base::geometry::Ray;
+use crate::base::{Bounds, PartId, PointId, Sets, greatest};
 use crate::surface::Posed;
 
 /// So many of the points stand for all.

@@ -3,8 +3,7 @@
 use super::exam::Exam;
 use super::suspect::Suspect;
 use super::{Case, Kind, Severity};
-use crate::base::PointId;
-use crate::base::geometry::greatest;
+use crate::base::{PointId, greatest};
 use crate::paint::repair::cracks;
 use crate::surface::Joins;
 

@@ -6,8 +6,7 @@ use super::exam::Exam;
 use super::slopes::{Slope, Slopes};
 use super::suspect::Suspect;
 use super::{Kind, Severity};
-use crate::base::geometry::greatest;
-use crate::base::{JointId, Sets, sorted};
+use crate::base::{JointId, Sets, greatest, sorted};
 
 /// A share that changes by this much along one edge is not blended.
 const JUMP: f32 = 0.85;

@@ -6,8 +6,7 @@ use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Finding, Moment, Vertices, wording};
 use crate::anatomy::RangeOfMotion;
-use crate::base::geometry::greatest;
-use crate::base::{Groups, PointId, sorted};
+use crate::base::{Groups, PointId, greatest, sorted};
 use crate::surface::{Stance, Surface, VertexId};
 
 /// Two rows that come less far apart than this are not told apart by a pose.

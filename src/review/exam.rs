@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::shares::Shares;
 use super::{Case, Limits};
-use crate::base::geometry::{distance_to_segment, greatest, least};
-use crate::base::{JointId, PointId, sorted};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{JointId, PointId, greatest, least, sorted};
 use crate::paint::Canvas;
 use crate::paint::repair::clean::EMPTY;
 use crate::surface::{Character, Joins, Posed, Surface};

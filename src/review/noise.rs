@@ -7,8 +7,7 @@ use super::exam::Exam;
 use super::slopes::{Slope, Slopes};
 use super::suspect::Suspect;
 use super::{Kind, Severity};
-use crate::base::geometry::greatest;
-use crate::base::{Groups, JointId, PointId, sorted};
+use crate::base::{Groups, JointId, PointId, greatest, sorted};
 
 /// An edge counts if the share changes this much along it,
 const LEAST_RISE: f32 = 0.15;

@@ -4,8 +4,7 @@
 use super::exam::Exam;
 use super::suspect::Suspect;
 use super::{Kind, Severity};
-use crate::base::geometry::greatest;
-use crate::base::{JointId, PointId, sorted};
+use crate::base::{JointId, PointId, greatest, sorted};
 use crate::weights::row;
 
 /// A joint is the wrong one of a pair where its bone is this many times as far as its twin's.

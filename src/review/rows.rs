@@ -3,8 +3,7 @@
 use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity};
-use crate::base::geometry::greatest;
-use crate::base::{PointId, sorted};
+use crate::base::{PointId, greatest, sorted};
 use crate::weights::{Row, limit, row};
 
 /// A sum this far from 1 moves the point visibly in an engine that does not normalize.

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::body_pose::{next_in_limb, span};
 use crate::anatomy::Role;
-use crate::base::geometry::{least, nearest_on_segment};
-use crate::base::{Error, JointId, Result};
+use crate::base::geometry::nearest_on_segment;
+use crate::base::{Error, JointId, Result, least};
 use crate::bind::Rigged;
 use crate::skeleton::Drive;
 use crate::weights::{Influence, Row, row};

@@ -6,9 +6,8 @@ use std::collections::HashMap;
 use glam::{Quat, Vec3};
 
 use super::{Channel, Clip, Property, Skeleton, Transform};
-use crate::base::geometry::median;
 use crate::base::names::bare;
-use crate::base::{Error, NodeId, Result};
+use crate::base::{Error, NodeId, Result, median};
 
 /// Bones that point further apart than this within their parents, in radians, have other axes.
 const SAME_AXIS: f32 = 0.35;

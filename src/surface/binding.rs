@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use crate::base::{JointId, NodeId};
+use crate::base::{JointId, NodeId, greatest};
 use crate::skeleton::{BindPose, Skeleton, Skin};
 use crate::weights::Influence;
 
@@ -114,7 +114,7 @@ impl Binding {
     /// From our mesh space to that of `other`, through the shared joint that it loads most.
     fn bridge_to(&self, other: &Skin) -> Option<Affine3A> {
         let shared = (0..other.joints.len()).filter_map(|slot| Some((slot, self.slot_of(other.joints[slot])?)));
-        let (theirs, ours) = crate::base::geometry::greatest(shared, |&(slot, _)| other.load[slot])?;
+        let (theirs, ours) = greatest(shared, |&(slot, _)| other.load[slot])?;
         Some(other.joint_from_mesh[theirs].inverse() * self.slots[ours].node_from_mesh)
     }
 

@@ -6,8 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Part, Surface};
-use crate::base::geometry::least;
-use crate::base::{Groups, PointId};
+use crate::base::{Groups, PointId, least};
 
 /// A vertex by the file's numbers. Primitives that share their vertices go by the first of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use sinew::base::geometry::least;
+use sinew::base::least;
 use sinew::document::command::{
     CopyWeights, Hide, KeyPose, Lock, MirrorPose, MoveLayer, NamedLayer, SelectWeight, SetOptions, Steps,
 };

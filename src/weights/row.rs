@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::JointId;
+use crate::base::{JointId, greatest};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Influence {
@@ -30,7 +30,7 @@ pub fn sum(row: &[Influence]) -> f32 {
 }
 
 pub fn strongest(row: &[Influence]) -> Option<JointId> {
-    crate::base::geometry::greatest(row, |entry| entry.weight).map(|entry| entry.joint)
+    greatest(row, |entry| entry.weight).map(|entry| entry.joint)
 }
 
 /// The joints that any of the rows has, in order.

@@ -14,7 +14,7 @@ use std::ops::Range;
 use super::Role;
 use super::body::Body;
 use super::figure::Figure;
-use crate::base::JointId;
+use crate::base::{JointId, least};
 use crate::skeleton::Clip;
 use crate::surface::Character;
 
@@ -126,7 +126,7 @@ impl RangeOfMotion {
     /// The segment and the extreme that the clip is in at `time`.
     pub fn at(&self, time: f32) -> Option<(&Segment, &Extreme)> {
         let segment = self.segments.iter().find(|segment| segment.seconds.contains(&time))?;
-        let extreme = crate::base::geometry::least(&segment.extremes, |extreme| (extreme.time - time).abs())?;
+        let extreme = least(&segment.extremes, |extreme| (extreme.time - time).abs())?;
         Some((segment, extreme))
     }
 }

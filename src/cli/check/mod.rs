@@ -8,8 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use serde_json::json;
-use sinew::base::names::counted;
-use sinew::base::{Progress, files};
+use sinew::base::{Progress, counted, files};
 use sinew::document::{Criteria, Document};
 use sinew::review::{Finding, Severity, motion, new_or_worse};
 

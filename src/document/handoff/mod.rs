@@ -10,8 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Checkup, Criteria, Document, Note};
-use crate::base::names::counted;
-use crate::base::{Error, Progress, Result, files};
+use crate::base::{Error, Progress, Result, counted, files};
 use crate::review::{Finding, Severity, motion};
 use changes::Changes;
 use studio::{Shot, Studio};

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::matching::Matching;
-use crate::base::geometry::least;
-use crate::base::{PointId, Progress, Result};
+use crate::base::{PointId, Progress, Result, least};
 use crate::document::notes::Remarks;
 use crate::document::state::State;
 use crate::document::{AddedClip, Document};

@@ -7,8 +7,7 @@ use std::path::Path;
 
 use super::transferring::{unmatched_remark, unsure_summary};
 use super::{ClipId, Document, Playhead, Report, clauses};
-use crate::base::names::counted;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, counted};
 use matching::Matching;
 
 impl Document {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use crate::anatomy::Orientation;
-use crate::base::names::counted;
-use crate::base::{Context, Error, Result};
+use crate::base::{Context, Error, Result, counted};
 use crate::bind::{self, Request};
 use crate::document::command::{Rig, TakeSkeleton};
 use crate::document::{Document, Report, Snapshot, Subject, clauses, is_json_name};

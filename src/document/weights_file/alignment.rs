@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec3};
 
 use super::format::WeightsFile;
-use crate::base::Bounds;
-use crate::base::geometry::{greatest, quarter_turns};
+use crate::base::geometry::quarter_turns;
 use crate::base::places::{places, within};
+use crate::base::{Bounds, greatest};
 use crate::surface::Surface;
 
 const SAMPLES: usize = 300;

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::format::{Vertex, WeightsFile};
-use crate::base::geometry::{blend, least, nearest_on_triangle};
+use crate::base::geometry::{blend, nearest_on_triangle};
+use crate::base::least;
 use crate::base::places::{Places, places};
 use crate::surface::{Part, Surface};
 

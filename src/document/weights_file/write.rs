@@ -8,9 +8,8 @@ use serde_json::json;
 
 use super::format::{FORMAT, VERSION, Vertex};
 use super::matching::COINCIDENT;
-use crate::base::geometry::greatest;
 use crate::base::places::{places, within};
-use crate::base::{Error, PointId, Result, files};
+use crate::base::{Error, PointId, Result, files, greatest};
 use crate::surface::{Character, Part};
 use crate::weights::{WeightTable, row};
 

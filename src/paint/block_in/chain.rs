@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::share_out;
-use crate::base::JointId;
-use crate::base::geometry::{distance_to_segment, least};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{JointId, least};
 use crate::paint::{Canvas, Edit, Touches, replace};
 use crate::surface::Character;
 use crate::weights::{Row, WeightTable, row};

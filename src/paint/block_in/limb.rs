@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::share_out;
 use crate::anatomy::Role;
-use crate::base::geometry::{distance_to_segment, least, median};
-use crate::base::{Error, JointId, PointId, Result};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{Error, JointId, PointId, Result, least, median};
 use crate::paint::{Canvas, Edit, Falloff, Touches, replace};
 use crate::surface::Character;
 use crate::weights::{Row, WeightTable, row};

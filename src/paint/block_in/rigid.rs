@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use crate::base::geometry::{distance_to_segment, least};
-use crate::base::{JointId, PointId};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{JointId, PointId, least};
 use crate::paint::{Canvas, Edit, Touches, replace};
 use crate::surface::Character;
 use crate::weights::{Row, WeightTable, row};

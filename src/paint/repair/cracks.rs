@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::base::PointId;
-use crate::base::geometry::least;
 use crate::base::places::{places, within};
+use crate::base::{PointId, least};
 use crate::surface::{Joins, Surface};
 use crate::weights::{Row, WeightTable, row};
 

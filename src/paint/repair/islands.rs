@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::base::geometry::{distance_to_segment, greatest, least};
+use crate::base::geometry::distance_to_segment;
 use crate::base::places::{nearest, places};
-use crate::base::{Groups, JointId, PointId};
+use crate::base::{Groups, JointId, PointId, greatest, least};
 use crate::paint::Canvas;
 use crate::surface::Character;
 use crate::weights::{PointMap, WeightTable, row};

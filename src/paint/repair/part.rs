@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::Deserialize;
 
-use crate::base::geometry::least;
-use crate::base::{Groups, PointId};
+use crate::base::{Groups, PointId, least};
 use crate::surface::{Part, Surface, VertexId};
 
 /// Faces that look at each other with less than this between them, in radians, are lips and not a corner.

@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::islands::{FAR, Search, of_each_joint};
 use crate::anatomy::MirrorMap;
-use crate::base::geometry::greatest;
-use crate::base::{JointId, PointId};
+use crate::base::{JointId, PointId, greatest};
 use crate::paint::Canvas;
 use crate::surface::Character;
 use crate::weights::{PointMap, WeightTable, row};

@@ -11,8 +11,8 @@ use serde::Deserialize;
 pub use outline::within_outline;
 
 use super::Falloff;
-use crate::base::geometry::{distance_to_segment, least};
-use crate::base::{PartId, PointId};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{PartId, PointId, least};
 use crate::surface::{Hit, Posed, Surface};
 
 /// How much a click takes.

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::base::geometry::{Ray, least};
-use crate::base::{PointId, TriangleId};
+use crate::base::geometry::Ray;
+use crate::base::{PointId, TriangleId, least};
 use crate::bind::Faces;
 use crate::surface::{Posed, Surface};
 use crate::weights::Field;

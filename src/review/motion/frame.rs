@@ -2,8 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use crate::base::geometry::greatest;
-use crate::base::{JointId, PointId};
+use crate::base::{JointId, PointId, greatest};
 use crate::review::exam::Exam;
 use crate::skeleton::Clip;
 use crate::surface::{Posed, Stance};

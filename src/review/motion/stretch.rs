@@ -2,8 +2,7 @@
 
 use super::frame::Frame;
 use super::{Fault, Spot};
-use crate::base::PointId;
-use crate::base::geometry::greatest;
+use crate::base::{PointId, greatest};
 
 const SOUND_FACTOR: f32 = 1.6;
 /// On a shorter edge, rounding alone can double the length.

@@ -1,8 +1,7 @@
 //! Gives the sides of a crack one row.
 
 use super::Work;
-use crate::base::geometry::least;
-use crate::base::{PointId, sorted};
+use crate::base::{PointId, least, sorted};
 use crate::paint::repair::cracks::vote;
 use crate::surface::Joins;
 use crate::weights::{Row, row};

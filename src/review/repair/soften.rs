@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Work;
-use crate::base::geometry::median;
-use crate::base::{JointId, PointId, sorted};
+use crate::base::{JointId, PointId, median, sorted};
 use crate::paint::repair::smooth;
 use crate::paint::{Canvas, Touches};
 use crate::review::{Finding, Kind};

@@ -4,7 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use crate::base::geometry::{greatest, quarter_turns};
+use crate::base::geometry::quarter_turns;
+use crate::base::greatest;
 use crate::bind::Rigged;
 use crate::skeleton::Transform;
 

@@ -4,8 +4,8 @@ use glam::{Affine3A, Mat3A, Vec3};
 
 use super::Bone;
 use super::bone::{SHORTEST, roll_of};
-use crate::base::geometry::{distance_to_segment, least};
-use crate::base::{Error, Result};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{Error, Result, least};
 use crate::rig::body_pose::arc;
 use crate::surface::Character;
 

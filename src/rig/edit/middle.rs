@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::base::geometry::{least, nearest_on_segment};
-use crate::base::{PointId, Sets};
+use crate::base::geometry::nearest_on_segment;
+use crate::base::{PointId, Sets, least};
 use crate::bind::body_parts;
 use crate::surface::Surface;
 

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::lines::along;
 use super::solid::Solid;
-use crate::base::geometry::{distance_to_segment, greatest, least, median};
+use crate::base::geometry::distance_to_segment;
+use crate::base::{greatest, least, median};
 
 /// The length of a hand, as a share of the way from the shoulder to the fingertips: the least, the usual, the most.
 const HAND: [f32; 3] = [0.15, 0.25, 0.4];

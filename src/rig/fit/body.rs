@@ -6,7 +6,7 @@ use super::arms::Arm;
 use super::legs::{Leg, Legs};
 use super::lines::{Column, branches};
 use super::solid::Solid;
-use crate::base::geometry::least;
+use crate::base::least;
 
 /// What a solid lacks, in the order in which that is found out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::lines::Column;
 use super::solid::Solid;
-use crate::base::geometry::{greatest, least};
+use crate::base::{greatest, least};
 
 /// Two lines are in one body where the solid between them is this deep, as a share of its depth at them.
 const ONE_BODY: f32 = 0.75;

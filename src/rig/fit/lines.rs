@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{IVec3, Vec3};
 
 use super::solid::Solid;
-use crate::base::geometry::greatest;
+use crate::base::greatest;
 
 /// What a step aside costs an upright line, in cells of depth.
 const SWERVE: f32 = 0.3;

@@ -7,7 +7,7 @@ use glam::{Affine3A, IVec3, Vec3};
 use super::Shape;
 use super::filling::inside;
 use super::grid::Grid;
-use crate::base::Bounds;
+use crate::base::{Bounds, least};
 
 const CELLS: f32 = 1.5e6;
 const MOST_ALONG: f32 = 256.0;
@@ -83,6 +83,6 @@ impl Solid {
         }
         let near = self.cells.iter().filter(|cell| self.depth_of(**cell) > 1.0).map(|cell| cell.as_vec3());
         let near = near.filter(|cell| cell.distance(place) <= reach);
-        crate::base::geometry::least(near, |cell| cell.distance(place)).unwrap_or(place)
+        least(near, |cell| cell.distance(place)).unwrap_or(place)
     }
 }

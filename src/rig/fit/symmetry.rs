@@ -3,7 +3,8 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::Shape;
-use crate::base::geometry::{Plane, median};
+use crate::base::geometry::Plane;
+use crate::base::median;
 use crate::base::places::{Places, nearest, places};
 
 const SAMPLES: usize = 6000;

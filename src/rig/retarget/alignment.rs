@@ -7,8 +7,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::{JointMap, Pair};
 use crate::anatomy::Role;
-use crate::base::JointId;
-use crate::base::geometry::greatest;
+use crate::base::{JointId, greatest};
 use crate::bind::Rigged;
 use crate::rig::body_pose::{Limb, arc, next_in_limb, span, with_role};
 

@@ -4,8 +4,7 @@ use glam::Vec4;
 use rayon::prelude::*;
 
 use super::{Pair, Retargeting};
-use crate::base::geometry::greatest;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, greatest};
 use crate::skeleton::{Channel, Clip, Interpolation, Pose, Property};
 
 /// Keys are no further apart than this, with some slack for clips that are at 30 a second already.

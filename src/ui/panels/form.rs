@@ -3,7 +3,7 @@
 use egui::{
     Align, Align2, Area, Button, Context, Frame, Id, Layout, ProgressBar, Rect, RichText, ScrollArea, Ui, vec2,
 };
-use sinew::base::names::counted;
+use sinew::base::counted;
 use sinew::document::Command;
 
 use super::form_settings::settings;

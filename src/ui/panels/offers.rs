@@ -1,7 +1,8 @@
 //! What waits for the user's word at the foot of the viewport.
 
 use egui::{Align2, Area, Button, Context, Frame, Id, Rect, Ui, vec2};
-use sinew::base::names::{counted, some_of};
+use sinew::base::counted;
+use sinew::base::names::some_of;
 use sinew::document::Command;
 use sinew::review::Severity;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, ScrollArea, Ui};
-use sinew::base::JointId;
-use sinew::base::names::{counted, some_of};
+use sinew::base::names::some_of;
+use sinew::base::{JointId, counted};
 use sinew::document::command::{Retarget, RootMotion};
 use sinew::document::{RetargetPlan, Subject};
 

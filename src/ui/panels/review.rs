@@ -5,7 +5,7 @@ use egui::{
     WidgetType,
 };
 use egui_phosphor::regular as icon;
-use sinew::base::names::counted;
+use sinew::base::counted;
 use sinew::document::command::{DeleteNote, SetNote};
 use sinew::document::{Command, Note};
 use sinew::review::{Finding, Severity};

@@ -1,8 +1,8 @@
 //! Bones, drawn in front of the mesh and picked on the screen.
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
-use sinew::base::JointId;
-use sinew::base::geometry::{distance_to_segment, least};
+use sinew::base::geometry::distance_to_segment;
+use sinew::base::{JointId, least};
 
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;

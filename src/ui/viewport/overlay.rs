@@ -1,8 +1,7 @@
 //! What floats over the character: the cursor, the captions and the view's controls.
 
 use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Painter, Pos2, Rect, Shape, vec2};
-use sinew::base::JointId;
-use sinew::base::names::counted;
+use sinew::base::{JointId, counted};
 use sinew::document::{ClipId, Playhead};
 use sinew::paint::Shape as GradientShape;
 

@@ -2,8 +2,7 @@
 
 use egui::{Color32, Modifiers, Painter, Pos2, Rect, Ui};
 use glam::Vec3;
-use sinew::base::JointId;
-use sinew::base::geometry::least;
+use sinew::base::{JointId, least};
 use sinew::document::Command;
 use sinew::document::command::{AddJoint, MoveJoint};
 use sinew::rig::edit::Bone;

@@ -1,8 +1,8 @@
 //! Plants one visible fault in a sound character, and measures how wrong it looks in random poses.
 
 use glam::{Quat, Vec3};
-use sinew::base::geometry::{distance_to_segment, greatest};
-use sinew::base::{JointId, PointId};
+use sinew::base::geometry::distance_to_segment;
+use sinew::base::{JointId, PointId, greatest};
 use sinew::document::Document;
 use sinew::gltf::{Export, import_parted};
 use sinew::review::Kind;

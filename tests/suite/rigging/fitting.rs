@@ -2,8 +2,7 @@
 
 use glam::Quat;
 use sinew::anatomy::{Role, Side};
-use sinew::base::Bounds;
-use sinew::base::geometry::greatest;
+use sinew::base::{Bounds, greatest};
 
 use super::*;
 use crate::anatomy::find;

@@ -18,8 +18,7 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 use serde_json::{Value, json};
-use sinew::base::PointId;
-use sinew::base::geometry::least;
+use sinew::base::{PointId, least};
 use sinew::document::{Document, Report, Script};
 use sinew::weights::row;
 

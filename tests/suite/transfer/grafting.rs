@@ -1,5 +1,7 @@
 //! Skeletons and clips given to meshes that have no skin.
 
+use sinew::base::greatest;
+
 use super::*;
 
 /// Grafts, and checks that the file is valid and looks as it did.
@@ -111,8 +113,7 @@ fn real_bare_humans_take_real_rigs() {
         let result = grafted(&source, &target);
         assert_eq!(result.character().clips.len(), source.character().clips.len());
         let (surface, anatomy) = (&result.character().surface, result.anatomy());
-        let fingertip =
-            sinew::base::geometry::greatest(surface.point_ids(), |&point| surface.position(point).x).unwrap();
+        let fingertip = greatest(surface.point_ids(), |&point| surface.position(point).x).unwrap();
         let (hand, owner) = (
             find(&result, Role::Hand, Some(Side::Left)).unwrap(),
             row::strongest(result.character().weights.row(fingertip)).unwrap(),

@@ -4,8 +4,7 @@ mod grid;
 mod sheet;
 
 use egui::{Align, Button, Layout, RichText, Ui};
-use sinew::base::PointId;
-use sinew::base::names::counted;
+use sinew::base::{PointId, counted};
 use sinew::document::Command;
 use sinew::document::command::{Entry, SetWeight};
 

@@ -1,0 +1,17 @@
+//! Choosing by floats, which have no `Ord`.
+
+/// The first item of the lowest cost.
+pub fn least<T>(items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
+    let costed = items.into_iter().map(|item| (cost(&item), item));
+    costed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
+}
+
+/// The first item of the highest score.
+pub fn greatest<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
+    least(items, |item| -score(item))
+}
+
+pub fn median(mut values: Vec<f32>) -> Option<f32> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
