@@ -1,6 +1,7 @@
 //! What a joint's name suggests.
 
 use super::Side;
+use crate::base::names::without_namespace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
@@ -76,8 +77,7 @@ const WORDS: &[(&[&str], Word)] = &[
 
 impl Hint {
     pub fn of(name: Option<&str>) -> Self {
-        let name = name.unwrap_or_default();
-        let mut words = split(name.rsplit([':', '|']).next().unwrap_or(name));
+        let mut words = split(without_namespace(name.unwrap_or_default()));
         let side_of = |word: &str| match word {
             "l" | "left" | "lf" | "lft" | "左" => Some(Side::Left),
             "r" | "right" | "rt" | "rgt" | "右" => Some(Side::Right),

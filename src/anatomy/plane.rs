@@ -6,14 +6,12 @@ use glam::Vec3;
 
 use super::Side;
 use super::figure::Figure;
-use crate::base::geometry::Plane;
+use crate::base::geometry::{Plane, SNAP_COSINE};
 use crate::base::places::{nearest, places};
 use crate::base::{JointId, greatest, median};
 
 /// Joints this near, as a share of the figure's size, are in the same place.
 pub const JOINT_TOLERANCE: f32 = 0.02;
-/// Riggers place joints by hand; a plane within 3° of an axis was meant to be on it.
-const SNAP_COSINE: f32 = 0.9986;
 const MOST_CANDIDATES: usize = 48;
 
 pub fn find(figure: &Figure) -> Plane {

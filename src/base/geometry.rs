@@ -1,9 +1,12 @@
-//! Rays, segments, triangles and planes.
+//! Rays, segments, triangles, planes and curves.
 
 use glam::{Mat3A, Vec3, Vec3A};
 
 use super::{Bounds, least};
 pub(crate) use super::{greatest, median};
+
+/// People place things by hand: a direction within 3° of an axis was meant to be on it.
+pub const SNAP_COSINE: f32 = 0.9986;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -84,6 +87,11 @@ pub fn nearest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Vec3 {
 
 pub fn blend([a, b, c]: [Vec3; 3], shares: Vec3) -> Vec3 {
     a * shares.x + b * shares.y + c * shares.z
+}
+
+/// Eases from 0 to 1 as `t` goes from 0 to 1, and is level at both ends.
+pub fn smoothstep(t: f32) -> f32 {
+    t * t * (3.0 - 2.0 * t)
 }
 
 /// The 24 rotations that take axes to axes, with none at all first.

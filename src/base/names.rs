@@ -41,9 +41,14 @@ pub fn folded(name: &str) -> String {
     }
 }
 
+/// `mixamorig:Hips` and `Armature|Hips` give `Hips`.
+pub fn without_namespace(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or(name)
+}
+
 /// A name without its namespace, [`folded`].
 pub fn bare(name: &str) -> String {
-    folded(name.rsplit([':', '|']).next().unwrap_or(name))
+    folded(without_namespace(name))
 }
 
 /// The first few names in quotes, and how many more there are.

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 pub struct Sets(Vec<u32>);
 
 impl Sets {
+    pub const UNCOUNTED: u32 = u32::MAX;
+
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
@@ -30,6 +32,18 @@ impl Sets {
     pub fn join_alike<K: Eq + Hash>(&mut self, keyed: impl Iterator<Item = (K, usize)>) {
         let mut holders = FxHashMap::default();
         keyed.for_each(|(key, item)| self.join(*holders.entry(key).or_insert(item), item));
+    }
+
+    /// The number of each item's set, in the order of the leaders, and how many sets there are. The items that
+    /// `is_counted` leaves out must be in no set with others, and get [`Self::UNCOUNTED`].
+    pub fn numbered(mut self, is_counted: impl Fn(usize) -> bool) -> (Vec<u32>, usize) {
+        let (mut numbers, mut count) = (vec![Self::UNCOUNTED; self.0.len()], 0);
+        for item in (0..numbers.len()).filter(|&item| is_counted(item)) {
+            let leader = self.leader(item);
+            numbers[item] = if leader == item { count } else { numbers[leader] };
+            count += u32::from(leader == item);
+        }
+        (numbers, count as usize)
     }
 
     /// Sorts one thing for each item into its set. The sets come in the order of their leaders.

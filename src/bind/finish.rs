@@ -14,7 +14,8 @@ pub fn check_limit(limit: Option<usize>) -> Result<()> {
 
 /// Lowers every weight by `trim` of the largest, or by the first one over the limit if that is
 /// more, and normalizes. So an influence fades out where cutting it off would leave a step, and
-/// twins that tie for the last place both go.
+/// twins that tie for the last place both go. `weights::fade_to_limit` is for painted rows: it keeps
+/// to locks, and leaves the large weights as they are.
 pub fn capped(weights: &[Influence], limit: Option<usize>, trim: f32) -> Row {
     let ranked = row::ranked(weights);
     let Some(&largest) = ranked.first() else { return ranked };

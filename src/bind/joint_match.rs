@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::parts::whole_frame;
 use super::rigged::Rigged;
 use crate::anatomy::{Role, Side};
+use crate::base::names::without_namespace;
 use crate::base::{JointId, least};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -198,8 +199,7 @@ pub fn mutually_nearest(ours: &[f32], theirs: &[f32]) -> impl Iterator<Item = Op
 
 /// Without its namespace, its separators and its letter case.
 fn squashed(name: &str) -> String {
-    let own = name.rsplit([':', '|']).next().unwrap_or(name);
-    own.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    without_namespace(name).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Takes off the longest start, up to a separator, that most names have: `DEF-`, `J_Bip_`.

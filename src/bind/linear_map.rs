@@ -84,15 +84,10 @@ impl Regions {
         let edges = || free().flat_map(|site| mesh.links.get(site).iter().map(move |link| (site, link.site as usize)));
         let mut sets = Sets::new(mesh.site_count());
         edges().filter(|&(_, other)| !is_held[other]).for_each(|(site, other)| sets.join(site, other));
-        let (mut of_site, mut count) = (vec![0; mesh.site_count()], 0);
-        for site in free() {
-            let leader = sets.leader(site);
-            of_site[site] = if leader == site { count } else { of_site[leader] };
-            count += u32::from(leader == site);
-        }
+        let (of_site, count) = sets.numbered(|site| !is_held[site]);
         let bordering = edges().filter(|&(_, other)| is_held[other]);
         let rims: Vec<(usize, u32)> = sorted(bordering.map(|(site, other)| (of_site[site] as usize, other as u32)));
-        Self { rims: Groups::collect(count as usize, rims.iter().copied()), of_site }
+        Self { rims: Groups::collect(count, rims.iter().copied()), of_site }
     }
 }
 

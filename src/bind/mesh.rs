@@ -10,7 +10,6 @@ use super::seams;
 use crate::base::{Groups, PointId, Sets, TriangleId};
 use crate::surface::Surface;
 
-const NO_SITE: u32 = u32::MAX;
 /// A doubled area counts as no less than this share of the longest edge squared, which keeps
 /// slivers from tying their corners together without bound.
 const LEAST_FULLNESS: f32 = 1e-3;
@@ -62,17 +61,15 @@ impl Mesh {
     ) -> Self {
         let places: Vec<Vec3> = positions.iter().map(|&position| frame.place(position)).collect();
         let corners: Vec<[u32; 3]> = chosen.iter().map(|&triangle| surface.corners(triangle).map(|id| id.0)).collect();
-        let mut joined = seams::close(surface, &corners, &places, frame.size);
+        let joined = seams::close(surface, &corners, &places, frame.size);
         let mut is_used = vec![false; places.len()];
         corners.iter().flatten().copied().chain(loose.map(|id| id.0)).for_each(|point| is_used[point as usize] = true);
-        let (mut site_of_point, mut points) = (vec![NO_SITE; places.len()], Vec::new());
-        for point in surface.point_ids().filter(|point| is_used[point.index()]) {
-            let leader = joined.leader(point.index());
-            if leader == point.index() {
-                site_of_point[leader] = points.len() as u32;
+        let (site_of_point, count) = joined.numbered(|point| is_used[point]);
+        let mut points = Vec::with_capacity(count);
+        for point in surface.point_ids() {
+            if site_of_point[point.index()] as usize == points.len() {
                 points.push(point);
             }
-            site_of_point[point.index()] = site_of_point[leader];
         }
         let mut mesh = Self {
             places: points.iter().map(|point| places[point.index()]).collect(),
@@ -96,7 +93,7 @@ impl Mesh {
     }
 
     pub fn site_of(&self, point: PointId) -> Option<usize> {
-        Some(self.site_of_point[point.index()]).filter(|&site| site != NO_SITE).map(|site| site as usize)
+        Some(self.site_of_point[point.index()]).filter(|&site| site != Sets::UNCOUNTED).map(|site| site as usize)
     }
 
     pub fn shell_of(&self, site: usize) -> usize {
@@ -134,14 +131,10 @@ impl Mesh {
             sets.join(a as usize, b as usize);
             sets.join(a as usize, c as usize);
         }
-        let mut count = 0;
-        for site in 0..self.site_count() {
-            let leader = sets.leader(site);
-            self.shell_of_site.push(if leader == site { count } else { self.shell_of_site[leader] });
-            count += u32::from(leader == site);
-        }
+        let count;
+        (self.shell_of_site, count) = sets.numbered(|_| true);
         let members = self.shell_of_site.iter().zip(0..).map(|(&shell, site)| (shell as usize, site));
-        self.sites_of_shell = Groups::collect(count as usize, members);
+        self.sites_of_shell = Groups::collect(count, members);
         let measure = |shell: usize| {
             let weighed = || self.sites_in(shell).map(|site| (self.places[site], f64::from(self.areas[site])));
             let area: f64 = weighed().map(|(_, area)| area).sum();
@@ -149,7 +142,7 @@ impl Mesh {
             let radius = weighed().map(|(place, _)| place.distance(centre)).fold(0.0, f32::max);
             Shell { area: area as f32, centre, radius, facing: 1.0 }
         };
-        self.shells = (0..count as usize).map(measure).collect();
+        self.shells = (0..count).map(measure).collect();
         let mut volumes = vec![0.0; self.shells.len()];
         for &corners in &self.triangles {
             let shell = self.shell_of(corners[0] as usize);

@@ -24,7 +24,7 @@ impl Subject {
         let mut origins = vec![None; ours.point_count()];
         for part in ours.pool_owners() {
             let (points, others) = (&ours.pools[part.pool].points, theirs.points_of(part.mesh, part.primitive).ok()?);
-            let is_alike = |(&a, &b)| ours.position(a).distance(theirs.position(b)) <= 1e-5 * ours.size();
+            let is_alike = |(&a, &b)| ours.position(a).distance(theirs.position(b)) <= ours.same_place();
             if points.len() != others.len() || !points.iter().zip(others).all(is_alike) {
                 return None;
             }

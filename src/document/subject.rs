@@ -94,7 +94,7 @@ impl Subject {
                 .iter()
                 .map(|part| &part.indices))
             && places.len() == others.len()
-            && places.iter().zip(others).all(|(place, other)| place.distance(other) <= 1e-5 * ours.surface.size())
+            && places.iter().zip(others).all(|(place, other)| place.distance(other) <= ours.surface.same_place())
     }
 
     pub(super) fn bones(&self) -> &[Bone] {

@@ -108,12 +108,15 @@ impl Placement {
 
     /// Whether the two may share a byte. Attributes interleaved side by side do not.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.span(), other.span());
         let shift = (other.start % self.stride + self.stride - self.start % self.stride) % self.stride;
         let side_by_side =
             self.stride == other.stride && shift >= self.element_bytes && shift + other.element_bytes <= self.stride;
-        self.buffer == other.buffer && ours.start < theirs.end && theirs.start < ours.end && !side_by_side
+        self.buffer == other.buffer && overlap(&self.span(), &other.span()) && !side_by_side
     }
+}
+
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 /// An accessor whose data is known to be all there.

@@ -46,6 +46,7 @@ pub fn unpack_changed(patch: &mut Patch) -> Result<usize> {
         users.iter().filter(|user| !is_as_read(user)).map(|user| user.stream).filter(is_decoded).collect();
     let (unpacked, kept): (Vec<&User>, Vec<&User>) = users.iter().partition(|user| streams.contains(&user.stream));
     // Other views cannot be renumbered, so a stream's own goes to the first accessor that needs one.
+    // Only its entry is replaced, not its bytes, so it is free unless an accessor names it.
     let mut free_views = streams.clone();
     for view in source.root.accessors.iter().filter_map(|accessor| accessor.buffer_view) {
         free_views.remove(&view.0);

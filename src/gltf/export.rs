@@ -7,7 +7,7 @@ use super::source::Buffer;
 use super::write_weights::{self, Group};
 use super::{Outside, Source, add_clip, drivers, separate, uri};
 use crate::base::{Error, PointId, Result, files};
-use crate::skeleton::Clip;
+use crate::skeleton::{Channel, Clip};
 use crate::surface::Character;
 use crate::weights::WeightTable;
 
@@ -63,7 +63,7 @@ impl Export<'_> {
     }
 
     fn to_text(&self, path: &Path, origin: Option<&Path>, groups: &[Group]) -> Result<Written> {
-        let (source, (mut patch, mut written)) = (self.source, self.patch(groups)?);
+        let (source, (mut patch, mut written)) = (self.source, self.patch(groups, &drivers::unbaked(self.character))?);
         written.warnings = patch.settle()?;
         let missing = source.root.images.iter().zip(&source.images).filter(|(_, bytes)| bytes.is_none());
         let missing = missing.filter_map(|(image, _)| image.uri.as_ref()).filter(|name| !uri::is_embedded(name));
@@ -76,23 +76,23 @@ impl Export<'_> {
     }
 
     fn assemble(&self, groups: &[Group]) -> Result<(Vec<u8>, Written)> {
-        let source = self.source;
-        let has_own_clips = self.added_clip.is_none() && drivers::unbaked(self.character).iter().all(Vec::is_empty);
+        let (source, unbaked) = (self.source, drivers::unbaked(self.character));
+        let has_own_clips = self.added_clip.is_none() && unbaked.iter().all(Vec::is_empty);
         let is_copy = source.layout.is_glb && groups.is_empty() && has_own_clips;
         let warnings: Vec<String> = self.files_still_needed(is_copy).map(needs_file).collect();
         if is_copy {
             return Ok((source.bytes.clone(), Written { warnings, ..Written::default() }));
         }
-        let (patch, written) = self.patch(groups)?;
+        let (patch, written) = self.patch(groups, &unbaked)?;
         let (bytes, more_warnings) = patch.into_glb_with_warnings()?;
         Ok((bytes, Written { warnings: [warnings, more_warnings].concat(), ..written }))
     }
 
-    fn patch(&self, groups: &[Group]) -> Result<(Patch<'_>, Written)> {
+    fn patch(&self, groups: &[Group], unbaked: &[Vec<Channel>]) -> Result<(Patch<'_>, Written)> {
         let mut written =
             Written { changed_vertices: groups.iter().map(|group| group.changed.len()).sum(), ..Default::default() };
         let mut patch = Patch::new(self.source)?;
-        drivers::bake(&mut patch, self.character, &drivers::unbaked(self.character))?;
+        drivers::bake(&mut patch, self.character, unbaked)?;
         if let Some(clip) = self.added_clip {
             let clip = &drivers::baked(self.character, clip);
             written.clip_name = Some(add_clip::add_clip(&mut patch, &self.character.skeleton, clip)?);

@@ -3,6 +3,7 @@
 
 use serde_json::{Value, json};
 
+use super::accessor::{Component, overlap, width_of};
 use super::meshopt::{self, ATTRIBUTES, INDICES};
 use super::patch::{Patch, remove, whole};
 use super::schema::MESHOPT;
@@ -50,7 +51,7 @@ pub fn repack(patch: &mut Patch) -> Result<()> {
 fn holds_stream(patch: &Patch, bytes: std::ops::Range<usize>) -> bool {
     patch.source.root.buffer_views.iter().filter_map(|view| view.packing()).any(|(_, stream)| {
         let start = patch.offset_of(stream.buffer.0, stream.byte_offset.0);
-        start < bytes.end && bytes.start < start + stream.byte_length.0
+        overlap(&bytes, &(start..start + stream.byte_length.0))
     })
 }
 
@@ -98,7 +99,7 @@ fn compress_added(patch: &mut Patch, name: &str) -> Result<()> {
 }
 
 fn element_bytes(accessor: &Value) -> usize {
-    let width = accessor["type"].as_str().and_then(|shape| super::accessor::width_of(shape).ok());
-    let component = super::accessor::Component::from_code(whole(&accessor["componentType"])).ok();
+    let width = accessor["type"].as_str().and_then(|shape| width_of(shape).ok());
+    let component = Component::from_code(whole(&accessor["componentType"])).ok();
     width.zip(component).map_or(0, |(width, component)| width * component.bytes())
 }

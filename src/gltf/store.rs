@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::accessor::{Component, shape_of};
+use super::accessor::{Component, overlap, shape_of};
 use super::patch::{Patch, remove};
 use super::schema::{ARRAY_BUFFER, Root, Whole};
 use crate::base::Result;
@@ -163,7 +163,7 @@ fn shares_view(root: &Root, accessor: usize) -> bool {
     let sparse = root.accessors.iter().filter_map(|other| other.sparse.as_ref());
     let of_sparse = sparse.flat_map(|data| [data.indices.buffer_view, data.values.buffer_view]);
     let others = of_sparse.chain(root.images.iter().filter_map(|image| image.buffer_view));
-    others.filter_map(bytes).any(|(its, other)| its == buffer && other.start < own.end && own.start < other.end)
+    others.filter_map(bytes).any(|(its, other)| its == buffer && overlap(&own, &other))
 }
 
 fn set_bounds(accessor: &mut Value, data: &Data, width: usize) {

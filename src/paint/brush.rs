@@ -3,6 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::base::geometry::smoothstep;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
@@ -57,7 +59,7 @@ impl Falloff {
     pub fn at(self, distance: f32) -> f32 {
         let nearness = (1.0 - distance).clamp(0.0, 1.0);
         match self {
-            Self::Smooth => nearness * nearness * (3.0 - 2.0 * nearness),
+            Self::Smooth => smoothstep(nearness),
             Self::Linear => nearness,
             Self::Sharp => nearness * nearness,
             Self::Constant => f32::from(nearness > 0.0),

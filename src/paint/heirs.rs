@@ -1,11 +1,9 @@
 //! Finds joints to take freed weight at a point that has none of its own to give it to.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Canvas;
+use super::front::Front;
 use crate::base::{JointId, PointId, greatest};
 use crate::weights::{Row, WeightTable, row, sharers};
 
@@ -59,18 +57,17 @@ impl Heirs {
         let (surface, adjacency) = (canvas.posed.surface, canvas.posed.surface.adjacency());
         let mut seen = FxHashSet::from_iter([seed]);
         let mut pending = vec![seed];
-        // The bits of a float that is not negative sort as it does.
-        let mut front = BinaryHeap::<Reverse<(u32, PointId, PointId)>>::new();
+        let mut front = Front::new();
         while let Some(point) = pending.pop() {
             let row = weights.row(point);
             if !others_at(canvas, weights, point, joint).is_empty() {
-                front.push(Reverse((0, point, point)));
+                front.push(0.0, (point, point));
             } else if point == seed || row.is_empty() || row::weight(row, joint) > 0.0 {
                 pending.extend(adjacency.links(point).iter().map(|link| link.point).filter(|&next| seen.insert(next)));
                 self.donors.entry((joint, point)).or_insert(None);
             }
         }
-        while let Some(Reverse((bits, point, donor))) = front.pop() {
+        while let Some((so_far, (point, donor))) = front.pop() {
             if !seen.remove(&point) {
                 continue;
             }
@@ -78,8 +75,8 @@ impl Heirs {
                 self.donors.insert((joint, point), Some(donor));
             }
             for link in adjacency.links(point).iter().filter(|link| seen.contains(&link.point)) {
-                let distance = f32::from_bits(bits) + surface.position(point).distance(surface.position(link.point));
-                front.push(Reverse((distance.to_bits(), link.point, donor)));
+                let distance = so_far + surface.position(point).distance(surface.position(link.point));
+                front.push(distance, (link.point, donor));
             }
         }
     }

@@ -11,6 +11,7 @@ mod draw;
 mod edit;
 mod field;
 mod footprint;
+mod front;
 mod gradient;
 mod heirs;
 pub mod repair;

@@ -10,7 +10,7 @@ use super::edit::Bone;
 use crate::base::names::{self, some_of};
 use crate::base::text::{self, Json};
 use crate::base::{Context, Error, Result, files};
-use crate::skeleton::parents_first;
+use crate::skeleton::{on_a_cycle, parents_first};
 
 const VERSION: u64 = 1;
 /// A bone that is shorter than this share of its distance from the origin has no direction left in its numbers.
@@ -112,13 +112,9 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Bone>> {
 }
 
 fn check_cycles(bones: &[Bone]) -> Result<()> {
-    let mut is_reached = vec![false; bones.len()];
-    parents_first(&bones.iter().map(|bone| bone.parent).collect::<Vec<_>>())
-        .into_iter()
-        .for_each(|bone| is_reached[bone] = true);
-    let above = |bone: Option<usize>| std::iter::successors(bone, |&bone| bones[bone].parent);
-    let Some(first) = above(is_reached.iter().position(|reached| !reached)).nth(bones.len()) else { return Ok(()) };
-    let others = above(bones[first].parent).take_while(|&bone| bone != first);
+    let parents: Vec<Option<usize>> = bones.iter().map(|bone| bone.parent).collect();
+    let Some(first) = on_a_cycle(&parents, &parents_first(&parents)) else { return Ok(()) };
+    let others = std::iter::successors(parents[first], |&bone| parents[bone]).take_while(|&bone| bone != first);
     let cycle: Vec<&str> = std::iter::once(first).chain(others).map(|bone| bones[bone].name.as_str()).collect();
     Err(Error::invalid(format!("the parents of {} form a cycle", some_of(cycle.into_iter()))))
 }

@@ -5,6 +5,7 @@
 use super::frame::Frame;
 use super::skeleton::{self, FOREARM, JOINT_COUNT, Joint, SHIN, THIGH, UPPER_ARM, opposite};
 use super::surface::{Surface, Vertex};
+use crate::base::geometry::smoothstep;
 
 /// The length of the blend across each joint, in metres. About 0.1 would look right.
 const ELBOW_BLEND: f32 = 0.008;
@@ -21,7 +22,7 @@ pub fn spoil_elbow_and_knee(half: &mut Surface) {
 fn reblend(vertex: &mut Vertex, [parent, child]: [Joint; 2], pivot: &Frame, length: f32) {
     let total = vertex.weights[parent] + vertex.weights[child];
     let progress = (pivot.distance_along(vertex.position) / length + 0.5).clamp(0.0, 1.0);
-    let share = progress * progress * (3.0 - 2.0 * progress);
+    let share = smoothstep(progress);
     vertex.weights[parent] = total * (1.0 - share);
     vertex.weights[child] = total * share;
 }

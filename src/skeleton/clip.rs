@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::{Pose, Skeleton};
 use crate::base::NodeId;
+use crate::base::geometry::smoothstep;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
@@ -107,7 +108,7 @@ impl Channel {
                     let gap = self.times[after] - self.times[before];
                     let (start, end) = (value(3 * before + 1), value(3 * after + 1));
                     let (leaving, arriving) = (gap * value(3 * before + 2), gap * value(3 * after));
-                    let eased = t * t * (3.0 - 2.0 * t);
+                    let eased = smoothstep(t);
                     start + (end - start) * eased + t * (1.0 - t) * (leaving * (1.0 - t) - arriving * t)
                 }
             };

@@ -41,8 +41,8 @@ impl Skeleton {
     pub fn new(nodes: Vec<Node>, joint_nodes: impl IntoIterator<Item = NodeId>) -> Result<Self> {
         let parents: Vec<Option<usize>> = nodes.iter().map(|node| node.parent.map(NodeId::index)).collect();
         let order = parents_first(&parents);
-        if order.len() < nodes.len() {
-            return Err(cycle_error(&parents, &order));
+        if let Some(node) = on_a_cycle(&parents, &order) {
+            return Err(Error::invalid(format!("node {node} is its own ancestor: the nodes form a cycle")));
         }
         let joint_nodes: Vec<NodeId> = sorted(joint_nodes);
         let given = joint_nodes.iter().map(|node| (node.index(), nodes[node.index()].name.clone()));
@@ -143,10 +143,10 @@ pub fn parents_first(parents: &[Option<usize>]) -> Vec<usize> {
     order
 }
 
-fn cycle_error(parents: &[Option<usize>], reached: &[usize]) -> Error {
+/// An item that is its own ancestor, given the `order` that [`parents_first`] found.
+pub fn on_a_cycle(parents: &[Option<usize>], order: &[usize]) -> Option<usize> {
     let mut is_reached = vec![false; parents.len()];
-    reached.iter().for_each(|&node| is_reached[node] = true);
+    order.iter().for_each(|&item| is_reached[item] = true);
     let below_cycle = is_reached.iter().position(|&reached| !reached);
-    let on_cycle = std::iter::successors(below_cycle, |&node| parents[node]).nth(parents.len());
-    Error::invalid(format!("node {} is its own ancestor: the nodes form a cycle", on_cycle.unwrap_or(0)))
+    std::iter::successors(below_cycle, |&item| parents[item]).nth(parents.len())
 }

@@ -13,5 +13,5 @@ pub use adoption::Adoption;
 pub use bind::{BindPose, Skin};
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use driver::{Drive, Driver, twist_angle};
-pub use hierarchy::{Joint, Node, Skeleton, parents_first};
+pub use hierarchy::{Joint, Node, Skeleton, on_a_cycle, parents_first};
 pub use pose::{Pose, Transform};

@@ -88,14 +88,6 @@ impl Surface {
             sets.join(a.index(), b.index());
             sets.join(a.index(), c.index());
         }
-        let (mut pieces, mut count) = (vec![u32::MAX; self.point_count()], 0);
-        for point in 0..pieces.len() {
-            let leader = sets.leader(point);
-            if pieces[leader] == u32::MAX {
-                (pieces[leader], count) = (count, count + 1);
-            }
-            pieces[point] = pieces[leader];
-        }
-        (pieces, count as usize)
+        sets.numbered(|_| true)
     }
 }

@@ -73,6 +73,11 @@ impl Surface {
         self.bounds.diagonal()
     }
 
+    /// Places no further apart than this are one: it allows for the rounding of other programs.
+    pub fn same_place(&self) -> f32 {
+        1e-5 * self.size()
+    }
+
     pub fn position(&self, point: PointId) -> Vec3 {
         self.positions[point.index()]
     }

@@ -11,8 +11,8 @@ use crate::document::transferring::grafted;
 use crate::paint::repair::{Parting, sheets};
 use crate::weights::{Influence, Row, row};
 
-/// As a share of the character's size.
-const COINCIDENT: f32 = 2e-6;
+/// As a share of the character's size. Tighter than `Surface::same_place`: it asks what welding may have made one.
+const WELDING_REACH: f32 = 2e-6;
 /// With this share of the old points in their old places, the character has not been moved or posed.
 const STAYED: f32 = 0.2;
 
@@ -41,7 +41,7 @@ impl Matching {
         let stayed = ours
             .positions
             .iter()
-            .filter(|&&place| within(&theirs, place, COINCIDENT * ours.size()).next().is_some())
+            .filter(|&&place| within(&theirs, place, WELDING_REACH * ours.size()).next().is_some())
             .count();
         let fit = match stayed as f32 >= STAYED * ours.point_count() as f32 {
             true => Fit::NONE,
@@ -54,7 +54,7 @@ impl Matching {
             ours.point_ids().filter(|&point| ours.is_skinned(point)).map(|point| (positions[point.index()], ())),
         );
         let was_several =
-            |point| within(&tree, subject.character.surface.position(point), COINCIDENT * ours.size()).count() > 1;
+            |point| within(&tree, subject.character.surface.position(point), WELDING_REACH * ours.size()).count() > 1;
         let split = sheets(&subject.character.surface, Parting::Seams, was_several);
         if !split.is_empty() {
             let labels = split

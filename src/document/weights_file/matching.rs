@@ -8,8 +8,6 @@ use crate::base::least;
 use crate::base::places::{Places, places};
 use crate::surface::{Part, Surface};
 
-/// Vertices nearer to each other than this share of the character's size are in one place.
-pub const COINCIDENT: f32 = 1e-5;
 /// Keeps a heap of vertices in one place from taking quadratic time.
 const MOST_RIVALS: usize = 64;
 
@@ -35,7 +33,7 @@ impl<'a> Matcher<'a> {
 
     /// For each vertex of the part's pool: by number if a part of its name has them all in the same places, else by position.
     pub fn entries(&self, part: &Part) -> Vec<Option<Entry>> {
-        let (points, near) = (&self.surface.pools[part.pool].points, COINCIDENT * self.surface.size());
+        let (points, near) = (&self.surface.pools[part.pool].points, self.surface.same_place());
         let namesake = self.file.parts.iter().position(|theirs| theirs.name == part.name);
         let is_numbered_alike = |&theirs: &usize| {
             let vertices = &self.file.parts[theirs].vertices;

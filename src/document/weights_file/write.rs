@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::format::{FORMAT, VERSION, Vertex};
-use super::matching::COINCIDENT;
 use crate::base::places::{places, within};
 use crate::base::{Error, PointId, Result, files, greatest};
 use crate::surface::{Character, Part};
@@ -22,7 +21,7 @@ pub fn write(character: &Character, weights: &WeightTable, path: &Path) -> Resul
         surface.point_ids().filter(|&point| surface.is_skinned(point)).map(|point| (surface.position(point), point)),
     );
     let is_ambiguous = |point: PointId| {
-        within(&tree, surface.position(point), COINCIDENT * surface.size())
+        within(&tree, surface.position(point), surface.same_place())
             .any(|other| weights.row(other) != weights.row(point))
     };
     let joints: Vec<&str> = character.skeleton.joints.iter().map(|joint| joint.name.as_str()).collect();

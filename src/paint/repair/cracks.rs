@@ -7,9 +7,7 @@ use crate::base::{PointId, least};
 use crate::surface::{Joins, Surface};
 use crate::weights::{Row, WeightTable, row};
 
-/// As shares of the character's size: how near the two sides lie, and how far a morph must part them
-/// to show that they are meant to open.
-const COINCIDENT: f32 = 1e-5;
+/// As a share of the character's size: how far a morph must part the two sides to show that they are meant to open.
 const MORPHED_APART: f32 = 1e-3;
 
 /// The groups of points that meet along open borders, and that `may_join` allows.
@@ -21,7 +19,7 @@ pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(P
     };
     let edges: Vec<[PointId; 2]> = (0..surface.point_count()).into_par_iter().flat_map_iter(open_edges).collect();
     let tree = places(edges.iter().map(|&edge| (surface.position(edge[0]), edge)));
-    let reach = COINCIDENT * surface.size();
+    let reach = surface.same_place();
     let apex = |[a, b]: [PointId; 2]| {
         let corners = surface.triangles_along(a, b).flat_map(|triangle| surface.corners(triangle));
         corners.filter(|corner| ![a, b].contains(corner)).map(|corner| surface.position(corner)).sum::<glam::Vec3>()

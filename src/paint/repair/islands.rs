@@ -98,12 +98,21 @@ impl Search<'_> {
         least(islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min))
     }
 
-    pub fn rim(&self, island: &[PointId]) -> Vec<PointId> {
-        let beside = island.iter().flat_map(|&point| self.canvas.posed.neighbours(point));
-        beside.filter(|&point| self.weight(point) <= ISLAND_WEIGHT).collect()
+    pub fn peak(&self, island: &[PointId]) -> Option<PointId> {
+        greatest(island.iter().copied(), |&point| self.weight(point))
     }
 
-    pub fn is_rigid(&self, island: &[PointId]) -> bool {
+    /// The other joints of the rows next to an island, or on it if it is a whole piece. Empty for a rigid piece.
+    pub fn around(&self, island: &[PointId]) -> row::Row {
+        let neighbours = island.iter().flat_map(|&point| self.canvas.posed.neighbours(point));
+        let rim: Vec<PointId> = neighbours.filter(|&point| self.weight(point) <= ISLAND_WEIGHT).collect();
+        let beside = if rim.is_empty() && !self.is_rigid(island) { island } else { &rim };
+        let mut around = row::mean(beside.iter().map(|&point| (self.weights.row(point), 1.0)));
+        row::set(&mut around, self.joint, 0.0);
+        around
+    }
+
+    fn is_rigid(&self, island: &[PointId]) -> bool {
         island.iter().map(|&point| self.weight(point)).sum::<f32>() >= RIGID * island.len() as f32
     }
 
@@ -115,11 +124,8 @@ impl Search<'_> {
         let home_places =
             std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
         let describe = |island: &Vec<PointId>| {
-            let peak = greatest(island.iter().copied(), |&point| self.weight(point)).filter(|&peak| is_far(peak))?;
-            let rim = self.rim(island);
-            let beside = if rim.is_empty() && !self.is_rigid(island) { island } else { &rim };
-            let mut around = row::mean(beside.iter().map(|&point| (self.weights.row(point), 1.0)));
-            row::set(&mut around, self.joint, 0.0);
+            let peak = self.peak(island).filter(|&peak| is_far(peak))?;
+            let around = row::normalized(&self.around(island));
             let at_home = (island[0] != home[0]).then(|| nearest(&home_places, surface.position(peak))).flatten();
             let from_home =
                 at_home.map(|point| surface.position(point).distance(surface.position(peak)) / surface.size());
@@ -128,7 +134,7 @@ impl Search<'_> {
             self.spread(&mut points, &mut seen, |point| {
                 self.weight(point) > 0.0 && self.distance(point, self.joint) > reach.max(FAR)
             });
-            Some(Island { joint: self.joint, points, peak, around: row::normalized(&around), from_home })
+            Some(Island { joint: self.joint, points, peak, around, from_home })
         };
         islands.iter().filter_map(describe).collect()
     }

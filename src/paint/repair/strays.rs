@@ -1,10 +1,12 @@
 //! Strays: islands of a joint's weight that lie far from the joint, on skin that belongs to another limb.
+//!
+//! Clean removes them unseen, so its rule takes only sure cases. `review/strays.rs` grades doubtful ones too.
 
 use rustc_hash::FxHashSet;
 
 use super::islands::{FAR, Search, of_each_joint};
 use crate::anatomy::MirrorMap;
-use crate::base::{JointId, PointId, greatest};
+use crate::base::{JointId, PointId};
 use crate::paint::Canvas;
 use crate::surface::Character;
 use crate::weights::{PointMap, WeightTable, row};
@@ -49,18 +51,11 @@ impl Search<'_> {
     }
 
     fn is_stray(&self, island: &[PointId], home: &[PointId]) -> bool {
-        let Some(peak) = greatest(island.iter().copied(), |&point| self.weight(point)) else { return false };
+        let Some(peak) = self.peak(island) else { return false };
         if island.iter().any(|&point| self.distance(point, self.joint) < FAR) {
             return false;
         }
-        let rim = self.rim(island);
-        if rim.is_empty() && self.is_rigid(island) {
-            return false;
-        }
-        let mut around =
-            row::mean(if rim.is_empty() { island } else { &rim }.iter().map(|&point| (self.weights.row(point), 1.0)));
-        row::set(&mut around, self.joint, 0.0);
-        let Some(host) = row::strongest(&around) else { return false };
+        let Some(host) = row::strongest(&self.around(island)) else { return false };
         let hops = self.canvas.anatomy.hops(self.joint, host, |joint| self.canvas.anatomy.areas[joint.index()] > 0.0);
         let surface = &self.character.surface;
         let is_away =

@@ -2,15 +2,13 @@
 
 mod outline;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use rayon::prelude::*;
 use serde::Deserialize;
 
 pub use outline::within_outline;
 
 use super::Falloff;
+use super::front::Front;
 use crate::base::geometry::distance_to_segment;
 use crate::base::{PartId, PointId, least};
 use crate::surface::{Hit, Posed, Surface};
@@ -87,19 +85,18 @@ pub fn grown(posed: &Posed, shares: &[f32], shrinks: bool) -> Vec<f32> {
 /// The shares with an edge that fades out over `width`, measured along the skin at the bind pose.
 pub fn softened(posed: &Posed, shares: &[f32], width: f32) -> Vec<f32> {
     let mut distances = vec![width; shares.len()];
-    // The bits of a float that is not negative sort as it does.
-    let mut front = BinaryHeap::<Reverse<(u32, PointId)>>::new();
+    let mut front = Front::new();
     let core = shares.iter().copied().fold(0.0, f32::max) / 2.0;
     for point in posed.surface.point_ids().filter(|point| shares[point.index()] > core) {
         distances[point.index()] = 0.0;
-        front.push(Reverse((0, point)));
+        front.push(0.0, point);
     }
-    while let Some(Reverse((bits, point))) = front.pop() {
+    while let Some((so_far, point)) = front.pop() {
         for next in posed.neighbours(point).filter(|&next| !posed.is_hidden(next)) {
-            let distance = f32::from_bits(bits) + posed.surface.position(point).distance(posed.surface.position(next));
+            let distance = so_far + posed.surface.position(point).distance(posed.surface.position(next));
             if distance < distances[next.index()] {
                 distances[next.index()] = distance;
-                front.push(Reverse((distance.to_bits(), next)));
+                front.push(distance, next);
             }
         }
     }

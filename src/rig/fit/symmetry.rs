@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::Shape;
-use crate::base::geometry::Plane;
+use crate::base::geometry::{Plane, SNAP_COSINE};
 use crate::base::median;
 use crate::base::places::{Places, nearest, places};
 
@@ -16,8 +16,6 @@ const UNMATCHED: f32 = 0.03;
 const ANGLES: usize = 12;
 const REFINED: usize = 5;
 const ROUNDS: usize = 12;
-/// A direction within 3° of an axis was meant to be on it.
-const SNAP_COSINE: f32 = 0.9986;
 /// Directions within 20° of each other are one choice.
 const ALIKE_COSINE: f32 = 0.94;
 
