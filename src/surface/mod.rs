@@ -158,7 +158,7 @@ impl Surface {
     }
 
     pub fn quads(&self) -> &Quads {
-        self.quads.get_or_init(|| Quads::new(self))
+        made_without_waiting(&self.quads, || Quads::new(self))
     }
 
     /// The triangles that have both points.
@@ -166,12 +166,17 @@ impl Surface {
         self.triangles_at(a).iter().copied().filter(move |&triangle| self.corners(triangle).contains(&b))
     }
 
-    /// Made on first use. Ask for it before parallel work, or each thread makes its own: a thread of the pool that
-    /// waited for it might be the one that it is waiting for.
+    /// Made on first use. Ask for it before parallel work, or each thread makes its own.
     pub fn adjacency(&self) -> &Adjacency {
-        self.adjacency.get().unwrap_or_else(|| {
-            let made = Adjacency::new(self);
-            self.adjacency.get_or_init(|| made)
-        })
+        made_without_waiting(&self.adjacency, || Adjacency::new(self))
     }
+}
+
+/// Like `get_or_init`, for what is made in parallel: a thread of the pool that waited for it might be the one
+/// that it is waiting for.
+fn made_without_waiting<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
 }
