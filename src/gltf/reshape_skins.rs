@@ -1,10 +1,12 @@
 //! Brings a file's skins, and the weights that count their slots, in line with an edited skeleton.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::{Affine3A, Mat4};
 
 use super::patch::{Patch, remove};
 use super::primitives::vertex_count;
-use super::schema::label;
+use super::schema::{Root, label};
 use super::store::{rewrite_floats, store};
 use super::weight_sets::{WeightSet, counts, put, unify_weight_types};
 use crate::base::{Context, Error, NodeId, Result};
@@ -60,7 +62,10 @@ fn write_skin(patch: &mut Patch, reshaped: &Reshaped, index: usize, skin: &Skin,
         return Ok(());
     }
     if joints != old {
-        if character.surface.bindings.iter().any(|binding| binding.is_shared && binding.skin == Some(index)) {
+        let is_shared =
+            character.surface.bindings.iter().any(|binding| binding.is_shared && binding.skin == Some(index));
+        // The bindings know only the scene on show, but new slot numbers would be wrong for a skin in any scene.
+        if is_shared || !joints.starts_with(&old) && shares_a_mesh(&patch.source.root, index) {
             return Err(Error::unsupported(
                 "it draws a mesh that other skins draw too, so it cannot gain or lose a joint",
             ));
@@ -91,13 +96,22 @@ fn write_skin(patch: &mut Patch, reshaped: &Reshaped, index: usize, skin: &Skin,
     renumber_slots(patch, index, &old.iter().map(slot).collect::<Vec<_>>(), uses)
 }
 
+fn meshes_of(root: &Root, skin: usize) -> BTreeSet<usize> {
+    let drawn = root.nodes.iter().filter(|node| node.skin.is_some_and(|own| own.0 == skin));
+    drawn.filter_map(|node| Some(node.mesh?.0)).collect()
+}
+
+fn shares_a_mesh(root: &Root, skin: usize) -> bool {
+    let meshes = meshes_of(root, skin);
+    let mut drawn = root.nodes.iter().filter_map(|node| node.skin.zip(node.mesh));
+    drawn.any(|(other, mesh)| other.0 != skin && meshes.contains(&mesh.0))
+}
+
 /// Rewrites the weights of every mesh that the skin draws, with each old slot's weight on its new one.
 fn renumber_slots(patch: &mut Patch, skin: usize, slots: &[f32], uses: &mut [usize]) -> Result<()> {
     let source = patch.source;
-    let drawn = source.root.nodes.iter().filter(|node| node.skin.is_some_and(|own| own.0 == skin));
-    let meshes: std::collections::BTreeSet<usize> = drawn.filter_map(|node| Some(node.mesh?.0)).collect();
-    let mut sharing = std::collections::BTreeMap::<Vec<[usize; 2]>, Vec<(usize, usize)>>::new();
-    for mesh in meshes {
+    let mut sharing = BTreeMap::<Vec<[usize; 2]>, Vec<(usize, usize)>>::new();
+    for mesh in meshes_of(&source.root, skin) {
         for (number, primitive) in source.root.meshes[mesh].primitives.iter().enumerate() {
             sharing.entry(primitive.weight_sets()?).or_default().push((mesh, number));
         }

@@ -145,7 +145,7 @@ pub fn supersede(
             accessor[name] = kept.clone();
         }
     }
-    uses[old] = uses[old].saturating_sub(users);
+    uses[old] -= users;
     if uses[old] > 0 {
         return patch.push("accessors", accessor);
     }

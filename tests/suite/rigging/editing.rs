@@ -4,7 +4,7 @@ use sinew::document::{ClipId, Playhead};
 
 use super::*;
 use crate::support::figures::{assert_valid, blocks};
-use crate::support::weight_at;
+use crate::support::{abc, grid, weight_at};
 
 /// The sample, with its range of motion as a clip of its own.
 fn animated() -> Document {
@@ -74,6 +74,19 @@ fn layers_outlast_an_edit_and_a_removed_joint_leaves_its_weight_to_its_parent() 
     assert_eq!(weight_at(&document, place, "forearm.L"), 1.0);
     run(&mut document, json!([{"op": "set_layer", "name": "odd", "visible": false}]));
     assert_eq!(weight_at(&document, place, "forearm.L"), 0.0);
+}
+
+#[test]
+fn a_joint_is_not_removed_from_under_a_skin_that_draws_the_same_mesh_in_another_scene() {
+    let mut model = abc(&grid(4, 2), |_| vec![0.0, 0.25, 0.75]);
+    let skin = model.push("skins", json!({"joints": [2, 1, 0]}));
+    let node = model.push("nodes", json!({"mesh": 0, "skin": skin}));
+    model.push("scenes", json!({"nodes": [0, node]}));
+    let mut document = model.open();
+    let error = try_run(&mut document, json!([{"op": "remove_joint", "joint": "B"}])).unwrap_err().to_string();
+    assert!(error.contains("other skins draw too"), "{error}");
+    run(&mut document, json!([{"op": "add_joint", "name": "D", "parent": "C", "tail": [1, 1, 0]}]));
+    assert_eq!(weight_at(&document, [0.0; 3], "C"), 0.75);
 }
 
 #[test]
