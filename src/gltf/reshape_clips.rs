@@ -26,7 +26,14 @@ pub fn write(patch: &mut Patch, reshaped: &Reshaped, uses: &mut [usize]) -> Resu
         let mut entry = patch.list("animations")?[index].take();
         let [mut channels, mut samplers] =
             ["channels", "samplers"].map(|name| entry[name].as_array_mut().map(std::mem::take).unwrap_or_default());
-        for channel in &changed {
+        for (number, channel) in changed.iter().enumerate() {
+            // A broken file may key one target twice. The last counts, and its keys must be given up only once.
+            if changed[number + 1..]
+                .iter()
+                .any(|later| (later.node, later.property) == (channel.node, channel.property))
+            {
+                continue;
+            }
             put_channel(patch, (animation, clip), channel, [&mut channels, &mut samplers], uses)?;
             // glTF forbids animating a node that is given as a matrix.
             let node = &mut patch.list("nodes")?[channel.node.index()];
