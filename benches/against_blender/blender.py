@@ -4,8 +4,6 @@ import json
 import resource
 import statistics
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +13,7 @@ import bpy
 import gpu  # isort: skip
 from mathutils import Vector  # isort: skip
 
-from process import peak_bytes
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+from process import peak_bytes, seconds
 
 
 class Painter:

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use glam::{Affine3A, Mat4, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use sinew::base::JointId;
+use sinew::base::{Bounds, JointId};
 use sinew::document::Document;
 use sinew::weights::{Row, row};
 
@@ -109,7 +109,7 @@ impl Dense {
             push(&mut self.json["nodes"][node]["children"], child.into());
             self.joints.push(Joint { node: child, scene_from_joint });
         }
-        let (bounds, all) = (sinew::base::Bounds::of(self.positions.iter().copied()), self.joints.len());
+        let (bounds, all) = (Bounds::of(self.positions.iter().copied()), self.joints.len());
         for (weights, place) in self.rows.iter_mut().zip(&self.positions) {
             let band = ((place.y - bounds.min.y) / bounds.diagonal() * 40.0) as usize;
             let banded =
@@ -145,7 +145,7 @@ impl Dense {
                 json!({"bufferView": view, "componentType": component, "type": shape, "count": count}),
             )
         });
-        let bounds = sinew::base::Bounds::of(self.positions.iter().copied());
+        let bounds = Bounds::of(self.positions.iter().copied());
         json["accessors"][positions]["min"] = json!(bounds.min);
         json["accessors"][positions]["max"] = json!(bounds.max);
         let attributes = json!({"POSITION": positions, "JOINTS_0": slots, "WEIGHTS_0": weights});

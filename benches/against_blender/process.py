@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -13,12 +14,13 @@ def peak_bytes(whose: int) -> int:
     return resource.getrusage(whose).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def seconds(command: list[str]) -> float:
+def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=True)
+    work()
     return time.perf_counter() - start
 
 
 if __name__ == "__main__":
-    typical = statistics.median(seconds(json.loads(sys.argv[1])) for _ in range(3))
+    command = json.loads(sys.argv[1])
+    typical = statistics.median(seconds(lambda: subprocess.run(command, check=True)) for _ in range(3))
     Path(sys.argv[2]).write_text(json.dumps({"apply": typical, "peak": peak_bytes(resource.RUSAGE_CHILDREN)}))

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 use sinew::document::{Document, Snapshot};
 
 use super::targets::step;
-use crate::support::model::{F32, Model, U8, U16, abc, grid};
+use crate::support::model::{F32, Model, U8, U16, abc, grid, ramp};
 use crate::support::packing::{EXT_MESHOPT, KHR_MESHOPT};
 
 pub fn sheet() -> Model {
-    let mut model = abc(&grid(2, 2), |[x, ..]| vec![(1.0 - x) / 2.0, (1.0 + x) / 2.0]);
-    model.add_clip("Wave", 1, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
+    let mut model = abc(&grid(2, 2), ramp);
+    model.add_wave("Wave");
     model
 }
 

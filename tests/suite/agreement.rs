@@ -8,9 +8,9 @@ use sinew::base::places::places;
 use sinew::base::{Bounds, PartId};
 use sinew::document::{ClipId, Document, Playhead};
 
-use crate::support::figures::{bare, mesh_of};
+use crate::support::judges::assert_as_valid;
 use crate::support::specification::posed_vertices;
-use crate::support::{Glb, Model, corpus, run, sample};
+use crate::support::*;
 
 /// As a share of the character's size.
 const TOLERANCE: f32 = 1e-4;
@@ -45,17 +45,15 @@ fn gap(mut ours: Vec<Vec3>, mut theirs: Vec<Vec3>) -> f32 {
 fn plain_corpus() -> Vec<(String, Vec<u8>)> {
     let read = |path: &PathBuf| {
         let (name, document) = (path.file_name()?.display().to_string(), Document::open(path).unwrap());
-        (!document.subject().source.is_compressed()).then(|| (name, document.snapshot().to_glb().unwrap()))
+        (!document.subject().source.is_compressed()).then(|| (name, glb_of(&document)))
     };
-    corpus().iter().flat_map(|corpus| crate::corpus::characters(corpus)).filter_map(|path| read(&path)).collect()
+    corpus().iter().flat_map(|corpus| characters_in(corpus)).filter_map(|path| read(&path)).collect()
 }
 
 /// What each of the rigging commands writes. The last clip of each is the one to play.
 fn outputs(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let source = folder.join("clips.glb");
-    sample().snapshot().export_with_range_of_motion(&source).unwrap();
-    let body = sample();
-    let body = bare(&mesh_of(body.character(), &body.character().surface.positions)).glb();
+    let source = with_range_of_motion(&sample(), folder, "clips.glb");
+    let body = bare(&skin_of(&sample())).glb();
     let mut cases = vec![("rigged sample", body, json!([{"op": "rig"}, {"op": "retarget", "file": source}]))];
     let edits = json!([
         {"op": "move_joint", "joint": "forearm.L", "head": [0.47, 1.27, -0.03], "mirror": true},
@@ -84,8 +82,8 @@ fn outputs(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let make = |(name, bytes, steps): (&str, Vec<u8>, Value)| {
         let mut document = Document::from_bytes(bytes.clone()).unwrap();
         run(&mut document, steps);
-        let output = document.snapshot().to_glb().unwrap();
-        crate::support::judges::assert_as_valid(&bytes, &output);
+        let output = glb_of(&document);
+        assert_as_valid(&bytes, &output);
         (format!("output of {name}"), output)
     };
     cases.into_iter().map(make).collect()
@@ -116,9 +114,9 @@ fn blender_poses_what_the_rigging_commands_write_as_sinew_does() {
     let folder = tempfile::tempdir().unwrap();
     let (mut jobs, mut expected) = (Vec::new(), Vec::new());
     for (number, (name, bytes)) in outputs(folder.path()).into_iter().enumerate() {
-        let Glb { mut json, binary } = Glb::parse(&bytes);
-        json["animations"] = json!([json["animations"].as_array().unwrap().last()]);
-        let (bytes, path) = (Model { json, binary }.glb(), folder.path().join(format!("{number}.glb")));
+        let mut model = Model::parse(&bytes);
+        model.json["animations"] = json!([model.json["animations"].as_array().unwrap().last()]);
+        let (bytes, path) = (model.glb(), folder.path().join(format!("{number}.glb")));
         std::fs::write(&path, &bytes).unwrap();
         let mut document = Document::from_bytes(bytes).unwrap();
         let times = document.character().clips[0].key_times();

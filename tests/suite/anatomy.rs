@@ -2,76 +2,9 @@
 
 use glam::{Quat, Vec3};
 use serde_json::json;
-use sinew::anatomy::{Role, Side};
-use sinew::base::JointId;
-use sinew::document::{ClipId, Document, Playhead};
+use sinew::base::geometry::distance_to_segment;
 
 use crate::support::*;
-
-pub fn find(document: &Document, role: Role, side: Option<Side>) -> Option<JointId> {
-    let anatomy = document.anatomy();
-    document
-        .character()
-        .skeleton
-        .joint_ids()
-        .find(|&joint| anatomy.role(joint) == Some(role) && anatomy.sides[joint.index()] == side)
-}
-
-fn go_to(document: &mut Document, segment: &str, extreme: &str) {
-    let segment = document.anatomy().range_of_motion.segments.iter().find(|found| found.label == segment).unwrap();
-    let time = segment.extremes.iter().find(|found| found.label == extreme).unwrap().time;
-    document.seek(Playhead::At(ClipId::RangeOfMotion, time));
-}
-
-/// Checks the range of motion of a human whose true up and front are known.
-#[track_caller]
-pub fn assert_moves_like_a_human(document: &mut Document, up: Vec3, front: Vec3) {
-    let orientation = document.anatomy().orientation;
-    assert!(orientation.up.dot(up) > 0.999 && orientation.front.dot(front) > 0.999, "{orientation:?}");
-    for side in [Side::Left, Side::Right] {
-        let at = |document: &Document, role| {
-            document.stance().joint_position(&document.character().skeleton, find(document, role, Some(side)).unwrap())
-        };
-        let bone = |document: &Document, from, to| (at(document, to) - at(document, from)).normalize();
-        let out = up.cross(front) * if side == Side::Left { 1.0 } else { -1.0 };
-        for (segment, [top, middle, end], way) in [
-            ("elbows", [Role::UpperArm, Role::Forearm, Role::Hand], front),
-            ("knees", [Role::Thigh, Role::Shin, Role::Foot], -front),
-        ] {
-            go_to(document, segment, "folded");
-            let (upper, lower) = (bone(document, top, middle), bone(document, middle, end));
-            assert!(
-                upper.angle_between(lower).to_degrees() > 120.0 && lower.reject_from(upper).normalize().dot(way) > 0.7,
-                "{segment}"
-            );
-        }
-        document.seek(Playhead::Bind);
-        let [shoulder, hip, foot] = [Role::UpperArm, Role::Thigh, Role::Foot].map(|role| at(document, role));
-        go_to(document, "shoulders", "arms overhead");
-        assert!(bone(document, Role::UpperArm, Role::Forearm).dot(up) > 0.9);
-        assert_eq!(
-            (at(document, Role::UpperArm) - shoulder).dot(up) > 1e-4,
-            find(document, Role::Shoulder, Some(side)).is_some()
-        );
-        go_to(document, "shoulders", "arms down");
-        assert!(bone(document, Role::UpperArm, Role::Forearm).dot(up) < -0.9);
-        go_to(document, "hips", "legs out");
-        assert!(bone(document, Role::Thigh, Role::Shin).dot(out) > 0.6);
-        go_to(document, "hips", if side == Side::Left { "left leg forward" } else { "right leg forward" });
-        assert!(bone(document, Role::Thigh, Role::Shin).dot(front) > 0.9);
-        go_to(document, "squat", "down");
-        let leg = hip.distance(foot);
-        assert!(
-            at(document, Role::Foot).distance(foot) < 0.03 * leg
-                && (hip - at(document, Role::Thigh)).dot(up) > 0.35 * leg
-        );
-    }
-}
-
-fn sample_model() -> Model {
-    let Glb { json, binary } = Glb::parse(&sample_glb());
-    Model { json, binary }
-}
 
 #[test]
 fn a_human_is_recognised_without_names_however_it_is_placed() {
@@ -83,7 +16,7 @@ fn a_human_is_recognised_without_names_however_it_is_placed() {
         (Quat::from_rotation_y(std::f32::consts::PI), 0.01),
         (lying, 1.0),
     ] {
-        let mut model = sample_model();
+        let mut model = Model::parse(&sample_glb());
         model.json["nodes"]
             .as_array_mut()
             .unwrap()
@@ -168,7 +101,7 @@ fn twist_joints_and_ik_feet_go_with_their_limbs() {
     go_to(&mut document, "elbows", "folded");
     let [elbow, twist, wrist] =
         ["LeftForeArm", "LeftForeArmTwist", "LeftHand"].map(|joint| joint_position(&document, joint));
-    assert!(sinew::base::geometry::distance_to_segment(twist, elbow, wrist) < 1e-4);
+    assert!(distance_to_segment(twist, elbow, wrist) < 1e-4);
 
     go_to(&mut document, "forearms", "palms up");
     let turned = |name: &str| {

@@ -8,7 +8,7 @@ use crate::support::*;
 
 fn model() -> Model {
     let mut model = abc(&grid(2, 2), |_| vec![0.5, 0.5]);
-    model.add_clip("Wave", 1, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
+    model.add_wave("Wave");
     model
 }
 
@@ -101,7 +101,7 @@ fn exercise(bytes: Vec<u8>) -> bool {
 fn every_truncation_is_refused() {
     let bytes = model().glb();
     assert!(exercise(bytes.clone()));
-    assert!((0..bytes.len()).all(|length| !exercise(bytes[..length].to_vec())));
+    assert!((0..bytes.len()).all(|length| Document::from_bytes(bytes[..length].to_vec()).is_err()));
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_wrong_step_is_named_by_its_number() {
         (everywhere("b2", json!({})), "did you mean 'B'?"),
         (json!({"op": "pose", "clip": "waves"}), "did you mean 'Wave'?"),
     ] {
-        let message = try_run(&mut model().open(), json!([{"op": "options"}, step])).unwrap_err().to_string();
+        let message = refused(&mut model().open(), json!([{"op": "options"}, step]));
         assert!(message.starts_with("step 2: ") && message.contains(cause), "{message}");
     }
     assert!(Script::parse(br#"{"version": 2, "steps": []}"#).unwrap_err().to_string().contains("version 2"));

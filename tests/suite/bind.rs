@@ -9,9 +9,6 @@ use sinew::bind::{Method, Request, Wanted, bind};
 use sinew::document::Document;
 use sinew::weights::{JointRules, Row, WeightTable, row};
 
-use crate::anatomy::find;
-use crate::support::figures::*;
-use crate::support::model::Mesh;
 use crate::support::scorer::{Scorer, export};
 use crate::support::*;
 
@@ -53,8 +50,16 @@ fn range(document: &Document, weights: &WeightTable, name: &str, chosen: impl Fn
 
 /// An arm along x, from 0 to 1, with its elbow in the middle.
 fn arm() -> Model {
+    on_arm_joints(&arm_mesh())
+}
+
+fn arm_mesh() -> Mesh {
+    blocks(0.02, &[([0, -3, -3], [50, 3, 3])])
+}
+
+fn on_arm_joints(mesh: &Mesh) -> Model {
     let mut model = Model::new(&[("upper", None, [0.02, 0.0, 0.0]), ("lower", Some(0), [0.5, 0.0, 0.0])]);
-    model.add_part("Arm", &blocks(0.02, &[([0, -3, -3], [50, 3, 3])]), noise(2));
+    model.add_part("Arm", mesh, noise(2));
     model
 }
 
@@ -124,10 +129,7 @@ fn the_thread_count_changes_no_bit() {
 
 #[test]
 fn seams_that_the_old_weights_split_are_closed() {
-    let mesh = blocks(0.02, &[([0, -3, -3], [50, 3, 3])]);
-    let mut split = Model::new(&[("upper", None, [0.02, 0.0, 0.0]), ("lower", Some(0), [0.5, 0.0, 0.0])]);
-    split.add_part("Arm", &mesh.split(), noise(2));
-    let (whole, split) = (arm().open(), split.open());
+    let (whole, split) = (arm().open(), on_arm_joints(&arm_mesh().split()).open());
     assert!(split.character().surface.point_count() > whole.character().surface.point_count());
     let (expected, found) = (bound(&whole), bound(&split));
     for point in split.character().surface.point_ids() {

@@ -27,12 +27,7 @@ fn a_limb_blend_has_the_width_and_the_middle_that_were_asked_for() {
         }
         assert_weights(&document, [1.0, 0.5, 0.05], &[0.0, 0.0, 1.0]);
     }
-    assert!(
-        try_run(&mut document, json!([{"op": "limb_blend", "joint": "A", "width": 1}]))
-            .unwrap_err()
-            .to_string()
-            .contains("no joint above")
-    );
+    assert!(refused(&mut document, json!([{"op": "limb_blend", "joint": "A", "width": 1}])).contains("no joint above"));
 }
 
 #[test]
@@ -45,7 +40,7 @@ fn a_ramp_runs_evenly_from_the_middle_of_each_bone_to_the_next() {
     assert_weights(&document, [1.0, 0.5, 0.05], &[0.0, 0.0, 1.0]);
     run(&mut document, json!([{"op": "chain_ramp", "from": "A", "to": "B", "replace": true}]));
     assert_weights(&document, [1.0, 0.5, 0.05], &[0.0, 1.0, 0.0]);
-    assert!(try_run(&mut document, json!([{"op": "chain_ramp", "from": "A", "to": "A"}])).is_err());
+    assert!(refused(&mut document, json!([{"op": "chain_ramp", "from": "A", "to": "A"}])).contains("not two joints"));
 }
 
 #[test]
@@ -78,9 +73,13 @@ fn they_bring_back_the_hardened_joints_of_a_real_character() {
     patient.assert_cured(json!([{"op": "chain_ramp", "from": "spine_01", "to": "spine_03"}]), 0.35);
     harden(&mut patient, &["thigh_l", "calf_l"]);
     patient.assert_cured(json!([{"op": "select_weight", "joint": "thigh_l", "min": 0.5}, {"op": "weight_by_distance", "joint": "calf_l", "inner": 0.07, "outer": 0.13}]), 0.45);
+}
 
-    let mut patient = Patient::of(MALE).unwrap();
-    run(&mut patient.document, json!([{"op": "limb_blend", "joint": "thigh_l", "width": 0.15}]));
+#[test]
+fn a_limb_blend_at_a_hip_leaves_the_other_leg_alone() {
+    let Some(mut patient) = Patient::of(MALE) else { return };
+    let report = run(&mut patient.document, json!([{"op": "limb_blend", "joint": "thigh_l", "width": 0.15}]));
+    assert!(report.changed_points > 0);
     let (surface, before) = (&patient.document.character().surface, &patient.document.character().weights);
     assert!(
         patient.document.weights().points_apart_from(before).all(|point| surface.position(point).x > -1e-4),
@@ -97,7 +96,10 @@ fn rigid_puts_a_machines_pieces_back_on_their_joints() {
     );
     patient.assert_cured(json!([{"op": "rigid", "joint": "head"}]), 1e-4);
     patient.assert_cured(json!([{"op": "rigid", "pieces": "strongest"}]), 1e-4);
+}
 
+#[test]
+fn rigid_gives_each_piece_to_its_nearest_bone() {
     let mut model = abc(&grid(2, 1).moved(|[x, y, _]| [0.2 * x - 0.5, y, 0.1]), |_| vec![0.2, 0.8]);
     model.add_part("Plate", &grid(2, 1).moved(|[x, y, _]| [0.2 * x + 0.3, y, 0.1]), |_| vec![0.6, 0.4]);
     let mut document = model.open();

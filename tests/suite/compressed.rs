@@ -12,7 +12,7 @@ use crate::support::*;
 fn ramped() -> Model {
     let mut model =
         abc(&grid(16, 8), |[x, y, _]| vec![(1.0 - x) / 2.0, (1.0 + x) * (1.0 - y) / 2.0, (1.0 + x) * y / 2.0]);
-    model.add_clip("Wave", 1, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
+    model.add_wave("Wave");
     model
 }
 
@@ -23,7 +23,7 @@ fn dab() -> Value {
 fn painted(bytes: Vec<u8>, steps: Value) -> Vec<u8> {
     let mut document = Document::from_bytes(bytes).unwrap();
     assert!(run(&mut document, steps).changed_points > 0);
-    document.snapshot().to_glb().unwrap()
+    glb_of(&document)
 }
 
 /// How far the posed points of one lie from those of the other, at most, matched by their bind positions.
@@ -47,7 +47,7 @@ fn meshopt_reads_and_writes_the_values_of_the_plain_file() {
     for (extension, header) in [(EXT_MESHOPT, 0xa0), (KHR_MESHOPT, 0xa1)] {
         let packed = ramped().meshopt(extension);
         assert_eq!(posed_gap(packed.open(), ramped().open(), waving()), 0.0);
-        assert!(packed.open().snapshot().to_glb().unwrap() == packed.glb());
+        assert!(glb_of(&packed.open()) == packed.glb());
         let bytes = painted(packed.glb(), json!([dab()]));
         assert_as_valid(&packed.glb(), &bytes);
         let (before, after) = (Glb::parse(&packed.glb()), Glb::parse(&bytes));
@@ -74,10 +74,8 @@ fn data_that_meshopt_has_no_room_for_is_compressed_too_and_added_once() {
     assert!((0..2).all(|mesh| after.without_meshopt().weights(mesh) == plain.weights(mesh)));
 
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("out.glb");
     let with_clip = |bytes: Vec<u8>| {
-        Document::from_bytes(bytes).unwrap().snapshot().export_with_range_of_motion(&path).unwrap();
-        std::fs::read(&path).unwrap()
+        std::fs::read(with_range_of_motion(&Document::from_bytes(bytes).unwrap(), folder.path(), "out.glb")).unwrap()
     };
     let first = with_clip(once);
     assert!(with_clip(first.clone()) == first);
@@ -154,7 +152,7 @@ fn draco_poses_like_the_plain_file_even_with_stale_counts_or_no_indices() {
         let mut packed = ramped().draco(0);
         change(&mut packed);
         assert!(posed_gap(packed.open(), ramped().open(), waving()) < 0.01);
-        assert!(packed.open().snapshot().to_glb().unwrap() == packed.glb());
+        assert!(glb_of(&packed.open()) == packed.glb());
         let after = Document::from_bytes(painted(packed.glb(), json!([dab()]))).unwrap();
         assert_eq!(after.character().surface.triangles, packed.open().character().surface.triangles);
         assert_eq!(after.character().surface.triangles.len(), 256);
@@ -253,7 +251,7 @@ fn the_meshopt_avatar_stays_small_and_keeps_its_other_attributes() {
     assert!(edited.len() <= original.len() * 11 / 10, "{} from {}", edited.len(), original.len());
     assert_as_valid(&original, &edited);
     let [before, after] = [original, edited].map(|bytes| Glb::parse(&bytes).without_meshopt());
-    assert_as_valid(&before.to_plain_glb(), &after.to_plain_glb());
+    assert_as_valid(&Model::from(before.clone()).glb(), &Model::from(after.clone()).glb());
     for (mesh, entry) in before.json["meshes"].as_array().unwrap().iter().enumerate() {
         let (old, new) = (&entry["primitives"][0], &after.json["meshes"][mesh]["primitives"][0]);
         assert!((&old["indices"], &old["targets"]) == (&new["indices"], &new["targets"]));
@@ -266,22 +264,21 @@ fn the_meshopt_avatar_stays_small_and_keeps_its_other_attributes() {
 
 #[test]
 fn replacing_the_range_of_motion_keeps_the_keys_that_are_baked_with_it() {
-    let (folder, Glb { mut json, binary }) = (tempfile::tempdir().unwrap(), Glb::parse(&sample_glb()));
-    json.as_object_mut().unwrap().remove("buffers");
-    let (mut model, path) = (Model { json, binary }, folder.path().join("rom.glb"));
+    let (folder, mut model) = (tempfile::tempdir().unwrap(), Model::parse(&sample_glb()));
+    let path = folder.path().join("rom.glb");
     let hand = Glb::parse(&sample_glb()).node("hand.L");
     model.add_clip("Wave", hand, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
     let mut document = model.open();
     run(&mut document, json!([{"op": "add_twist"}]));
-    let Glb { mut json, binary } = exported(&document);
     // As if another program had written the clip.
-    json["animations"][0]["channels"].as_array_mut().unwrap().truncate(1);
-    json.as_object_mut().unwrap().remove("buffers");
-    let packed = Model { json, binary }.meshopt(EXT_MESHOPT).open();
+    let drop_baked_keys = |file: &mut Value| file["animations"][0]["channels"].as_array_mut().unwrap().truncate(1);
+    let mut model = Model::from(exported(&document));
+    drop_baked_keys(&mut model.json);
+    let packed = model.meshopt(EXT_MESHOPT).open();
     packed.snapshot().export_with_range_of_motion(&path).unwrap();
     let Glb { mut json, binary } = Glb::read(&path);
-    json["animations"][0]["channels"].as_array_mut().unwrap().truncate(1);
-    let again = Document::from_bytes(sinew::gltf::container::assemble(json.to_string().as_bytes(), &binary)).unwrap();
+    drop_baked_keys(&mut json);
+    let again = Model { json, binary }.open();
     again.snapshot().export_with_range_of_motion(&path).unwrap();
     let clips = Document::open(&path).unwrap().character().clips.clone();
     assert!(clips.len() == 2 && clips[0].channels.len() > 1);

@@ -1,14 +1,11 @@
 //! Real characters, from the folder that `SINEW_CORPUS` names.
 
-use std::path::{Path, PathBuf};
-
 use glam::Vec3;
 use serde_json::json;
 use sinew::anatomy::{Role, Side, Twin};
 use sinew::document::Document;
 use sinew::weights::row;
 
-use crate::anatomy::{assert_moves_like_a_human, find};
 use crate::support::judges::{assert_comparer_agrees, assert_nothing_new, validator_findings};
 use crate::support::*;
 
@@ -25,23 +22,13 @@ const HUMANS: [&str; 9] = [
 ];
 const ANIMALS: [&str; 4] = ["bird.glb", "dragon.glb", "fox.glb", "horse.glb"];
 
-pub fn characters(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = entries.flat_map(|path| if path.is_dir() { characters(&path) } else { vec![path] });
-    files
-        .filter(|path| {
-            path.extension().is_some_and(|extension| ["glb", "gltf", "vrm"].iter().any(|known| extension == *known))
-        })
-        .collect()
-}
-
 #[test]
 fn every_file_exports_with_only_its_weights_changed() {
     let Some(corpus) = corpus() else { return };
     let folder = tempfile::tempdir().unwrap();
     let [unedited, edited, with_clip] = ["unedited.glb", "edited.glb", "rom.glb"].map(|name| folder.path().join(name));
     let mut painted_files = 0;
-    for path in characters(&corpus) {
+    for path in characters_in(&corpus) {
         eprintln!("{}", path.display());
         let mut document = Document::open(&path).unwrap();
         let original = std::fs::read(&path).unwrap();
@@ -51,8 +38,7 @@ fn every_file_exports_with_only_its_weights_changed() {
             continue;
         }
         let joint = document.anatomy().first_joint().unwrap();
-        let (name, size) =
-            (document.character().skeleton.joint(joint).name.clone(), document.character().surface.size());
+        let (name, size) = (name_of(&document, joint), document.character().surface.size());
         let dabs = json!({"radius": 0.1 * size, "points": [joint_position(&document, &name), [0, 0, 0]], "footprint": "sphere"});
         let draw = with(dabs.clone(), json!({"op": "draw", "joint": name, "weight": 0.37, "radius": 0.4 * size}));
         run(&mut document, json!([{"op": "options", "symmetry": true}, with(dabs, json!({"op": "blur"})), draw]));
@@ -80,9 +66,7 @@ fn every_limb_joint_is_paired_with_its_like_on_the_other_side() {
     for file in HUMANS.into_iter().chain(ANIMALS) {
         let document = Document::open(&corpus.join(file)).unwrap();
         let (anatomy, character) = (document.anatomy(), document.character());
-        let position = |joint| {
-            Vec3::from(character.bind.scene_from_node[character.skeleton.joint(joint).node.index()].translation)
-        };
+        let position = |joint| pivot(character, joint);
         let is_trunk =
             |role| matches!(role, Role::Hips | Role::Spine | Role::Chest | Role::Neck | Role::Head | Role::Tail);
         let limb_joints: Vec<_> = character
@@ -129,8 +113,7 @@ fn a_mirrored_stroke_lands_rightly_on_less_symmetric_characters() {
         for (side, other_side) in [(Side::Left, Side::Right), (Side::Right, Side::Left)] {
             let mut document = Document::open(&corpus.join(file)).unwrap();
             let [joint, twin] = [side, other_side].map(|side| find(&document, role, Some(side)).unwrap());
-            let (name, size) =
-                (document.character().skeleton.joint(joint).name.clone(), document.character().surface.size());
+            let (name, size) = (name_of(&document, joint), document.character().surface.size());
             run(
                 &mut document,
                 json!([{"op": "pose", "bind": true}, {"op": "options", "symmetry": true, "max_influences": 12}]),

@@ -1,13 +1,14 @@
 //! Draw, with normalizing, locks, footprints, parts and the influence limit.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use sinew::document::Document;
 use sinew::paint::Obstacle;
 
 use crate::support::*;
 
 const MIDDLE: [f32; 3] = [0.0, 0.5, 0.0];
 
-fn even(weights: &[f32]) -> sinew::document::Document {
+fn even(weights: &[f32]) -> Document {
     abc(&grid(8, 4), |_| weights.to_vec()).open()
 }
 
@@ -70,7 +71,7 @@ fn a_stroke_that_can_change_nothing_says_why() {
 
 #[test]
 fn freed_weight_goes_to_the_receiver_then_neighbours_then_the_parent_then_a_child() {
-    let lower = |setup: serde_json::Value, with_neighbours: bool| {
+    let lower = |setup: Value, with_neighbours: bool| {
         let model =
             abc(&grid(8, 4), |[x, ..]| if with_neighbours && x > 0.7 { vec![0.0, 0.0, 1.0] } else { vec![0.0, 1.0] });
         let mut document = model.open();
@@ -97,7 +98,7 @@ fn painting_a_joint_makes_it_deform_and_undo_takes_that_back() {
     assert_eq!(document.rules().deform, [true, false, false]);
     run(&mut document, json!([everywhere("C", json!({"weight": 0.5}))]));
     assert_eq!(document.rules().deform, [true, false, true]);
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     assert_eq!(document.rules().deform, [true, false, false]);
 }
 
@@ -136,14 +137,14 @@ fn the_surface_footprint_is_round_whatever_the_triangulation() {
 }
 
 /// A body with cloth just in front of it, and a wall far behind.
-fn layered() -> sinew::document::Document {
+fn layered() -> Document {
     let mut model = abc(&grid(8, 4), |_| vec![1.0]);
     model.add_part("Cloth", &grid(8, 4).moved(|[x, y, _]| [x, y, 0.05]), |_| vec![1.0]);
     model.add_part("Wall", &grid(8, 4).moved(|[x, y, _]| [x, y, -2.0]), |_| vec![1.0]);
     model.open()
 }
 
-fn painted_layers(setup: serde_json::Value, footprint: &str) -> [bool; 3] {
+fn painted_layers(setup: Value, footprint: &str) -> [bool; 3] {
     let mut document = layered();
     run(
         &mut document,
@@ -182,27 +183,13 @@ fn the_surface_footprint_crosses_from_one_mesh_to_the_next() {
 
 #[test]
 fn a_sampled_weight_can_be_painted() {
-    let mut document = abc(&grid(8, 4), |[x, ..]| vec![(1.0 - x) / 2.0, (1.0 + x) / 2.0]).open();
-    assert!(try_run(&mut document, json!([everywhere("B", json!({"weight": "sampled"}))])).is_err());
+    let mut document = abc(&grid(8, 4), ramp).open();
+    let too_soon = refused(&mut document, json!([everywhere("B", json!({"weight": "sampled"}))]));
+    assert!(too_soon.contains("no weight has been sampled"), "{too_soon}");
     let report = run(&mut document, json!([{"op": "sample_weight", "joint": "B", "point": [0.4, 0.3, 1]}]));
     assert!((report.sampled_weight.unwrap() - 0.7).abs() < 1e-6);
     run(&mut document, json!([everywhere("B", json!({"weight": "sampled"}))]));
     assert_weights(&document, [-1.0, 0.0, 0.0], &[0.3, 0.7, 0.0]);
-}
-
-#[test]
-fn history_is_bounded_by_memory_and_not_by_a_count() {
-    let undoable = |budget: usize| {
-        let mut document = even(&[1.0]);
-        document.set_history_budget(budget);
-        for step in 1..=500 {
-            run(&mut document, json!([everywhere("B", json!({"weight": step as f32 / 1000.0}))]));
-        }
-        std::iter::from_fn(|| document.undo_label().map(|_| run(&mut document, json!([{"op": "undo"}])))).count()
-    };
-    assert_eq!(undoable(64 << 20), 500);
-    assert!((10..100).contains(&undoable(64 << 10)));
-    assert_eq!(undoable(0), 1);
 }
 
 #[test]

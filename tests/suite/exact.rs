@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use crate::support::*;
-use crate::symmetry::{asymmetry, winged};
 
 #[test]
 fn typed_values_replace_add_subtract_and_remove_within_the_locks() {

@@ -51,6 +51,7 @@ fn integer_weights_keep_their_type_and_sum_exactly() {
         model.primitive(0)["attributes"]["WEIGHTS_0"] = weights.into();
         let after = after(&model, json!([{"op": "draw", "joint": "C", "radius": 1.7, "points": [[0, 0, 0]]}]));
         assert_eq!(after.json["accessors"][weights]["componentType"], component);
+        assert!(after.weights(0).iter().all(|weights| weights.contains_key(&2)));
         assert!(
             after
                 .stored(&weights.into())
@@ -122,15 +123,12 @@ fn sets_are_added_and_dropped_with_the_limit_and_exports_do_not_keep_growing() {
     let steps = |weight| json!([{"op": "options", "max_influences": 8}, dab("j5", weight), dab("j6", weight)]);
     let wide = after(&model, steps(0.3));
     assert_eq!((wide.weights(0)[0].len(), &wide.weights(0)[1..]), (6, &Glb::parse(&model.glb()).weights(0)[1..]));
-    let reopened = Model { json: wide.json.clone(), binary: wide.binary.clone() };
+    let reopened = Model::from(wide.clone());
     assert_eq!(reopened.open().options().max_influences, 6);
     assert_eq!(after(&reopened, steps(0.2)).binary.len(), wide.binary.len());
     let narrow = after(&reopened, json!([{"op": "options", "max_influences": 4}]));
     assert!(narrow.attributes(0).get("JOINTS_1").is_none() && narrow.weights(0)[0].len() == 4);
-    let widened = after(
-        &Model { json: narrow.json, binary: narrow.binary },
-        json!([{"op": "options", "max_influences": 8}, dab("j7", 0.2)]),
-    );
+    let widened = after(&narrow.into(), json!([{"op": "options", "max_influences": 8}, dab("j7", 0.2)]));
     assert_eq!((widened.weights(0)[0].len(), widened.binary.len()), (5, wide.binary.len()));
 }
 

@@ -3,7 +3,6 @@
 use serde_json::json;
 use sinew::document::Document;
 
-use crate::rebinding::dressed;
 use crate::support::*;
 
 const ON_SHIRT: [f32; 3] = [-0.3, 0.5, 0.02];
@@ -22,9 +21,7 @@ fn the_clothes_follow_paint_on_any_layer_through_undo_and_a_save() {
     run(&mut document, json!([{"op": "undo"}, {"op": "select_layer", "name": "Base"}, on_body("A", 1.0)]));
     assert_weights(&document, ON_SHIRT, &[1.0, 0.0, 0.0]);
 
-    let folder = tempfile::tempdir().unwrap();
-    document.snapshot().save(&folder.path().join("work.sinew")).unwrap();
-    let mut document = Document::open(&folder.path().join("work.sinew")).unwrap();
+    let mut document = reloaded(&document);
     run(
         &mut document,
         json!([{"op": "select_layer", "name": "Follow"}, {"op": "add_layer", "name": "top"}, on_body("C", 1.0), {"op": "set_layer", "opacity": 0.5}]),
@@ -37,7 +34,7 @@ fn the_clothes_follow_paint_on_any_layer_through_undo_and_a_save() {
 
 #[test]
 fn their_own_joints_keep_their_weights_and_a_buckle_stays_rigid() {
-    let mut model = abc(&grid(20, 10), |[x, ..]| vec![0.5 - x / 2.0, 0.5 + x / 2.0]);
+    let mut model = abc(&grid(20, 10), ramp);
     model.add_part("Skirt", &grid(10, 4).moved(|[x, y, _]| [0.5 * x, 0.3 + 0.4 * y, 0.02]), |_| vec![0.6, 0.0, 0.4]);
     model.add_part("Buckle", &grid(2, 2).moved(|[x, y, _]| [0.8 + 0.03 * x, 0.5 + 0.02 * y, 0.03]), |_| vec![1.0]);
     let mut document = model.open();
@@ -63,5 +60,5 @@ fn two_parts_that_follow_each_other_come_to_rest() {
     let settled = document.weights().clone();
     run(&mut document, json!([{"op": "select_layer", "name": "Follow"}, {"op": "select_layer", "name": "Base"}]));
     assert!(*document.weights() == settled && weight_at(&document, ON_SHIRT, "C") == 0.5);
-    assert!(try_run(&mut document, json!([{"op": "follow"}])).unwrap_err().to_string().contains("select the clothes"));
+    assert!(refused(&mut document, json!([{"op": "follow"}])).contains("select the clothes"));
 }

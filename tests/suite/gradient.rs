@@ -67,6 +67,6 @@ fn previews_replace_each_other_and_end_as_one_undo_step_or_none() {
     document.preview(&command(json!({}))).unwrap();
     document.finish_gesture();
     assert!(document.weights() == after(json!({})).weights());
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     assert!(!document.has_unsaved_work() && document.undo_label().is_none());
 }

@@ -6,7 +6,6 @@ use sinew::paint::Obstacle;
 use sinew::weights::row;
 
 use crate::support::*;
-use crate::symmetry::{asymmetry, winged};
 
 const MIDDLE: [f32; 3] = [0.0, 0.5, 0.0];
 const CORNER: [f32; 3] = [-1.0, 0.0, 0.0];
@@ -36,10 +35,6 @@ fn assert_stored(document: &Document, expected: [f32; 3]) {
     let stored = document.layers().active_layer().rows.row(point_at(document, MIDDLE));
     let expected = row::of(document.character().skeleton.joint_ids().zip(expected));
     assert!(row::difference(stored, &expected) < 1e-6 && stored.len() == expected.len(), "{stored:?}");
-}
-
-fn names(document: &Document) -> Vec<&str> {
-    document.layers().layers().iter().map(|layer| layer.name.as_str()).collect()
 }
 
 #[test]
@@ -102,7 +97,7 @@ fn erase_reveals_what_is_below_and_on_the_base_the_files_weights() {
 
     let mut document = base().open();
     run(&mut document, json!([half_c(), at_middle("erase", json!({"radius": 9, "falloff": "constant"}))]));
-    assert!(document.snapshot().to_glb().unwrap() == base().glb());
+    assert!(glb_of(&document) == base().glb());
 }
 
 #[test]
@@ -115,10 +110,10 @@ fn layers_are_reordered_soloed_duplicated_and_deleted() {
     assert_weights(&document, MIDDLE, &[0.4, 0.1, 0.5]);
     assert_eq!(run(&mut document, json!([half_c()])).obstacle, Some(Obstacle::HiddenLayer));
     run(&mut document, json!([{"op": "duplicate_layer", "name": "fix"}, {"op": "delete_layer", "name": "under"}]));
-    assert_eq!((names(&document), document.layers().active()), (vec!["Base", "fix", "fix copy 1"], 2));
+    assert_eq!((layer_names(&document), document.layers().active()), (vec!["Base", "fix", "fix copy 1"], 2));
     assert_weights(&document, MIDDLE, &[0.2, 0.05, 0.75]);
     run(&mut document, json!([{"op": "set_layer", "visible": false}, {"op": "delete_layer", "name": "fix"}]));
-    assert!(document.snapshot().to_glb().unwrap() == base().glb());
+    assert!(glb_of(&document) == base().glb());
 }
 
 #[test]
@@ -137,7 +132,7 @@ fn what_would_lose_work_is_refused() {
         (json!({"op": "select_layer", "name": "fox"}), "did you mean 'fix'"),
         (json!({"op": "layer_joints", "name": "fix", "joints": ["C"], "held": false}), "erase them first"),
     ] {
-        let message = try_run(&mut document, json!([step])).unwrap_err().to_string();
+        let message = refused(&mut document, json!([step]));
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(
@@ -231,7 +226,7 @@ fn locks_hold_on_the_derived_side_over_lopsided_weights() {
         &mut document,
         json!([dab("tip.R", -0.5), {"op": "lock", "joints": ["tip.R"]}, {"op": "add_layer"}, {"op": "set_layer", "mirror": "left"}]),
     );
-    let (before, locked) = (document.weights().clone(), document.character().skeleton.find_joint("tip.R").unwrap());
+    let (before, locked) = (document.weights().clone(), joint(&document, "tip.R"));
     run(&mut document, json!([dab("body", 0.5)]));
     assert!(weight_at(&document, [-0.5, 0.4, 0.0], "body") > 0.2);
     assert!(

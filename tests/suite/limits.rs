@@ -9,7 +9,7 @@ use crate::support::*;
 
 fn sheet() -> Model {
     let mut model = abc(&grid(2, 2), |_| vec![0.5, 0.5]);
-    model.add_clip("Wave", 1, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
+    model.add_wave("Wave");
     model
 }
 
@@ -17,12 +17,10 @@ fn sheet() -> Model {
 #[track_caller]
 fn assert_refused(folder: &Path, arguments: &str, cause: &str) {
     std::fs::write(folder.join("out.glb"), "old").unwrap();
-    let output = if cfg!(target_os = "linux") {
-        let line = format!("ulimit -d 500000; exec '{}' {arguments} -o out.glb", env!("CARGO_BIN_EXE_sinew"));
-        let mut shell = std::process::Command::new("sh");
-        shell.current_dir(folder).env("RAYON_NUM_THREADS", "2").args(["-c", &line]).output().unwrap()
-    } else {
-        sinew_in(folder, &arguments.split(' ').chain(["-o", "out.glb"]).collect::<Vec<_>>())
+    let line = format!("{arguments} -o out.glb");
+    let output = match cfg!(target_os = "linux") {
+        true => sinew_within(folder, "ulimit -d 500000; export RAYON_NUM_THREADS=2", &line),
+        false => sinew_line(folder, &line),
     };
     let message = complaint(&output);
     assert!(message.contains(cause), "'{message}' does not say '{cause}'");
@@ -157,7 +155,6 @@ fn a_chain_of_ten_thousand_joints_is_ordinary() {
         "transfer in.glb --from out.glb -o out.glb",
         "relink out.sinew in.glb -o out.sinew",
     ] {
-        let output = sinew_in(folder.path(), &arguments.split(' ').collect::<Vec<_>>());
-        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        succeed(folder.path(), arguments);
     }
 }

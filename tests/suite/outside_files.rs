@@ -5,6 +5,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
+use base64::Engine;
 use image::{ImageFormat, RgbImage};
 use serde_json::{Value, json};
 use sinew::document::Document;
@@ -68,7 +69,7 @@ fn a_gltf_goes_out_with_its_files_and_takes_no_one_elses_name() {
     assert_nothing_new(&validator_findings(&from.join("hero.gltf")), &output);
     fs::remove_dir_all(top.path().join("in")).unwrap();
     let images = Document::open(&output).unwrap().character().images.clone();
-    assert!(images.iter().zip(&pictures).all(|(read, given)| read.as_deref() == Some(given)));
+    assert!(images.iter().map(Option::as_deref).eq(pictures.iter().map(|given| Some(&given[..]))));
 }
 
 #[test]
@@ -88,13 +89,13 @@ fn an_inputs_buffer_is_replaced_only_when_the_input_is() {
 fn a_gltf_that_cannot_be_written_leaves_no_files() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("out.gltf")).unwrap();
-    assert!(sheet().open().snapshot().export(&folder.path().join("out.gltf")).is_err());
+    let message = sheet().open().snapshot().export(&folder.path().join("out.gltf")).unwrap_err().to_string();
+    assert!(message.contains("cannot write it"), "{message}");
     assert_eq!(listing(folder.path()).len(), 1);
 }
 
 #[test]
 fn several_buffers_become_one_and_embedded_data_stays_embedded() {
-    use base64::Engine;
     let (mut model, folder) = (sheet(), tempfile::tempdir().unwrap());
     let start = model.json["bufferViews"][3]["byteOffset"].as_u64().unwrap();
     let buffer = |bytes: &[u8]| {
@@ -154,7 +155,7 @@ fn webp_is_shown_and_ktx2_and_oversized_images_are_kept_and_drawn_plain() {
     assert!(shown(1).is_none() && shown(2).is_none());
     assert!(character.warnings[0].contains("image 2 is drawn plain: it is 16385 by 2 pixels"));
     run(&mut document, json!([everywhere("C", json!({}))]));
-    let after = document.snapshot().to_glb().unwrap();
+    let after = glb_of(&document);
     assert_as_valid(&model.glb(), &after);
     assert!(after.windows(80).any(|bytes| bytes == images[1]));
     assert_eq!(Glb::parse(&after).json, Glb::parse(&model.glb()).json);

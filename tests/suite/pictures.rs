@@ -7,12 +7,12 @@ use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbImage};
 use serde_json::json;
 use sinew::anatomy::Orientation;
-use sinew::base::PointId;
 use sinew::base::geometry::Ray;
+use sinew::base::{Error, PointId, Progress};
 use sinew::document::Document;
 use sinew::raster::{BACKDROP, Bearing, HEAT_RAMP, Look, Mark, Scene, View, decode_textures, encode, vantage};
 
-use crate::support::{Model, abc, complaint, grid, point_at, run, sample, sample_glb, sinew_in};
+use crate::support::*;
 
 const UPRIGHT: Orientation = Orientation { up: Vec3::Y, front: Vec3::Z };
 /// With [`SIZE`], x from −1 to 1 and y from 0 to 1 fill the picture exactly.
@@ -20,12 +20,12 @@ const HEAD_ON: View = View { target: Vec3::new(0.0, 0.5, 0.0), bearing: Bearing:
 const SIZE: [u32; 2] = [200, 100];
 
 /// Two triangles, over which B rises from 0 to 1.
-fn ramp() -> Model {
-    abc(&grid(1, 1), |[x, _, _]| vec![(1.0 - x) / 2.0, (1.0 + x) / 2.0])
+fn ramped() -> Model {
+    abc(&grid(1, 1), ramp)
 }
 
 fn heat_map(document: &Document, view: &View, marks: &[Mark]) -> RgbImage {
-    let joint = document.character().skeleton.find_joint("B").unwrap();
+    let joint = joint(document, "B");
     Scene::new(document.posed(), UPRIGHT).draw(view, SIZE, Look::Weight(joint), marks)
 }
 
@@ -46,12 +46,12 @@ fn extent(image: &RgbImage) -> [u32; 4] {
 
 #[test]
 fn the_weight_is_interpolated_and_then_coloured_and_the_nearer_sheet_covers_the_other() {
-    let image = heat_map(&ramp().open(), &HEAD_ON, &[]);
+    let image = heat_map(&ramped().open(), &HEAD_ON, &[]);
     for (x, expected) in [0, 50, 100, 150, 199].into_iter().zip(HEAT_RAMP) {
         assert_near(image[(x, 50)].0, expected);
     }
     for (depth, expected) in [(0.1, HEAT_RAMP[4]), (-0.1, HEAT_RAMP[2])] {
-        let mut model = ramp();
+        let mut model = ramped();
         model.add_part("Other", &grid(1, 1).moved(|[x, y, _]| [x, y, depth]), |_| vec![0.0, 1.0]);
         assert_near(heat_map(&model.open(), &HEAD_ON, &[])[(100, 50)].0, expected);
     }
@@ -80,12 +80,12 @@ fn textures_show_the_right_way_up_with_their_holes() {
     });
     let mut file = Cursor::new(Vec::new());
     texels.write_to(&mut file, image::ImageFormat::Png).unwrap();
-    let mut model = ramp();
+    let mut model = ramped();
     let (view, uvs) = (model.view(file.get_ref()), [0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0]);
     model.push("images", json!({"bufferView": view, "mimeType": "image/png"}));
     model.push("textures", json!({"source": 0}));
     model.push("materials", json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
-    model.primitive(0)["attributes"]["TEXCOORD_0"] = model.accessor(&uvs, "VEC2", crate::support::F32).into();
+    model.primitive(0)["attributes"]["TEXCOORD_0"] = model.accessor(&uvs, "VEC2", F32).into();
     model.primitive(0)["material"] = 0.into();
     let document = model.open();
     let (textures, _) = decode_textures(document.character());
@@ -99,7 +99,7 @@ fn textures_show_the_right_way_up_with_their_holes() {
 #[test]
 fn a_dot_is_white_on_the_skin_and_faint_behind_it() {
     let marks = [Mark::Dots(vec![Vec3::new(-0.9, 0.5, 0.0), Vec3::new(0.0, 0.5, -0.5)])];
-    let image = heat_map(&ramp().open(), &HEAD_ON, &marks);
+    let image = heat_map(&ramped().open(), &HEAD_ON, &marks);
     assert_eq!(image[(10, 50)].0, [255; 3]);
     assert!((60..140).contains(&image[(100, 50)][0]), "{:?}", image[(100, 50)]);
 }
@@ -137,7 +137,7 @@ fn render_writes_the_same_picture_on_any_number_of_threads_and_obeys_its_options
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.glb"), sample_glb()).unwrap();
     let render = |threads: &str, more: &[&str]| {
-        let mut command = crate::support::sinew();
+        let mut command = sinew();
         command.current_dir(folder.path()).env("RAYON_NUM_THREADS", threads);
         let output = command.args(["render", "a.glb", "-o", "a.png", "--size", "160x120"]).args(more).output().unwrap();
         assert!(output.status.success(), "{output:?}");
@@ -173,10 +173,10 @@ fn frames(gif: Vec<u8>) -> Vec<RgbImage> {
 
 #[test]
 fn a_gif_holds_the_whole_motion_with_a_still_camera_and_a_bare_mesh_turns_round() {
-    let (folder, mut model) = (tempfile::tempdir().unwrap(), ramp());
+    let (folder, mut model) = (tempfile::tempdir().unwrap(), ramped());
     let render = |model: &Model, more: &[&str]| {
         let mut document = model.open();
-        crate::support::run(&mut document, serde_json::json!([{"op": "orient", "up": "y", "front": "z"}]));
+        run(&mut document, json!([{"op": "orient", "up": "y", "front": "z"}]));
         document.snapshot().export(&folder.path().join("a.glb")).unwrap();
         let arguments = [&["render", "a.glb", "-o", "a.gif", "--size", "96", "--fps", "5"], more].concat();
         assert!(sinew_in(folder.path(), &arguments).status.success());
@@ -187,7 +187,7 @@ fn a_gif_holds_the_whole_motion_with_a_still_camera_and_a_bare_mesh_turns_round(
     assert!(extents.len() == 5 && extents[0][0] > 0 && (85..95).contains(&extents[4][1]), "{extents:?}");
     assert!(extents.windows(2).all(|pair| pair[0][0] == pair[1][0] && pair[0][1] < pair[1][1]), "{extents:?}");
 
-    let mut bare = ramp();
+    let mut bare = ramped();
     bare.json["nodes"][3].as_object_mut().unwrap().remove("skin");
     bare.json.as_object_mut().unwrap().remove("skins");
     let widths: Vec<u32> = render(&bare, &[]).iter().map(|extent| extent[1].saturating_sub(extent[0])).collect();
@@ -196,13 +196,15 @@ fn a_gif_holds_the_whole_motion_with_a_still_camera_and_a_bare_mesh_turns_round(
 
 #[test]
 fn a_gif_keeps_its_frames_colours_and_can_be_cancelled() {
-    let (image, progress) = (heat_map(&ramp().open(), &HEAD_ON, &[]), sinew::base::Progress::default());
+    let (image, progress) = (heat_map(&ramped().open(), &HEAD_ON, &[]), Progress::default());
     let flipped = image::imageops::flip_horizontal(&image);
     let draw = |frame: usize| [&image, &flipped][frame].clone();
-    for (found, drawn) in frames(encode::gif(2, 10.0, draw, &progress).unwrap()).iter().zip([&image, &flipped]) {
+    let decoded = frames(encode::gif(2, 10.0, draw, &progress).unwrap());
+    assert_eq!(decoded.len(), 2);
+    for (found, drawn) in decoded.iter().zip([&image, &flipped]) {
         let error: usize = found.iter().zip(drawn.iter()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
         assert!(error < 3 * drawn.len(), "{error}");
     }
     progress.cancel();
-    assert!(encode::gif(2, 10.0, draw, &progress).is_err());
+    assert!(matches!(encode::gif(2, 10.0, draw, &progress), Err(Error::Cancelled)));
 }

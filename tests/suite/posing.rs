@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde_json::json;
 use sinew::base::PartId;
+use sinew::document::Document;
 
 use crate::support::*;
 
@@ -41,7 +42,7 @@ fn morphs_and_props_follow_their_clips() {
     let prop = model.push("meshes", json!({"primitives": [{"attributes": {"POSITION": model.json["meshes"][0]["primitives"][0]["attributes"]["POSITION"]}}]}));
     model.add_node(json!({"name": "Sword", "mesh": prop, "translation": [0, 3, 0]}), Some(1));
     let mut document = model.open();
-    let first_vertex = |document: &sinew::document::Document, part: usize| {
+    let first_vertex = |document: &Document, part: usize| {
         let surface = &document.character().surface;
         document.posed().position(surface.pools[surface.parts[part].pool].points[0], PartId::new(part))
     };
@@ -67,13 +68,34 @@ fn a_rotation_is_about_the_scenes_axis_even_under_a_mirrored_parent() {
 }
 
 #[test]
-fn undoing_a_stroke_leaves_the_playhead_and_undoing_a_pose_brings_it_back() {
-    use sinew::document::{ClipId, Playhead};
-    let mut document = hinged().open();
-    run(&mut document, json!([{"op": "pose", "clip": "ROM", "time": 1}, everywhere("C", json!({}))]));
-    document.seek(Playhead::At(ClipId::RangeOfMotion, 2.5));
-    run(&mut document, json!([{"op": "undo"}]));
-    assert_eq!(document.playhead(), Playhead::At(ClipId::RangeOfMotion, 2.5));
-    run(&mut document, json!([{"op": "undo"}]));
-    assert_eq!(document.playhead(), Playhead::Rest);
+fn a_joint_moves_in_the_scene_under_a_turned_parent() {
+    let mut document = abc(&grid(2, 1), |_| vec![1.0]).open();
+    run(
+        &mut document,
+        json!([{"op": "rotate", "joint": "A", "axis": [0, 0, 1], "degrees": 90}, {"op": "translate", "joint": "B", "offset": [0.2, 0, 0]}]),
+    );
+    assert_at(&document, "C", [-0.8, 2.1, 0.0]);
+    run(&mut document, json!([{"op": "reset_pose"}]));
+    assert_at(&document, "C", [0.6, 0.5, 0.0]);
+}
+
+#[test]
+fn a_pose_is_mirrored_and_flipped_whatever_the_joints_axes() {
+    let real = Patient::of(MALE)
+        .map(|patient| (patient.document, ["upperarm_l", "lowerarm_l", "hand_l", "hand_r", "spine_02"]));
+    for (mut document, [upper, lower, left, right, spine]) in
+        real.into_iter().chain([(sample(), ["upper_arm.L", "forearm.L", "hand.L", "hand.R", "spine"])])
+    {
+        let flipped = Vec3::new(-1.0, 1.0, 1.0);
+        run(
+            &mut document,
+            json!([{"op": "rotate", "joint": upper, "axis": [1, 2, 3], "degrees": 50}, {"op": "rotate", "joint": lower, "axis": [0, 1, 0], "degrees": -70}, {"op": "translate", "joint": lower, "offset": [0.02, 0.05, 0.1]}, {"op": "mirror_pose", "from": "left"}]),
+        );
+        assert_at(&document, right, joint_position(&document, left) * flipped);
+        run(&mut document, json!([{"op": "undo"}, {"op": "rotate", "joint": spine, "axis": [1, 1, 1], "degrees": 30}]));
+        let before = [left, right].map(|hand| joint_position(&document, hand));
+        run(&mut document, json!([{"op": "mirror_pose"}]));
+        assert_at(&document, right, before[0] * flipped);
+        assert_at(&document, left, before[1] * flipped);
+    }
 }

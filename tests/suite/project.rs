@@ -37,12 +37,12 @@ fn with_manifest(pointer: &str, value: &Value) -> Vec<u8> {
 }
 
 fn assert_is_version_1(document: &Document) {
-    let joint = |name| document.character().skeleton.find_joint(name).unwrap();
+    let joint = |name| joint(document, name);
     let (stack, rules, options) = (document.layers(), document.rules(), document.options());
     let describe = |layer: &std::sync::Arc<sinew::layers::Layer>| {
         (layer.opacity, layer.visible, layer.locked, layer.mirror.is_some(), layer.restricted)
     };
-    assert_eq!(stack.layers().iter().map(|layer| layer.name.as_str()).collect::<Vec<_>>(), ["Base", "wing ✓", "off"]);
+    assert_eq!(layer_names(document), ["Base", "wing ✓", "off"]);
     assert_eq!(
         stack.layers()[1..].iter().map(describe).collect::<Vec<_>>(),
         [(0.5, true, false, true, true), (1.0, false, true, false, false)]
@@ -90,19 +90,13 @@ fn assert_is_version_1(document: &Document) {
 fn the_frozen_version_1_project_opens_whole_and_saves_whole() {
     let document = Document::from_bytes(VERSION_1.to_vec()).unwrap();
     assert_is_version_1(&document);
-    let folder = tempfile::tempdir().unwrap();
-    document.snapshot().save(&folder.path().join("again.sinew")).unwrap();
-    assert_is_version_1(&Document::open(&folder.path().join("again.sinew")).unwrap());
+    assert_is_version_1(&reloaded(&document));
 }
 
 #[test]
 fn hiding_every_layer_gives_the_original_even_after_the_source_is_gone() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = folder_with_sample();
     let path = |name| folder.path().join(name);
-    let succeed = |words: &str| {
-        assert!(sinew_in(folder.path(), &words.split(' ').collect::<Vec<_>>()).status.success(), "{words}")
-    };
-    std::fs::write(path("hero.glb"), sample_glb()).unwrap();
     let paint = json!([{"op": "add_layer", "name": "a"}, everywhere("head", json!({"weight": 0.3})), {"op": "add_layer", "name": "b"},
         {"op": "blur", "radius": 0.2, "points": [[0.5, 1.3, 0]]}, {"op": "select_layer", "name": "Base"}, {"op": "pose", "clip": "ROM", "time": 1}]);
     std::fs::write(path("paint.json"), script(paint)).unwrap();
@@ -112,17 +106,16 @@ fn hiding_every_layer_gives_the_original_even_after_the_source_is_gone() {
         script(json!([{"op": "set_layer", "visible": false}, {"op": "set_layer", "name": "a", "visible": false}])),
     )
     .unwrap();
-    succeed("apply hero.glb paint.json -o work.SINEW");
-    succeed("apply hero.glb paint.json -o direct.glb");
+    succeed(folder.path(), "apply hero.glb paint.json -o work.SINEW");
+    succeed(folder.path(), "apply hero.glb paint.json -o direct.glb");
     std::fs::remove_file(path("hero.glb")).unwrap();
-    succeed("export work.SINEW -o painted.glb");
-    succeed("apply work.SINEW hide.json -o work.SINEW");
-    succeed("export work.SINEW -o original.glb");
+    succeed(folder.path(), "export work.SINEW -o painted.glb");
+    succeed(folder.path(), "apply work.SINEW hide.json -o work.SINEW");
+    succeed(folder.path(), "export work.SINEW -o original.glb");
     let [direct, painted, original] =
         ["direct.glb", "painted.glb", "original.glb"].map(|name| std::fs::read(path(name)).unwrap());
     assert!(painted == direct && painted != original && original == sample_glb());
-    let info: Value =
-        serde_json::from_slice(&sinew_in(folder.path(), &["info", "work.SINEW", "--json"]).stdout).unwrap();
+    let info: Value = serde_json::from_str(&succeed(folder.path(), "info work.SINEW --json")).unwrap();
     assert!(
         info["layers"][1]["joints"].as_array().unwrap().contains(&json!("head"))
             && (info["height"].as_f64().unwrap() - 1.75).abs() < 0.01
@@ -197,19 +190,16 @@ fn a_kill_at_any_moment_of_a_save_leaves_the_old_or_the_new_project() {
 fn a_full_disk_leaves_the_old_project_whole() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("work.sinew"), VERSION_1).unwrap();
-    let limited = format!("trap '' XFSZ; ulimit -f 100; exec '{}' sample -o work.sinew", env!("CARGO_BIN_EXE_sinew"));
-    let output = std::process::Command::new("sh").current_dir(folder.path()).args(["-c", &limited]).output().unwrap();
+    let output = sinew_on_a_full_disk(folder.path(), "sample -o work.sinew");
     assert!(complaint(&output).contains("work.sinew: cannot write it"));
     assert_eq!(std::fs::read(folder.path().join("work.sinew")).unwrap(), VERSION_1);
 }
 
 #[test]
 fn the_frozen_version_2_project_opens_whole_and_saves_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/version-2.sinew");
-    Document::open(&frozen).unwrap().snapshot().save(&folder.path().join("again.sinew")).unwrap();
-    for path in [frozen.clone(), folder.path().join("again.sinew")] {
-        let mut document = Document::open(&path).unwrap();
+    let frozen =
+        || Document::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/version-2.sinew")).unwrap();
+    for mut document in [frozen(), reloaded(&frozen())] {
         let (posed, clips) = (document.posed(), document.added_clips());
         assert!(document.subject().path.as_ref().unwrap().ends_with("frozen/hero.glb"));
         assert_eq!(

@@ -1,14 +1,16 @@
 //! What must hold after any sequence of commands. The sequences are random, from fixed seeds.
 
+use glam::Vec3;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
+use sinew::base::PartId;
+use sinew::base::geometry::{blend, nearest_on_triangle};
 use sinew::document::Document;
 use sinew::weights::{WeightTable, row};
 
 use crate::support::*;
-use crate::symmetry::{asymmetry, winged};
 
 const JOINTS: [&str; 5] = ["body", "arm.L", "tip.L", "arm.R", "tip.R"];
 
@@ -162,15 +164,15 @@ proptest! {
             states.push(state(&document));
         }
         for expected in states.iter().rev().skip(1) {
-            run(&mut document, json!([{"op": "undo"}]));
+            undo(&mut document, 1);
             prop_assert!(state(&document) == *expected);
         }
-        prop_assert!(document.snapshot().to_glb().unwrap() == winged(24).glb());
+        prop_assert!(glb_of(&document) == winged(24).glb());
         for expected in &states[1..] {
             run(&mut document, json!([{"op": "redo"}]));
             prop_assert!(state(&document) == *expected);
         }
-        let reopened = Document::from_bytes(document.snapshot().to_glb().unwrap()).unwrap();
+        let reopened = reopened(&document);
         prop_assert!(reopened.weights().rows().zip(document.weights().rows()).all(|(a, b)| row::difference(a, b) < 2e-6));
     }
 
@@ -191,11 +193,9 @@ proptest! {
                 prop_assert!(before.rows().zip(document.weights().rows()).all(|(a, b)| row::difference(a, b) < 2e-6));
             }
         }
-        let folder = tempfile::tempdir().unwrap();
-        document.snapshot().save(&folder.path().join("work.sinew")).unwrap();
-        prop_assert!(state(&Document::open(&folder.path().join("work.sinew")).unwrap()) == state(&document));
+        prop_assert!(state(&reloaded(&document)) == state(&document));
         for expected in states.iter().rev().skip(1) {
-            run(&mut document, json!([{"op": "undo"}]));
+            undo(&mut document, 1);
             prop_assert!(state(&document) == *expected);
         }
     }
@@ -214,9 +214,9 @@ proptest! {
     fn picking_agrees_with_skinning_everything(steps in prop::collection::vec(prop_oneof![tool(), pose()], 1..8), target in place()) {
         let mut document = winged(24).open();
         run(&mut document, json!(steps));
-        let (posed, target) = (document.posed(), glam::Vec3::from(target));
-        let triangles = posed.surface.triangles.iter().map(|corners| corners.map(|corner| posed.position(corner, sinew::base::PartId(0))));
-        let gaps = triangles.map(|corners| sinew::base::geometry::blend(corners, sinew::base::geometry::nearest_on_triangle(target, corners)).distance(target));
+        let (posed, target) = (document.posed(), Vec3::from(target));
+        let triangles = posed.surface.triangles.iter().map(|corners| corners.map(|corner| posed.position(corner, PartId(0))));
+        let gaps = triangles.map(|corners| blend(corners, nearest_on_triangle(target, corners)).distance(target));
         prop_assert!((posed.nearest(target).unwrap().position.distance(target) - gaps.fold(f32::INFINITY, f32::min)).abs() < 1e-5);
     }
 }

@@ -10,7 +10,7 @@ use crate::support::judges::assert_as_valid;
 use crate::support::*;
 
 fn ramped() -> Model {
-    abc(&grid(4, 2), |[x, ..]| vec![(1.0 - x) / 2.0, (1.0 + x) / 2.0])
+    abc(&grid(4, 2), ramp)
 }
 
 /// Each triangle's corners as drawn with B bent, rounded and in order.
@@ -94,6 +94,22 @@ fn vertices_are_one_point_only_if_weights_and_morphs_agree_too() {
 }
 
 #[test]
+fn a_texture_transform_may_name_another_uv_set_than_its_texture() {
+    for (transform, expected) in [(json!({}), 0.25), (json!({"texCoord": 0}), 0.0), (json!({"texCoord": 2}), 0.5)] {
+        let mut model = ramped();
+        for set in 0..3 {
+            let uvs = model.accessor(&[set as f32 / 4.0; 2 * 15], "VEC2", F32);
+            model.primitive(0)["attributes"][format!("TEXCOORD_{set}")] = uvs.into();
+        }
+        let texture = json!({"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": transform}});
+        model.push("textures", json!({}));
+        model.primitive(0)["material"] =
+            model.push("materials", json!({"pbrMetallicRoughness": {"baseColorTexture": texture}})).into();
+        assert_eq!(model.open().character().surface.pools[0].uvs[0].x, expected, "{transform}");
+    }
+}
+
+#[test]
 fn bad_weights_open_are_reported_and_export_untouched() {
     let mut model = ramped();
     let slots = model.accessor(&[[1.0, 1.0, 200.0, 0.0].repeat(14), vec![0.0; 4]].concat(), "VEC4", U8);
@@ -105,7 +121,7 @@ fn bad_weights_open_are_reported_and_export_untouched() {
     assert_weights(&document, [0.0; 3], &[0.0, 0.5, 0.0]);
     assert_weights(&document, [1.0, 1.0, 0.0], &[0.0; 3]);
     assert_eq!(document.character().vertices_with_bad_weights, 1);
-    assert!(document.snapshot().to_glb().unwrap() == model.glb());
+    assert!(glb_of(&document) == model.glb());
 }
 
 #[test]
@@ -156,17 +172,16 @@ fn of_two_characters_in_one_file_a_stroke_changes_only_the_one_that_it_is_on() {
         json["meshes"][0].clone(),
         json!({"translation": [3, 0, 0], "children": shifted(&json["scenes"][0]["nodes"])}),
     );
-    let mut model = Model { json, binary };
+    let mut model = Model::from(Glb { json, binary });
     for (list, item) in [("skins", skin), ("meshes", mesh), ("nodes", beside)] {
         model.push(list, item);
     }
     model.json["scenes"][0]["nodes"].as_array_mut().unwrap().push((2 * count).into());
-    model.json.as_object_mut().unwrap().remove("buffers");
 
     let (before, mut document) = (Glb::parse(&model.glb()), model.open());
     let knee = joint_position(&document, "other shin.L");
     run(&mut document, json!([{"op": "draw", "joint": "other hand.L", "radius": 0.1, "points": [knee]}]));
     let after = exported(&document);
     assert!(knee.x > 3.0 && after.weights(0) == before.weights(0) && after.weights(1) != before.weights(1));
-    assert_as_valid(&model.glb(), &document.snapshot().to_glb().unwrap());
+    assert_as_valid(&model.glb(), &glb_of(&document));
 }

@@ -6,32 +6,27 @@ use sinew::weights::row;
 
 use crate::support::*;
 
-fn layer_names(document: &Document) -> Vec<&str> {
-    document.layers().layers().iter().map(|layer| layer.name.as_str()).collect()
-}
-
 #[test]
 fn a_bind_lands_whole_on_a_new_layer_and_is_one_undo_step() {
     let mut document = sample();
     assert!(run(&mut document, json!([{"op": "bind"}])).changed_points > 1000);
     let bound = document.weights().clone();
-    assert!(layer_names(&document) == ["Base", "Bind"] && crate::symmetry::asymmetry(&document) < 1e-4);
+    assert!(layer_names(&document) == ["Base", "Bind"] && asymmetry(&document) < 1e-4);
     run(&mut document, json!([{"op": "select_layer", "name": "Base"}, {"op": "flood", "joint": "head"}]));
     assert!(
         bound.rows().zip(document.weights().rows()).all(|(a, b)| row::difference(a, b) < 1e-5),
         "it covers what lies beneath"
     );
-    run(&mut document, json!(vec![json!({"op": "undo"}); 3]));
+    undo(&mut document, 3);
     assert!(!document.has_unsaved_work());
-    assert!(
-        try_run(&mut document, json!([{"op": "bind", "softness": 3}])).is_err() && layer_names(&document) == ["Base"]
-    );
+    assert!(refused(&mut document, json!([{"op": "bind", "softness": 3}])).contains("softness is 3"));
+    assert_eq!(layer_names(&document), ["Base"]);
 }
 
 #[test]
 fn a_bind_keeps_to_the_selection_the_locks_and_the_chosen_joints() {
     let mut document = sample();
-    let (before, hand) = (document.weights().clone(), document.character().skeleton.find_joint("hand.L").unwrap());
+    let (before, hand) = (document.weights().clone(), joint(&document, "hand.L"));
     let arm = vertices_where(&document, |place| place.x > 0.3);
     run(
         &mut document,
@@ -50,17 +45,6 @@ fn a_bind_keeps_to_the_selection_the_locks_and_the_chosen_joints() {
     }));
 }
 
-/// A body whose weights run from A to B, and a shirt before it that hangs far out at one end.
-pub fn dressed() -> Model {
-    let mut model = abc(&grid(20, 10), |[x, ..]| vec![0.5 - x / 2.0, 0.5 + x / 2.0]);
-    model.add_part(
-        "Shirt",
-        &grid(10, 4).moved(|[x, y, _]| [0.5 * x, 0.3 + 0.4 * y, if x > 0.9 { 0.6 } else { 0.02 }]),
-        |_| vec![1.0],
-    );
-    model
-}
-
 #[test]
 fn a_transfer_between_parts_marks_what_it_guessed() {
     let mut document = dressed().open();
@@ -75,7 +59,7 @@ fn a_transfer_between_parts_marks_what_it_guessed() {
         selected(&document).contains(&point_at(&document, [0.5, 0.5, 0.6]))
             && !selected(&document).contains(&point_at(&document, [-0.3, 0.5, 0.02]))
     );
-    assert!(document.unsure().is_none() && try_run(&mut document, json!([{"op": "transfer"}])).is_err());
+    assert!(document.unsure().is_none() && refused(&mut document, json!([{"op": "transfer"}])).contains("name a file"));
 }
 
 #[test]
@@ -85,13 +69,9 @@ fn a_transfer_does_not_jump_the_gap_between_the_legs() {
         [("hips", None, [0.0, 1.0, 0.0]), ("leg.L", Some(0), [0.1, 0.9, 0.0]), ("leg.R", Some(0), [-0.1, 0.9, 0.0])];
     let (mut model, at) = (Model::new(&joints), |x: f32, y: f32| glam::Vec3::new(x, y, 0.0));
     for (name, x, weights) in [("Left", 0.1, vec![0.0, 1.0]), ("Right", -0.1, vec![0.0, 0.0, 1.0])] {
-        model.add_part(name, &figures::tube((at(x, 0.9), [0.07; 2]), (at(x, 0.0), [0.07; 2]), 24, 12), |_| {
-            weights.clone()
-        });
+        model.add_part(name, &tube((at(x, 0.9), [0.07; 2]), (at(x, 0.0), [0.07; 2]), 24, 12), |_| weights.clone());
     }
-    model.add_part("Trouser", &figures::tube((at(0.08, 0.8), [0.1; 2]), (at(0.08, 0.1), [0.1; 2]), 24, 12), |_| {
-        vec![1.0]
-    });
+    model.add_part("Trouser", &tube((at(0.08, 0.8), [0.1; 2]), (at(0.08, 0.1), [0.1; 2]), 24, 12), |_| vec![1.0]);
     let mut document = model.open();
     run(&mut document, json!([{"op": "transfer", "from_parts": ["Left", "Right"]}]));
     assert!(
@@ -107,14 +87,9 @@ fn a_transfer_does_not_jump_the_gap_between_the_legs() {
 
 #[test]
 fn the_subcommands_bind_and_give_a_bare_mesh_a_skeleton_that_undo_takes_back() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = folder_with_sample();
     let (path, hero) = (|name: &str| folder.path().join(name), sample());
-    std::fs::write(path("hero.glb"), sample_glb()).unwrap();
-    std::fs::write(
-        path("bare.glb"),
-        figures::bare(&figures::mesh_of(hero.character(), &hero.character().surface.positions)).glb(),
-    )
-    .unwrap();
+    std::fs::write(path("bare.glb"), bare(&skin_of(&hero)).glb()).unwrap();
     for words in [
         "bind hero.glb -o bound.sinew --method heat --joints all",
         "bind hero.glb -o bound.glb",
@@ -122,8 +97,7 @@ fn the_subcommands_bind_and_give_a_bare_mesh_a_skeleton_that_undo_takes_back() {
         "export rigged.sinew -o rigged.glb",
         "transfer hero.glb --from bound.glb -o same.glb",
     ] {
-        let output = sinew_in(folder.path(), &words.split(' ').collect::<Vec<_>>());
-        assert!(output.status.success(), "{words}: {output:?}");
+        succeed(folder.path(), words);
     }
     let [original, bound, same] = ["hero.glb", "bound.glb", "same.glb"].map(|name| Glb::read(&path(name)));
     assert!(
@@ -137,11 +111,8 @@ fn the_subcommands_bind_and_give_a_bare_mesh_a_skeleton_that_undo_takes_back() {
         rigged.character().skeleton.joints.len() == hero.character().skeleton.joints.len()
             && rigged.statistics().influences[0] == 0
     );
-    assert!(complaint(&sinew_in(folder.path(), &["bind", "bare.glb", "-o", "x.glb"])).contains("no skeleton"));
-    assert!(
-        complaint(&sinew_in(folder.path(), &["transfer", "hero.glb", "--from", "bare.glb", "-o", "x.glb"]))
-            .contains("no skin")
-    );
+    assert!(complaint(&sinew_line(folder.path(), "bind bare.glb -o x.glb")).contains("no skeleton"));
+    assert!(complaint(&sinew_line(folder.path(), "transfer hero.glb --from bare.glb -o x.glb")).contains("no skin"));
 
     let mut document = Document::open(&path("bare.glb")).unwrap();
     run(
@@ -149,6 +120,6 @@ fn the_subcommands_bind_and_give_a_bare_mesh_a_skeleton_that_undo_takes_back() {
         json!([{"op": "transfer", "file": path("hero.glb")}, {"op": "pose", "clip": "ROM", "time": 1}, {"op": "smooth"}]),
     );
     assert!(document.has_unsaved_work());
-    run(&mut document, json!(vec![json!({"op": "undo"}); 3]));
+    undo(&mut document, 3);
     assert!(!document.character().has_skin() && !document.has_unsaved_work());
 }

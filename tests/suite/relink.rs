@@ -7,10 +7,6 @@ use sinew::document::Document;
 
 use crate::support::*;
 
-fn ramp([x, ..]: [f32; 3]) -> Vec<f32> {
-    vec![0.5 - x / 2.0, 0.5 + x / 2.0]
-}
-
 fn three_layers() -> Document {
     let mut document = abc(&grid(20, 10), ramp).open();
     let dab = |joint: &str, x: f32| json!({"op": "draw", "joint": joint, "strength": 0.8, "radius": 0.5, "points": [[x, 0.5, 0]]});
@@ -32,10 +28,10 @@ fn relinked(document: &mut Document, model: &Model, folder: &Path) -> sinew::doc
 fn three_layers_stay_three_on_a_subdivided_mesh_with_a_part_added() {
     let (folder, old) = (tempfile::tempdir().unwrap(), three_layers());
     old.snapshot().save(&folder.path().join("old.sinew")).unwrap();
-    let mut model = abc(&figures::subdivided(&grid(20, 10)), |_| vec![1.0, 0.1, 0.1]);
+    let mut model = abc(&subdivided(&grid(20, 10)), |_| vec![1.0, 0.1, 0.1]);
     model.add_part("Fin", &grid(4, 4).moved(|[x, y, _]| [-0.5, 0.5 + 0.1 * x, 0.01 + 0.5 * y]), |_| vec![1.0]);
     std::fs::write(folder.path().join("new.glb"), model.glb()).unwrap();
-    let output = sinew_in(folder.path(), &["relink", "old.sinew", "new.glb", "-o", "new.sinew"]);
+    let output = sinew_line(folder.path(), "relink old.sinew new.glb -o new.sinew");
     assert!(
         String::from_utf8_lossy(&output.stdout).contains("moved 3 layers; 231 of 886 points are unchanged"),
         "{output:?}"
@@ -86,7 +82,7 @@ fn a_changed_skeleton_keeps_the_work_and_a_new_cape_its_own_joint() {
     assert_weights(&document, [0.9, 0.5, 0.0], &[1.0 - old_on_b, 0.0, old_on_b]);
     assert_weights(&document, [-0.8, 2.0, 0.0], &[0.2, 0.8, 0.0]);
     assert_eq!(document.rules().locked, [true, false, false]);
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     assert!(*document.weights() == before && document.character().skeleton.find_joint("C").is_ok());
 }
 
@@ -129,6 +125,6 @@ fn a_real_character_comes_back_scaled_or_without_its_skin() {
             };
             assert!(old.weights().row(point).iter().all(is_kept) && new.layers().layers().len() == 2, "{file:?}");
         }
-        run(&mut patient.document, json!([{"op": "undo"}]));
+        undo(&mut patient.document, 1);
     }
 }

@@ -12,7 +12,7 @@ use sinew::base::PointId;
 use sinew::document::Document;
 use sinew::review::{Finding, Kind, Limits, Severity};
 
-use crate::support::{Model, U8, abc, complaint, grid, point_at, run, sample, sinew_in, try_run, weight_at};
+use crate::support::*;
 
 fn findings(document: &Document) -> Vec<Finding> {
     document.checkup().findings(Limits::default()).unwrap()
@@ -33,11 +33,9 @@ fn sheet(faults: &[([f32; 2], &[f32])]) -> Model {
 /// The sample, with a dab of the left hand on the right foot.
 fn sample_with_stray() -> (Document, String) {
     let mut document = sample();
-    let [hand, foot] = [(Role::Hand, Side::Left), (Role::Foot, Side::Right)].map(|(role, side)| {
-        let joint = crate::anatomy::find(&document, role, Some(side)).unwrap();
-        document.character().skeleton.joint(joint).name.clone()
-    });
-    let place = crate::support::joint_position(&document, &foot);
+    let [hand, foot] = [(Role::Hand, Side::Left), (Role::Foot, Side::Right)]
+        .map(|(role, side)| name_of(&document, find(&document, role, Some(side)).unwrap()));
+    let place = joint_position(&document, &foot);
     run(&mut document, json!([{"op": "draw", "joint": hand, "weight": 0.6, "radius": 0.04, "points": [place]}]));
     (document, hand)
 }
@@ -52,7 +50,8 @@ fn a_stray_is_told_in_words_with_a_pose_that_shows_it_and_keeps_its_id_through_o
 
     let (mut sound, moment) = (sample(), found.moment.clone().unwrap());
     let pose = json!([{"op": "pose", "clip": moment.clip, "time": moment.time}]);
-    let _ = (run(&mut document, pose.clone()), run(&mut sound, pose));
+    run(&mut document, pose.clone());
+    run(&mut sound, pose);
     let gap = |&point: &PointId| {
         let part = sound.character().surface.parts_at(point).next().unwrap();
         document.posed().position(point, part).distance(sound.posed().position(point, part))
@@ -76,9 +75,9 @@ fn fix_lands_on_a_new_layer_changes_only_the_flagged_place_and_obeys_locks() {
     assert_eq!(document.weights().points_apart_from(&spoiled).collect::<Vec<_>>(), found.points);
     assert_eq!(document.layers().active_layer().name, "Fix");
     assert!(findings(&document).iter().all(|finding| finding.severity == Severity::Warning));
-    let refusal = try_run(&mut document, json!([{"op": "fix", "findings": [found.id]}])).unwrap_err().to_string();
+    let refusal = refused(&mut document, json!([{"op": "fix", "findings": [found.id]}]));
     assert!(refusal.contains("no finding is named"), "{refusal}");
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     assert!(*document.weights() == spoiled);
 }
 
@@ -93,7 +92,7 @@ fn fix_takes_only_the_findings_that_are_named_whatever_is_selected() {
     assert!((weight_at(&document, [0.0, 0.5, 0.0], "B") - 0.5).abs() < 0.01);
     assert_eq!(findings(&document), found[1..]);
     run(&mut document, json!([{"op": "fix"}]));
-    assert_eq!(findings(&Document::from_bytes(document.snapshot().to_glb().unwrap()).unwrap()), []);
+    assert_eq!(findings(&reopened(&document)), []);
 }
 
 #[test]
@@ -108,7 +107,7 @@ fn the_check_sees_weights_as_an_export_rounds_them() {
         run(&mut document, json!([{"op": "flood", "joint": "B", "weight": 0.001}]));
         document.checkup().findings(Limits { influences: Some(1), joints: None }).unwrap().len()
     };
-    assert_eq!([crate::support::F32, U8].map(over_limit), [1, 0]);
+    assert_eq!([F32, U8].map(over_limit), [1, 0]);
 }
 
 #[test]
@@ -125,7 +124,7 @@ fn the_subcommands_report_in_each_format_and_exit_with_the_verdict() {
     {
         std::fs::write(folder.path().join(format!("{name}.glb")), model.glb()).unwrap();
     }
-    let call = |line: &str| sinew_in(folder.path(), &line.split(' ').collect::<Vec<_>>());
+    let call = |line: &str| sinew_line(folder.path(), line);
     let told = |line: &str, code: i32| {
         let output = call(line);
         assert_eq!(output.status.code(), Some(code), "{line}: {output:?}");

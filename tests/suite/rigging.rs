@@ -10,16 +10,8 @@ use sinew::document::Document;
 use sinew::rig::edit::Bone;
 use sinew::rig::orient::Units;
 
-use crate::motion::{gaps, reopened, vertices};
-use crate::support::figures::{bare, joint, mesh_of};
 use crate::support::judges::assert_as_valid;
-use crate::support::model::Mesh;
-use crate::support::{Glb, remake, run, sample, sample_glb, try_run};
-
-/// The character's skin at its bind pose.
-fn skin_of(document: &Document) -> Mesh {
-    mesh_of(document.character(), &document.character().surface.positions)
-}
+use crate::support::*;
 
 fn bone(document: &Document, name: &str) -> Bone {
     document.bones()[joint(document, name).index()].clone()
@@ -37,9 +29,9 @@ fn a_character_on_its_back_in_centimetres_is_told_so_and_stood_up() {
         run(&mut document, json!([{"op": "orient", "units": "cm"}]));
         let [bounds, wanted] = [reopened(&document), sample()].map(|document| document.posed().bounds(false));
         assert!(bounds.min.distance(wanted.min).max(bounds.max.distance(wanted.max)) < 5e-3, "{bounds:?}");
-        assert_as_valid(&bytes, &document.snapshot().to_glb().unwrap());
-        run(&mut document, json!([{"op": "undo"}]));
-        assert!(document.snapshot().to_glb().unwrap() == bytes);
+        assert_as_valid(&bytes, &glb_of(&document));
+        undo(&mut document, 1);
+        assert!(glb_of(&document) == bytes);
     }
 }
 

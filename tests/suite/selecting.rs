@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use sinew::document::Document;
 
 use crate::support::*;
-use crate::symmetry::winged;
 
 fn places(document: &Document) -> Vec<Vec3> {
     selected(document).into_iter().map(|point| document.character().surface.position(point)).collect()
@@ -18,7 +17,7 @@ fn count_after(document: &mut Document, step: Value) -> usize {
 
 /// Two sheets of 21 by 11 points, the front one over the right half only.
 fn two_sheets() -> Document {
-    let mut model = abc(&grid(20, 10), |[x, ..]| vec![0.5 - x / 2.0, 0.5 + x / 2.0]);
+    let mut model = abc(&grid(20, 10), ramp);
     model.add_part("Front", &grid(20, 10).moved(|[x, y, _]| [0.55 + x / 2.0, 1.2 * y - 0.1, 0.2]), |_| {
         vec![0.0, 0.0, 1.0]
     });
@@ -80,12 +79,7 @@ fn a_click_takes_a_point_a_piece_a_part_or_a_material() {
         run(&mut document, json!([{"op": "select_none"}, step]));
         assert_eq!(selected(&document), front);
     }
-    assert!(
-        try_run(&mut document, json!([{"op": "select_parts", "materials": ["clot"]}]))
-            .unwrap_err()
-            .to_string()
-            .contains("'cloth'")
-    );
+    assert!(refused(&mut document, json!([{"op": "select_parts", "materials": ["clot"]}])).contains("'cloth'"));
 }
 
 #[test]
@@ -100,7 +94,7 @@ fn it_grows_shrinks_softens_and_goes_by_weight() {
             .unwrap()
             .contains("reach everything")
     );
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     run(&mut document, json!([{"op": "soften_selection", "distance": 0.2}, {"op": "flood", "joint": "C"}]));
     let shares = [-0.7, -0.6, -0.5].map(|x| weight_at(&document, [x, 0.5, 0.0], "C"));
     assert!(Vec3::from(shares).abs_diff_eq(Vec3::new(1.0, 0.5, 0.0), 1e-4), "{shares:?}");

@@ -3,37 +3,8 @@
 use serde_json::json;
 use sinew::anatomy::Twin;
 use sinew::document::Document;
-use sinew::weights::row;
 
 use crate::support::*;
-
-/// A symmetric sheet whose two halves are triangulated differently.
-pub fn winged(columns: u32) -> Model {
-    let mut model = Model::new(&[
-        ("body", None, [0.0, 0.5, 0.0]),
-        ("arm.L", Some(0), [0.3, 0.5, 0.0]),
-        ("tip.L", Some(1), [0.7, 0.5, 0.0]),
-        ("arm.R", Some(0), [-0.3, 0.5, 0.0]),
-        ("tip.R", Some(3), [-0.7, 0.5, 0.0]),
-    ]);
-    // Stretching the rows unevenly gives the diagonals a say in the blur.
-    let mesh = grid(columns, columns / 2).moved(|[x, y, _]| [x, y + 0.2 * x * x * y, 0.1 * (5.0 * y).sin() * x.abs()]);
-    model.add_part("Sheet", &mesh, |[x, ..]| {
-        let mut weights = vec![0.0; 5];
-        weights[if x.abs() < 0.27 { 0 } else { 1 + usize::from(x.abs() > 0.67) + 2 * usize::from(x < 0.0) }] = 1.0;
-        weights
-    });
-    model
-}
-
-/// The most that a point's weights differ from the mirror of its twin's.
-pub fn asymmetry(document: &Document) -> f32 {
-    let (map, weights) = (document.subject().mirror_map(), document.weights());
-    let gap = |point| {
-        row::difference(weights.row(point), &document.rules().mirrored(weights.row(map.mutual(point).unwrap())))
-    };
-    document.character().surface.point_ids().map(gap).fold(0.0, f32::max)
-}
 
 fn mirrored(model: &Model, step: serde_json::Value) -> Document {
     let mut document = model.open();
@@ -49,7 +20,7 @@ fn the_twin_joint_is_painted_at_the_twin_points_and_undo_restores_both() {
     );
     assert_weights(&document, [0.5, 0.0, 0.0], &[0.0, 0.25, 0.75, 0.0, 0.0]);
     assert_weights(&document, [-0.5, 0.0, 0.0], &[0.0, 0.0, 0.0, 0.25, 0.75]);
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     assert!(!document.has_unsaved_work());
 }
 

@@ -7,17 +7,20 @@ use glam::{Mat4, Quat, Vec3};
 use serde_json::json;
 use sinew::anatomy::{Role, Side};
 use sinew::base::{Error, JointId, PartId, PointId, Progress};
-use sinew::bind::{Correspondence, Fit, Placed, Tolerance, Transfer, Transferred, body_parts, match_joints, transfer};
+use sinew::bind::{
+    Correspondence, Fit, Placed, Rigged, Tolerance, Transfer, Transferred, body_parts, match_joints, transfer,
+};
 use sinew::document::Document;
 use sinew::gltf::graft;
 use sinew::weights::{Field, Row, WeightTable, row};
 
-use crate::anatomy::find;
-use crate::support::figures::*;
 use crate::support::judges::assert_as_valid;
-use crate::support::model::Mesh;
 use crate::support::scorer::{Scorer, export};
 use crate::support::*;
+
+fn rigged(document: &Document) -> Rigged<'_> {
+    Rigged { character: document.character(), anatomy: document.anatomy() }
+}
 
 fn try_transfer(source: &Document, target: &Document, progress: &Progress) -> sinew::base::Result<Transferred> {
     let request = Transfer {
@@ -87,9 +90,9 @@ fn with_arms_turned(document: &Document, degrees: f32) -> (Vec<Vec3>, Vec<Vec3>)
 /// A character's skeleton and its weighted body, as a new file.
 fn copy_of(character: &sinew::surface::Character, rename: impl Fn(&str) -> String) -> Model {
     let mut model = skeleton_of(character, rename, |_, place| place);
-    let vertex = std::cell::Cell::new(0);
+    let mut points = character.surface.point_ids();
     model.add_part("Body", &mesh_of(character, &character.surface.positions), |_| {
-        let own = character.weights.row(PointId(vertex.replace(vertex.get() + 1)));
+        let own = character.weights.row(points.next().unwrap());
         character.skeleton.joints_in_order().map(|joint| row::weight(own, joint)).collect()
     });
     model

@@ -5,7 +5,6 @@ use serde_json::{Map, Value, json};
 use sinew::anatomy::{Role, Side};
 use sinew::document::Document;
 
-use crate::anatomy::{assert_moves_like_a_human, find};
 use crate::support::*;
 
 const PARTS: [(Role, &str); 11] = [
@@ -36,8 +35,7 @@ fn parts() -> Vec<(Role, Option<Side>, String, usize)> {
 
 /// The sample with names that say the wrong thing, as a VRM of this version or as none.
 fn misnamed(version: Option<u32>) -> Model {
-    let Glb { json, binary } = Glb::parse(&sample_glb());
-    let mut model = Model { json, binary };
+    let mut model = Model::parse(&sample_glb());
     for (role, side, _, node) in parts() {
         let wrong = match role {
             Role::Neck => "Head",

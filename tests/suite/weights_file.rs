@@ -1,7 +1,5 @@
 //! Weights alone, in and out.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use sinew::document::{Document, Report};
 
@@ -113,10 +111,9 @@ fn a_bad_file_is_refused_with_its_cause() {
 
 #[test]
 fn the_subcommands_carry_weights_over_and_a_script_finds_files_beside_itself() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(Path::new(name));
+    let folder = folder_with_sample();
+    let path = |name: &str| folder.path().join(name);
     std::fs::create_dir(path("scripts")).unwrap();
-    std::fs::write(path("hero.glb"), sample_glb()).unwrap();
     std::fs::write(path("scripts/take.json"), script(json!([{"op": "import_weights", "file": "../w.json"}]))).unwrap();
     for words in [
         "smooth hero.glb -o smooth.glb --passes 4",
@@ -126,7 +123,7 @@ fn the_subcommands_carry_weights_over_and_a_script_finds_files_beside_itself() {
         "apply hero.glb scripts/take.json -o scripted.glb",
         "mirror back.sinew -o mirrored.sinew --from right",
     ] {
-        assert!(sinew_in(folder.path(), &words.split(' ').collect::<Vec<_>>()).status.success(), "{words}");
+        succeed(folder.path(), words);
     }
     let [hero, smooth, back, scripted] =
         ["hero.glb", "smooth.glb", "back.glb", "scripted.glb"].map(|name| Glb::read(&path(name)));
@@ -135,9 +132,6 @@ fn the_subcommands_carry_weights_over_and_a_script_finds_files_beside_itself() {
         back.all_but_weights() == hero.all_but_weights()
             && Document::open(&path("mirrored.sinew")).unwrap().layers().layers().len() == 3
     );
-    assert!(
-        complaint(&sinew_in(folder.path(), &["weights", "import", "hero.glb", "none.json", "-o", "x.glb"]))
-            .contains("none.json")
-    );
-    assert!(complaint(&sinew_in(folder.path(), &["weights"])).contains("subcommand"));
+    assert!(complaint(&sinew_line(folder.path(), "weights import hero.glb none.json -o x.glb")).contains("none.json"));
+    assert!(complaint(&sinew_line(folder.path(), "weights")).contains("subcommand"));
 }

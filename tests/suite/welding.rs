@@ -28,7 +28,7 @@ fn merged_points_share_their_weights_from_then_on() {
 
 #[test]
 fn a_wide_merge_does_not_run_a_mesh_together() {
-    let mut document = abc(&grid(20, 10), |[x, ..]| vec![0.5 - x / 2.0, 0.5 + x / 2.0]).open();
+    let mut document = abc(&grid(20, 10), ramp).open();
     run(&mut document, json!([{"op": "merge_points", "distance": 0.12}]));
     assert!(document.posed().joins.is_empty());
 }
@@ -55,9 +55,7 @@ fn merging_closes_the_seams_of_a_real_character() {
 fn lips() -> Model {
     let mut mesh = grid(4, 2).moved(|[x, y, _]| [x, 0.2 * y, y]).split();
     mesh.triangles.iter_mut().for_each(|corners| corners.reverse());
-    let (lower, start) = (grid(4, 2).moved(|[x, y, _]| [x, -0.2 * y, y]), mesh.positions.len() as u32);
-    mesh.positions.extend(lower.positions);
-    mesh.triangles.extend(lower.triangles.iter().map(|corners| corners.map(|vertex| start + vertex)));
+    let mut mesh = mesh.joined(&grid(4, 2).moved(|[x, y, _]| [x, -0.2 * y, y]));
     mesh.triangles.iter_mut().for_each(|corners| corners.reverse());
     abc(&mesh, |_| vec![1.0])
 }
@@ -79,10 +77,9 @@ fn lips_part_with_their_seams_layers_and_undo_whole() {
         let weights = exported(document).weights(0);
         weights[..48].iter().all(|row| row.keys().eq(&[0, 2])) && weights[48..].iter().all(|row| row.keys().eq(&[1, 2]))
     };
-    let folder = tempfile::tempdir().unwrap();
-    document.snapshot().save(&folder.path().join("lips.sinew")).unwrap();
-    assert!(is_parted(&document) && is_parted(&Document::open(&folder.path().join("lips.sinew")).unwrap()));
-    run(&mut document, json!(vec![json!({"op": "undo"}); 7]));
+
+    assert!(is_parted(&document) && is_parted(&reloaded(&document)));
+    undo(&mut document, 7);
     assert!(document.weights().point_count() == points && !document.has_unsaved_work());
     run(&mut document, json!([{"op": "part_points", "between": "seams"}]));
     assert_eq!(document.weights().point_count(), 48 + 15);

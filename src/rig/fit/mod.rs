@@ -13,6 +13,8 @@ mod lines;
 mod shape;
 mod solid;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 use glam::{Affine3A, Vec3};
 

@@ -36,7 +36,7 @@ fn nothing_leaks_between_the_lips() {
     ]);
     let (neck, back) = (([-4, -22, -14], [4, -8, -6]), ([-8, -8, -18], [8, 28, -2]));
     let mesh = blocks(0.01, &[neck, back, ([-8, 1, -2], [8, 28, 15]), ([-8, -8, -2], [8, 0, 15])]);
-    let slots = noise(3);
+    let mut slots = noise(3);
     // The upper lip comes down to touch the lower one, and is a point apart by its weights alone.
     let closed = mesh.moved(|[x, y, z]| [x, if z > 0.135 && (y - 0.01).abs() < 1e-4 { 1e-9 } else { y }, z]);
     model.add_part("Head", &closed, |[_, y, z]| match (z > 0.135 && y.abs() < 1e-4, slots([0.0; 3])) {
@@ -95,11 +95,7 @@ fn a_skirt_blends_both_legs_whether_thin_or_lined() {
     lined.triangles.extend(thin.triangles.iter().map(|&[a, b, c]| [a, c, b]));
     for skirt in [thin, lined] {
         let mut model = skeleton_of(character, str::to_owned, |_, place| place);
-        model.add_part(
-            "Body",
-            &mesh_of(character, &character.surface.positions),
-            noise(character.skeleton.joints.len()),
-        );
+        model.add_part("Body", &skin_of(&sample), noise(character.skeleton.joints.len()));
         model.add_part("Skirt", &skirt, |_| vec![0.0, 1.0]);
         let document = model.open();
         let weights = bound(&document);

@@ -4,9 +4,7 @@ use serde_json::json;
 use sinew::base::geometry::{distance_to_segment, nearest_on_segment};
 
 use super::*;
-use crate::support::figures::{assert_valid, joint};
 use crate::support::judges::assert_as_valid;
-use crate::support::{corpus, run, sample_glb, try_run, weight};
 
 fn with_both() -> Document {
     let mut document = sample();
@@ -16,14 +14,14 @@ fn with_both() -> Document {
 }
 
 fn left_name(document: &Document, role: Role) -> String {
-    document.character().skeleton.joint(find(document, role, Some(Side::Left)).unwrap()).name.clone()
+    name_of(document, find(document, role, Some(Side::Left)).unwrap())
 }
 
 /// The least share of its distance from the bone that any point of the left forearm or wrist keeps, when the
 /// hand twists by 120°.
 fn radius_kept(mut document: Document) -> f32 {
     document.seek(Playhead::Bind);
-    let [elbow, wrist] = [Role::Forearm, Role::Hand].map(|role| at(&document, role, Some(Side::Left)));
+    let [elbow, wrist] = [Role::Forearm, Role::Hand].map(|role| role_position(&document, role, Some(Side::Left)));
     let (before, hand, end) = (vertices(&document), left_name(&document, Role::Hand), elbow.lerp(wrist, 2.0));
     run(&mut document, json!([{"op": "rotate", "joint": hand, "axis": wrist - elbow, "degrees": 120}]));
     let radius = |place: Vec3| distance_to_segment(place, elbow, end);
@@ -97,15 +95,14 @@ fn they_move_nothing_at_rest_and_are_no_limbs_of_their_own() {
 #[test]
 fn every_clip_of_an_export_plays_without_the_drivers_as_it_does_with_them() {
     let folder = tempfile::tempdir().unwrap();
-    let source = with_clip(&stranger().open(), folder.path(), "other.glb");
-    let own = edited(&std::fs::read(with_clip(&sample(), folder.path(), "own.glb")).unwrap(), |file| {
+    let source = with_range_of_motion(&stranger().open(), folder.path(), "other.glb");
+    let own = edited(&std::fs::read(with_range_of_motion(&sample(), folder.path(), "own.glb")).unwrap(), |file| {
         (file["animations"][0]["name"], file["animations"][0]["extras"]) = ("Old".into(), json!({}));
     });
     let mut document = Document::from_bytes(own.clone()).unwrap();
     run(&mut document, json!([{"op": "add_twist"}, {"op": "add_helper"}, {"op": "retarget", "file": source}]));
-    document.snapshot().save(&folder.path().join("kept.sinew")).unwrap();
-    let kept = Document::open(&folder.path().join("kept.sinew")).unwrap();
-    let bytes = std::fs::read(with_clip(&kept, folder.path(), "out.glb")).unwrap();
+    let kept = reloaded(&document);
+    let bytes = std::fs::read(with_range_of_motion(&kept, folder.path(), "out.glb")).unwrap();
     assert_as_valid(&own, &bytes);
 
     let forget =
@@ -113,7 +110,7 @@ fn every_clip_of_an_export_plays_without_the_drivers_as_it_does_with_them() {
     let [mut live, mut engine] =
         [bytes.clone(), edited(&bytes, forget)].map(|bytes| Document::from_bytes(bytes).unwrap());
     assert!(live.character().drivers.len() == 10 && engine.character().drivers.is_empty());
-    assert!(live.snapshot().to_glb().unwrap() == bytes);
+    assert!(glb_of(&live) == bytes);
     for (clip, moment) in
         ["Old", "other/ROM", "ROM"].into_iter().flat_map(|clip| (0..41).map(move |moment| (clip, moment)))
     {
@@ -126,7 +123,7 @@ fn every_clip_of_an_export_plays_without_the_drivers_as_it_does_with_them() {
 fn drivers_outlast_a_new_rest_pose_and_undo_takes_them_away() {
     let mut document = sample();
     run(&mut document, json!([{"op": "add_twist"}, {"op": "undo"}]));
-    assert!(document.snapshot().to_glb().unwrap() == sample_glb());
+    assert!(glb_of(&document) == sample_glb());
     run(&mut document, json!([{"op": "redo"}, {"op": "repose", "to": "t"}]));
     assert!(radius_kept(reopened(&document)) >= 0.9);
 }
@@ -145,10 +142,10 @@ fn what_cannot_be_driven_is_told() {
             "turn 'hand.L' instead",
         ),
     ] {
-        let error = try_run(&mut document, json!([step])).unwrap_err().to_string();
+        let error = refused(&mut document, json!([step]));
         assert!(error.contains(message), "{error}");
     }
-    let broken = edited(&document.snapshot().to_glb().unwrap(), |file| {
+    let broken = edited(&glb_of(&document), |file| {
         let last = file["nodes"].as_array_mut().unwrap().last_mut().unwrap();
         last["extras"]["sinew_driver"]["follows"] = last["name"].clone();
     });

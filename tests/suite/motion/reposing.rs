@@ -5,12 +5,12 @@ use serde_json::json;
 
 use super::*;
 use crate::support::judges::assert_as_valid;
-use crate::support::{F32, abc, complaint, corpus, exported, grid, run, sample_glb, sinew_in, try_run};
 
 #[test]
 fn the_arms_go_to_t_or_a_and_the_feet_together_on_the_floor() {
     for mut document in [sample(), stranger().open()] {
-        let feet = |document: &Document| [Side::Left, Side::Right].map(|side| at(document, Role::Foot, Some(side)));
+        let feet =
+            |document: &Document| [Side::Left, Side::Right].map(|side| role_position(document, Role::Foot, Some(side)));
         let (before, floor) = (limbs(&document), feet(&document)[0].y);
         for (step, down) in
             [(json!({"op": "repose", "to": "t"}), 0.0_f32), (json!({"op": "repose", "to": "a", "stance": 0.5}), 45.0)]
@@ -24,7 +24,11 @@ fn the_arms_go_to_t_or_a_and_the_feet_together_on_the_floor() {
             assert!(opened.character().bind.is_rest_pose);
             assert!(bones.iter().zip(&before).all(|(new, old)| (new.length() - old.length()).abs() < 1e-5));
         }
-        let hips = at(&document, Role::Thigh, Some(Side::Left)).distance(at(&document, Role::Thigh, Some(Side::Right)));
+        let hips = role_position(&document, Role::Thigh, Some(Side::Left)).distance(role_position(
+            &document,
+            Role::Thigh,
+            Some(Side::Right),
+        ));
         let [left, right] = feet(&document);
         assert!((left.distance(right) - 0.5 * hips).abs() < 1e-4 && (left.y - floor).abs() < 1e-4, "{left} {right}");
     }
@@ -91,7 +95,7 @@ fn positions_normals_tangents_and_morphs_are_baked_and_a_prop_keeps_its_own() {
     }
     assert_eq!(new.stored(&new.attributes(1)["POSITION"]), old.stored(&old.attributes(1)["POSITION"]));
     assert_eq!(new.json["nodes"][new.node("Prop")], old.json["nodes"][old.node("Prop")]);
-    assert_as_valid(&furnished().glb(), &document.snapshot().to_glb().unwrap());
+    assert_as_valid(&furnished().glb(), &glb_of(&document));
 }
 
 #[test]
@@ -115,18 +119,17 @@ fn clips_look_the_same_even_on_joints_that_they_do_not_key() {
 
 #[test]
 fn the_pose_on_show_becomes_the_mesh_with_its_painted_weights_as_one_undo_step() {
-    let (folder, mut document) = (tempfile::tempdir().unwrap(), sample());
+    let mut document = sample();
     let steps = json!([{"op": "add_layer", "name": "mine"}, {"op": "smooth", "passes": 5}, {"op": "pose", "clip": "ROM", "time": 25}]);
     run(&mut document, steps);
-    let (shown, before) = (vertices(&document), document.snapshot().to_glb().unwrap());
+    let (shown, before) = (vertices(&document), glb_of(&document));
     run(&mut document, json!([{"op": "repose", "to": "pose"}]));
-    document.snapshot().save(&folder.path().join("kept.sinew")).unwrap();
-    let kept = Document::open(&folder.path().join("kept.sinew")).unwrap();
+    let kept = reloaded(&document);
     assert!(gaps(&shown, &vertices(&sample()))[1] > 0.1 && gaps(&shown, &vertices(&reopened(&kept)))[1] < 1e-5);
     assert!(kept.layers().layers()[1].name == "mine" && exported(&kept).distance(&Glb::parse(&before)) < 1e-7);
-    assert!(document.snapshot().to_glb().unwrap().len() < before.len() + 4096);
-    run(&mut document, json!([{"op": "undo"}]));
-    assert!(document.snapshot().to_glb().unwrap() == before && vertices(&document) == shown);
+    assert!(glb_of(&document).len() < before.len() + 4096);
+    undo(&mut document, 1);
+    assert!(glb_of(&document) == before && vertices(&document) == shown);
 }
 
 #[test]
@@ -147,14 +150,14 @@ fn what_cannot_be_reposed_is_told() {
         ),
     ] {
         let mut document = model.open();
-        let error = try_run(&mut document, steps).unwrap_err().to_string();
-        assert!(error.contains(message) && document.snapshot().to_glb().unwrap() == model.glb(), "{error}");
+        let error = refused(&mut document, steps);
+        assert!(error.contains(message) && glb_of(&document) == model.glb(), "{error}");
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("in.glb"), sample_glb()).unwrap();
-    assert!(complaint(&sinew_in(folder.path(), &["repose", "in.glb", "-o", "t.glb"])).contains("--to"));
-    assert!(sinew_in(folder.path(), &["repose", "in.glb", "--to", "t", "-o", "t.glb"]).status.success());
-    let again = sinew_in(folder.path(), &["repose", "t.glb", "--to", "t", "-o", "t.glb"]);
+    assert!(complaint(&sinew_line(folder.path(), "repose in.glb -o t.glb")).contains("--to"));
+    succeed(folder.path(), "repose in.glb --to t -o t.glb");
+    let again = sinew_line(folder.path(), "repose t.glb --to t -o t.glb");
     assert!(String::from_utf8(again.stdout).unwrap().contains("that is the rest pose already"));
 }
 
@@ -170,7 +173,7 @@ fn real_characters_play_their_clips_as_before() {
         let bytes = std::fs::read(corpus.join(format!("{name}.glb"))).unwrap();
         let [mut old, mut new] = [0; 2].map(|_| Document::from_bytes(bytes.clone()).unwrap());
         run(&mut new, json!([{"op": "repose", "to": to}]));
-        assert_as_valid(&bytes, &new.snapshot().to_glb().unwrap());
+        assert_as_valid(&bytes, &glb_of(&new));
         let mut worst = [0.0_f32; 2];
         for share in (0..10).map(|moment| moment as f32 / 10.0) {
             [&mut old, &mut new].into_iter().for_each(|document| play(document, clip, share));

@@ -1,5 +1,7 @@
 //! Clips from one skeleton on another.
 
+use std::path::{Path, PathBuf};
+
 use glam::Quat;
 use serde_json::json;
 use sinew::document::RetargetPlan;
@@ -7,7 +9,6 @@ use sinew::document::command::Retarget;
 
 use super::*;
 use crate::support::judges::assert_as_valid;
-use crate::support::{complaint, corpus, run, sample_glb, sinew_in, try_run, with};
 
 fn retarget(document: &mut Document, source: &Path, more: Value) -> sinew::document::Report {
     run(document, json!([with(json!({"op": "retarget", "file": source}), more)]))
@@ -43,7 +44,7 @@ fn stepping(folder: &Path) -> PathBuf {
     let file = Glb::parse(&sample_glb());
     let (hips, elbow) = (file.node("hips"), file.node("forearm.L"));
     let rest = sample().character().skeleton.rest.clone();
-    let mut model = Model { json: file.json, binary: file.binary };
+    let mut model = Model::from(file);
     let (start, bend) = (rest.locals[hips].translation, rest.locals[elbow].rotation);
     model.add_clip(
         "Step",
@@ -59,7 +60,6 @@ fn stepping(folder: &Path) -> PathBuf {
         "VEC4",
         [bend, bend * Quat::from_rotation_x(1.0)].map(|key| key.to_array()).as_flattened(),
     );
-    model.json.as_object_mut().unwrap().remove("buffers");
     std::fs::write(folder.join("step.glb"), model.glb()).unwrap();
     folder.join("step.glb")
 }
@@ -69,7 +69,7 @@ fn limbs_follow_whatever_the_rest_pose_facing_axes_and_hierarchy() {
     let folder = tempfile::tempdir().unwrap();
     let mut in_t_pose = sample();
     run(&mut in_t_pose, json!([{"op": "repose", "to": "t", "stance": 3}]));
-    let path = with_clip(&in_t_pose, folder.path(), "source.glb");
+    let path = with_range_of_motion(&in_t_pose, folder.path(), "source.glb");
     let lying = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
     std::fs::write(
         &path,
@@ -85,14 +85,14 @@ fn limbs_follow_whatever_the_rest_pose_facing_axes_and_hierarchy() {
         let mut target = reopened(&target);
         let [mean, worst, stretch] = strays(&mut target, &mut source, ["source/ROM", "ROM"]);
         assert!(mean < 0.05 && worst < 1.0 && stretch < 0.002, "{mean}° {worst}° {stretch}");
-        assert_as_valid(&bytes, &target.snapshot().to_glb().unwrap());
+        assert_as_valid(&bytes, &glb_of(&target));
     }
 }
 
 #[test]
 fn roll_carries_over_so_a_copy_in_another_rest_pose_has_the_same_hands_head_and_feet() {
     let folder = tempfile::tempdir().unwrap();
-    let path = with_clip(&sample(), folder.path(), "source.glb");
+    let path = with_range_of_motion(&sample(), folder.path(), "source.glb");
     let (mut source, mut target) = (Document::open(&path).unwrap(), sample());
     // Its arms are also rolled, and its elbows bent, so no shortest turn leads back.
     let roll = json!({"op": "rotate", "joint": "hand.L", "axis": [1, 0, 0], "degrees": 70});
@@ -103,7 +103,7 @@ fn roll_carries_over_so_a_copy_in_another_rest_pose_has_the_same_hands_head_and_
         play(&mut source, "ROM", share);
         play(&mut target, "source/ROM", share);
         for joint in source.character().skeleton.joints.iter().map(|joint| joint.name.as_str()) {
-            let [ours, theirs] = [&target, &source].map(|document| crate::support::joint_position(document, joint));
+            let [ours, theirs] = [&target, &source].map(|document| joint_position(document, joint));
             assert!(ours.distance(theirs) < 0.002, "{joint} at {share}: {ours} {theirs}");
         }
     }
@@ -122,7 +122,7 @@ fn root_motion_goes_by_the_legs_on_its_own_scale_or_not_at_all() {
         retarget(&mut target, &path, with(json!({"clips": ["Step"]}), more));
         let [start, end] = [0.0, 1.0].map(|share| {
             play(&mut target, "Step", share);
-            at(&target, Role::Foot, Some(Side::Left))
+            role_position(&target, Role::Foot, Some(Side::Left))
         });
         assert!(
             (end - start).abs_diff_eq(Vec3::new(0.0, -0.2 * ratio, forward), 1e-4) && ratio > 1.4,
@@ -161,27 +161,26 @@ fn the_map_goes_by_anatomy_can_be_edited_and_previews_what_is_baked() {
 #[test]
 fn it_is_one_undo_step_that_keeps_the_layers_the_file_and_its_clips() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, project) = (stepping(folder.path()), folder.path().join("kept.sinew"));
+    let path = stepping(folder.path());
     let mut target = Document::open(&path).unwrap();
     run(&mut target, json!([{"op": "add_layer", "name": "mine"}, {"op": "smooth"}]));
-    let before = target.snapshot().to_glb().unwrap();
+    let before = glb_of(&target);
     retarget(&mut target, &path, json!({"clips": ["Bend"]}));
-    target.snapshot().save(&project).unwrap();
-    let kept = Document::open(&project).unwrap();
-    let mut after = crate::support::exported(&kept);
+    let kept = reloaded(&target);
+    let mut after = exported(&kept);
     let added = after.json["animations"].as_array_mut().unwrap().pop().unwrap();
     assert!(added["name"] == "step/Bend" && kept.layers().layers()[1].name == "mine");
     assert!(
         after.all_but_weights() == Glb::parse(&before).all_but_weights() && after.distance(&Glb::parse(&before)) == 0.0
     );
-    run(&mut target, json!([{"op": "undo"}]));
-    assert!(target.snapshot().to_glb().unwrap() == before);
+    undo(&mut target, 1);
+    assert!(glb_of(&target) == before);
 }
 
 #[test]
 fn a_source_needs_no_mesh_and_no_skin() {
     let folder = tempfile::tempdir().unwrap();
-    let path = with_clip(&sample(), folder.path(), "source.glb");
+    let path = with_range_of_motion(&sample(), folder.path(), "source.glb");
     let mut source = Document::open(&path).unwrap();
     for dropped in [&["meshes"][..], &["meshes", "skins"]] {
         let bare = edited(&std::fs::read(&path).unwrap(), |file| {
@@ -231,6 +230,6 @@ fn real_characters_jog_as_the_source_does() {
         let [mean, worst, stretch] = strays(&mut reopened(&target), &mut source, ["Jog_Fwd_Loop"; 2]);
         println!("{name}: mean {mean:.3}°, worst {worst:.3}°, lengths within {stretch:.5}");
         assert!(mean < 1.0 && worst < 5.0 && stretch < 0.02, "{name}");
-        assert_as_valid(&std::fs::read(corpus.join(name)).unwrap(), &target.snapshot().to_glb().unwrap());
+        assert_as_valid(&std::fs::read(corpus.join(name)).unwrap(), &glb_of(&target));
     }
 }

@@ -6,8 +6,7 @@ use sinew::base::Progress;
 use sinew::document::Document;
 use sinew::review::{Finding, Kind, Severity};
 
-use crate::support::figures::tube;
-use crate::support::{Model, complaint, run, sample_glb, sinew_in};
+use crate::support::*;
 
 type Weights = fn([f32; 3]) -> Vec<f32>;
 
@@ -87,5 +86,5 @@ fn check_ranks_a_few_of_each_kind_as_warnings_and_none_against_the_same_file() {
         findings.as_array().unwrap().iter().filter(|it| it["kind"] == "collapse" && it["severity"] == "warning").count()
     };
     assert_eq!([listed(&[]), listed(&["--motion"]), listed(&["--motion", "--before", "a.glb"])], [0, 3, 0]);
-    assert!(complaint(&sinew_in(folder.path(), &["check", "a.glb", "--clip", "RAM"])).contains("ROM"));
+    assert!(complaint(&sinew_line(folder.path(), "check a.glb --clip RAM")).contains("ROM"));
 }

@@ -6,7 +6,7 @@ use sinew::document::Document;
 use sinew::review::Difference;
 
 use super::{findings, sample_with_stray, sheet};
-use crate::support::{abc, figures, grid, point_at, run, sinew_in, try_run};
+use crate::support::*;
 
 #[test]
 fn a_note_keeps_its_place_clip_and_frame_through_undo_saving_and_relinking() {
@@ -15,13 +15,12 @@ fn a_note_keeps_its_place_clip_and_frame_through_undo_saving_and_relinking() {
     run(&mut document, json!([{"op": "pose", "clip": "ROM", "time": 0.25}, pin, {"op": "add_note", "text": "b"}]));
     run(&mut document, json!([{"op": "set_note", "note": 2, "resolved": true}, {"op": "delete_note", "note": 1}]));
     assert_eq!(Vec::from_iter(document.notes().iter().map(|note| (note.number, note.resolved))), [(2, true)]);
-    run(&mut document, json!([{"op": "undo"}]));
+    undo(&mut document, 1);
     assert!(document.needs_project());
-    document.snapshot().save(&folder.path().join("a.sinew")).unwrap();
-    let mut opened = Document::open(&folder.path().join("a.sinew")).unwrap();
+    let mut opened = reloaded(&document);
     assert_eq!(opened.notes(), document.notes());
 
-    let denser = abc(&figures::subdivided(&grid(8, 4)).split(), super::blended);
+    let denser = abc(&subdivided(&grid(8, 4)).split(), super::blended);
     std::fs::write(folder.path().join("b.glb"), denser.glb()).unwrap();
     run(&mut opened, json!([{"op": "relink", "file": folder.path().join("b.glb")}]));
     let note = &opened.notes()[0];
@@ -34,7 +33,7 @@ fn a_note_keeps_its_place_clip_and_frame_through_undo_saving_and_relinking() {
         (json!({"op": "waive", "finding": "stray-0000"}), "reason"),
         (json!({"op": "waive", "finding": "stray-0000", "reason": "a"}), "stray-0000"),
     ] {
-        let error = try_run(&mut opened, json!([step])).unwrap_err().to_string();
+        let error = refused(&mut opened, json!([step]));
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -45,7 +44,7 @@ fn a_waived_error_passes_the_check_is_spared_by_fix_and_stays_waived_as_it_grows
     let stray = findings(&document).remove(0);
     run(&mut document, json!([{"op": "waive", "finding": stray.id, "reason": "a <leash>"}]));
     document.snapshot().save(&folder.path().join("a.sinew")).unwrap();
-    let output = sinew_in(folder.path(), &["check", "a.sinew", "--json", "--junit", "a.xml"]);
+    let output = sinew_line(folder.path(), "check a.sinew --json --junit a.xml");
     let line: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(output.status.success() && line["waived"][0]["reason"] == "a <leash>", "{line}");
     assert!(std::fs::read_to_string(folder.path().join("a.xml")).unwrap().contains("a &lt;leash&gt;\"/>"));
@@ -69,5 +68,5 @@ fn another_version_is_compared_exactly_on_the_same_vertices_and_by_place_on_othe
     let amounts = [[-1.0, 0.0, 0.0], [1.0, 1.0, 0.0]].map(|place| difference.amounts.get(point_at(&now, place)));
     assert_eq!((amounts, difference.amounts.table().filled_points().count()), ([1.0, 0.25], 2));
     assert_eq!(difference.joints.len(), 3);
-    assert!(against(&abc(&figures::subdivided(&grid(8, 4)), super::blended).open()).amounts.is_zero());
+    assert!(against(&abc(&subdivided(&grid(8, 4)), super::blended).open()).amounts.is_zero());
 }

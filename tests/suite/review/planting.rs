@@ -7,7 +7,7 @@ use sinew::document::Document;
 use sinew::gltf::{Export, import_parted};
 use sinew::review::Kind;
 use sinew::surface::{Character, Parted, Stance, Surface};
-use sinew::weights::{Row, WeightTable, limit, row};
+use sinew::weights::{Row, limit, row};
 
 /// A fault is visible if some pose misplaces a vertex by this share of the character's size.
 const VISIBLE: f32 = 0.004;
@@ -130,8 +130,7 @@ impl Host {
         }
         let (source, mut weights) = (&self.sound.subject().source, character.weights.clone());
         weights.set_rows(&rows);
-        let weights: &WeightTable = &weights;
-        Export { source, character, weights, limit: 4, rewritten: &[], added_clip: None }.to_bytes().unwrap()
+        Export { source, character, weights: &weights, limit: 4, rewritten: &[], added_clip: None }.to_bytes().unwrap()
     }
 
     /// The points of the centre's piece within a radius, as a share of the character's size.

@@ -7,7 +7,7 @@ use sinew::review::{Finding, Kind, Severity};
 
 use super::findings;
 use super::planting::{Dice, Host};
-use crate::support::{corpus, run};
+use crate::support::*;
 
 const CHARACTERS: [&str; 11] = [
     "fox.glb",

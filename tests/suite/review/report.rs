@@ -4,8 +4,7 @@ use base64::Engine;
 use serde_json::json;
 
 use super::{findings, sample_with_stray};
-use crate::support::figures::bare;
-use crate::support::{complaint, grid, run, sample_glb, sinew_in};
+use crate::support::*;
 
 fn pictures(html: &str) -> Vec<image::RgbImage> {
     let decode =
@@ -49,9 +48,7 @@ fn it_shows_each_finding_note_and_move_and_what_changed_and_names_stay_text() {
 fn a_bare_mesh_fails_and_no_character_is_written_over() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("bare.glb"), bare(&grid(2, 2)).glb()).unwrap();
-    let output = sinew_in(folder.path(), &["report", "bare.glb", "--before", "bare.glb", "-o", "r.html"]);
+    let output = sinew_line(folder.path(), "report bare.glb --before bare.glb -o r.html");
     assert!(String::from_utf8_lossy(&output.stdout).contains("failed, 1 error"), "{output:?}");
-    assert!(
-        complaint(&sinew_in(folder.path(), &["report", "bare.glb", "-o", "bare.glb"])).contains("must end in .html")
-    );
+    assert!(complaint(&sinew_line(folder.path(), "report bare.glb -o bare.glb")).contains("must end in .html"));
 }

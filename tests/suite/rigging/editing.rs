@@ -3,19 +3,10 @@
 use sinew::document::{ClipId, Playhead};
 
 use super::*;
-use crate::support::figures::{assert_valid, blocks};
-use crate::support::{abc, grid, weight_at};
-
-/// The sample, with its range of motion as a clip of its own.
-fn animated() -> Document {
-    let folder = tempfile::tempdir().unwrap();
-    sample().snapshot().export_with_range_of_motion(&folder.path().join("a.glb")).unwrap();
-    Document::open(&folder.path().join("a.glb")).unwrap()
-}
 
 #[test]
 fn no_edit_moves_the_surface_and_each_is_one_undo_step_and_valid() {
-    let before = animated().snapshot().to_glb().unwrap();
+    let before = glb_of(&animated());
     for step in [
         json!({"op": "move_joint", "joint": "forearm.L", "head": [0.5, 1.2, 0.05], "mirror": true}),
         json!({"op": "move_joint", "joint": "head", "tail": [0.1, 2, 0.1]}),
@@ -32,9 +23,9 @@ fn no_edit_moves_the_surface_and_each_is_one_undo_step_and_valid() {
         run(&mut document, json!([step]));
         assert!(document.bones() != bones && gaps(&surface, &vertices(&reopened(&document)))[1] < 1e-6, "{step}");
         assert_valid(document.weights(), document.character().surface.point_ids(), 4);
-        assert_as_valid(&before, &document.snapshot().to_glb().unwrap());
-        run(&mut document, json!([{"op": "undo"}]));
-        assert!(document.snapshot().to_glb().unwrap() == before, "{step}");
+        assert_as_valid(&before, &glb_of(&document));
+        undo(&mut document, 1);
+        assert!(glb_of(&document) == before, "{step}");
     }
 }
 
@@ -77,16 +68,44 @@ fn layers_outlast_an_edit_and_a_removed_joint_leaves_its_weight_to_its_parent() 
 }
 
 #[test]
+fn a_limit_past_twelve_falls_with_the_influences_so_that_the_project_opens_again() {
+    let names: Vec<String> = (0..14).map(|at| format!("j{at}")).collect();
+    let link = |at: usize| (names[at].as_str(), at.checked_sub(1), [0.0, at as f32 / 14.0, 0.0]);
+    let mut model = Model::new(&(0..14).map(link).collect::<Vec<Joint>>());
+    model.add_part("Sheet", &grid(2, 2), |_| vec![1.0 / 14.0; 14]);
+    let mut document = model.open();
+    assert_eq!(document.options().max_influences, 14);
+    run(&mut document, json!([{"op": "remove_joint", "joint": "j13"}]));
+    assert_eq!(reloaded(&document).options().max_influences, 13);
+}
+
+#[test]
 fn a_joint_is_not_removed_from_under_a_skin_that_draws_the_same_mesh_in_another_scene() {
     let mut model = abc(&grid(4, 2), |_| vec![0.0, 0.25, 0.75]);
     let skin = model.push("skins", json!({"joints": [2, 1, 0]}));
     let node = model.push("nodes", json!({"mesh": 0, "skin": skin}));
     model.push("scenes", json!({"nodes": [0, node]}));
     let mut document = model.open();
-    let error = try_run(&mut document, json!([{"op": "remove_joint", "joint": "B"}])).unwrap_err().to_string();
+    let error = refused(&mut document, json!([{"op": "remove_joint", "joint": "B"}]));
     assert!(error.contains("other skins draw too"), "{error}");
     run(&mut document, json!([{"op": "add_joint", "name": "D", "parent": "C", "tail": [1, 1, 0]}]));
     assert_eq!(weight_at(&document, [0.0; 3], "C"), 0.75);
+}
+
+#[test]
+fn a_joint_that_is_keyed_twice_leaves_alone_the_keys_that_it_shares_with_another_clip() {
+    let mut model = abc(&grid(4, 2), ramp);
+    model.add_wave("Other");
+    let mut twice = with(model.json["animations"][0].clone(), json!({"name": "Twice"}));
+    twice["samplers"] = json!([twice["samplers"][0], twice["samplers"][0]]);
+    twice["samplers"][0]["output"] = model.accessor(&[0.0, 0.0, 0.0, 1.0].repeat(2), "VEC4", F32).into();
+    twice["channels"] = [0, 1].map(|sampler| with(twice["channels"][0].clone(), json!({"sampler": sampler}))).into();
+    model.push("animations", twice);
+    model.json["animations"][0]["channels"][0]["target"]["node"] = 0.into();
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "set_roll", "joint": "B", "degrees": 70}]));
+    let keys = |document: Document| document.character().clips[0].channels[0].values.clone();
+    assert_eq!(keys(document), keys(model.open()));
 }
 
 #[test]
@@ -104,16 +123,15 @@ fn a_creature_is_rigged_joint_by_joint_and_bound() {
     for (place, name) in [([0.8, 0.1, 0.3], "wing.L"), ([-0.8, 0.1, 0.3], "wing.R"), ([0.0, 0.1, -0.8], "tail")] {
         assert!(weight_at(&reopened(&document), place, name) > 0.95, "{name}");
     }
-    assert_as_valid(&bare(&skin).glb(), &document.snapshot().to_glb().unwrap());
+    assert_as_valid(&bare(&skin).glb(), &glb_of(&document));
 }
 
 #[test]
 fn another_characters_skeleton_is_scaled_and_moved_to_the_mesh() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("other.glb"), sample_glb()).unwrap();
+    let folder = folder_with_sample();
     let to = |place: Vec3| place * 0.5 + Vec3::X;
     let mut document = bare(&skin_of(&sample()).moved(|place| to(place.into()).into())).open();
-    run(&mut document, json!([{"op": "take_skeleton", "file": folder.path().join("other.glb")}]));
+    run(&mut document, json!([{"op": "take_skeleton", "file": folder.path().join("hero.glb")}]));
     assert!(sample().bones().iter().all(|theirs| bone(&document, &theirs.name).head.distance(to(theirs.head)) < 5e-3));
 }
 
@@ -127,7 +145,7 @@ fn an_edit_that_makes_no_sense_is_named() {
         (json!({"op": "add_joint", "name": "a", "tail": [0, 1, 0]}), "needs a head"),
         (json!({"op": "move_joint", "joint": "head"}), "give a head, a tail, or snap"),
     ] {
-        let error = try_run(&mut document, json!([step])).unwrap_err().to_string();
+        let error = refused(&mut document, json!([step]));
         assert!(error.contains(cause) && !document.has_unsaved_work(), "{error}");
     }
 }

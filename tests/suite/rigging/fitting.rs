@@ -5,10 +5,6 @@ use sinew::anatomy::{Role, Side};
 use sinew::base::{Bounds, greatest};
 
 use super::*;
-use crate::anatomy::find;
-use crate::motion::{degrees, limbs, play};
-use crate::support::figures::{assert_valid, blocks, pivot};
-use crate::support::{complaint, corpus, sinew_in};
 
 const JUDGED: [(Role, &str); 6] = [
     (Role::UpperArm, "upper_arm"),
@@ -48,11 +44,8 @@ impl Figure {
 
     /// With boxes at a place, in hundredths of its height.
     fn with(&self, at: Vec3, boxes: &[([i32; 3], [i32; 3])]) -> Self {
-        let (mut more, piece) = (self.clone(), blocks(self.height / 100.0, boxes));
-        let first = more.skin.positions.len() as u32;
-        more.skin.positions.extend(piece.positions.iter().map(|&place| (at + Vec3::from(place)).to_array()));
-        more.skin.triangles.extend(piece.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
-        more
+        let piece = blocks(self.height / 100.0, boxes).moved(|place| (at + Vec3::from(place)).into());
+        Self { skin: self.skin.clone().joined(&piece), ..self.clone() }
     }
 
     fn with_hat(&self) -> Self {
@@ -138,7 +131,7 @@ fn it_may_face_any_way_at_any_size_and_be_lopsided() {
 
 #[test]
 fn a_fit_is_bound_valid_kept_in_a_project_and_undone() {
-    let (figure, folder) = (Figure::of(&sample()), tempfile::tempdir().unwrap());
+    let figure = Figure::of(&sample());
     let mut document = figure.rigged();
     assert_eq!(document.bones().len(), 21);
     for (role, name) in JUDGED {
@@ -146,11 +139,10 @@ fn a_fit_is_bound_valid_kept_in_a_project_and_undone() {
     }
     assert_valid(document.weights(), document.character().surface.point_ids(), 4);
     assert!(gaps(&vertices(&bare(&figure.skin).open()), &vertices(&document))[1] < 1e-6);
-    document.snapshot().save(&folder.path().join("a.sinew")).unwrap();
-    let kept = Document::open(&folder.path().join("a.sinew")).unwrap();
-    assert!(kept.snapshot().to_glb().unwrap() == document.snapshot().to_glb().unwrap());
-    run(&mut document, json!([{"op": "undo"}]));
-    assert!(document.snapshot().to_glb().unwrap() == bare(&figure.skin).glb());
+    let kept = reloaded(&document);
+    assert!(glb_of(&kept) == glb_of(&document));
+    undo(&mut document, 1);
+    assert!(glb_of(&document) == bare(&figure.skin).glb());
 }
 
 #[test]
@@ -166,7 +158,7 @@ fn legs_in_a_long_skirt_are_named_as_doubtful() {
 #[test]
 fn what_is_no_humanoid_is_told_and_gets_no_rig() {
     let table = [([-20, 20, -10], [20, 24, 10]), ([-20, 0, -10], [-16, 20, -6]), ([16, 0, -10], [20, 20, -6])];
-    let mut skins = vec![blocks(0.03, &table), blocks(0.1, &[([0; 3], [5, 9, 4])]), crate::support::grid(4, 4)];
+    let mut skins = vec![blocks(0.03, &table), blocks(0.1, &[([0; 3], [5, 9, 4])]), grid(4, 4)];
     if let Some(corpus) = corpus() {
         let beasts = ["fox.glb", "horse.glb", "dragon.glb", "bird.glb", "hand.gltf"];
         skins.extend(beasts.map(|name| skin_of(&Document::open(&corpus.join(name)).unwrap())));
@@ -174,7 +166,7 @@ fn what_is_no_humanoid_is_told_and_gets_no_rig() {
     let folder = tempfile::tempdir().unwrap();
     for skin in skins {
         std::fs::write(folder.path().join("in.glb"), bare(&skin).glb()).unwrap();
-        let message = complaint(&sinew_in(folder.path(), &["rig", "in.glb", "-o", "out.glb"]));
+        let message = complaint(&sinew_line(folder.path(), "rig in.glb -o out.glb"));
         assert!(message.contains("not a humanoid") && !folder.path().join("out.glb").exists(), "{message}");
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
+#[derive(Clone)]
 pub struct Glb {
     pub json: Value,
     pub binary: Vec<u8>,
@@ -18,6 +19,10 @@ pub fn width(shape: &str) -> usize {
         .find(|known| known.0 == shape)
         .unwrap()
         .1
+}
+
+pub fn component_bytes(component: &Value) -> usize {
+    [1, 1, 2, 2, 0, 4, 4][index(component) - 5120]
 }
 
 pub fn index(value: &Value) -> usize {
@@ -40,7 +45,7 @@ impl Glb {
 
     fn elements(&self, source: &Value, component: &Value, count: usize, width: usize) -> Vec<Vec<f64>> {
         let view = &self.json["bufferViews"][index(&source["bufferView"])];
-        let size = [1, 1, 2, 2, 0, 4, 4][index(component) - 5120];
+        let size = component_bytes(component);
         let stride = view["byteStride"].as_u64().map_or(size * width, |stride| stride as usize);
         let number = |at: usize| {
             let mut word = [0; 4];
@@ -149,7 +154,7 @@ impl Glb {
     fn put(&self, binary: &mut [u8], accessor: &Value, element: usize, column: usize, number: f64) {
         let accessor = &self.json["accessors"][index(accessor)];
         let view = &self.json["bufferViews"][index(&accessor["bufferView"])];
-        let size = [1, 1, 2, 2, 0, 4, 4][index(&accessor["componentType"]) - 5120];
+        let size = component_bytes(&accessor["componentType"]);
         let unit = if accessor["normalized"] == true { 256_f64.powi(size as i32) - 1.0 } else { 1.0 };
         let bytes =
             if size == 4 { (number as f32).to_le_bytes() } else { ((number * unit).round() as u32).to_le_bytes() };

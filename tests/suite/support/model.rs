@@ -4,6 +4,8 @@ use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 use sinew::document::Document;
 
+use super::glb::{Glb, width};
+
 pub const U8: u32 = 5121;
 pub const U16: u32 = 5123;
 pub const F32: u32 = 5126;
@@ -36,14 +38,26 @@ pub fn grid(columns: u32, rows: u32) -> Mesh {
 }
 
 /// A sheet on the chain of joints A, B and C.
-pub fn abc(mesh: &Mesh, weights: impl Fn([f32; 3]) -> Vec<f32>) -> Model {
+pub fn abc(mesh: &Mesh, weights: impl FnMut([f32; 3]) -> Vec<f32>) -> Model {
     let mut model =
         Model::new(&[("A", None, [-1.0, 0.5, 0.0]), ("B", Some(0), [0.0, 0.5, 0.0]), ("C", Some(1), [0.6, 0.5, 0.0])]);
     model.add_part("Sheet", mesh, weights);
     model
 }
 
+/// Weights that run evenly across a [`grid`], from the first joint to the second.
+pub fn ramp([x, ..]: [f32; 3]) -> Vec<f32> {
+    vec![(1.0 - x) / 2.0, (1.0 + x) / 2.0]
+}
+
 impl Mesh {
+    pub fn joined(mut self, other: &Self) -> Self {
+        let first = self.positions.len() as u32;
+        self.positions.extend(&other.positions);
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+        self
+    }
+
     pub fn moved(&self, to: impl Fn([f32; 3]) -> [f32; 3]) -> Self {
         Self { positions: self.positions.iter().copied().map(to).collect(), triangles: self.triangles.clone() }
     }
@@ -59,7 +73,19 @@ impl Mesh {
     }
 }
 
+/// For a file with one buffer, which can then grow.
+impl From<Glb> for Model {
+    fn from(Glb { mut json, binary }: Glb) -> Self {
+        json.as_object_mut().unwrap().remove("buffers");
+        Self { json, binary }
+    }
+}
+
 impl Model {
+    pub fn parse(bytes: &[u8]) -> Self {
+        Glb::parse(bytes).into()
+    }
+
     /// The joints are nodes 0 and up, and make skin 0.
     pub fn new(joints: &[Joint]) -> Self {
         let mut model = Self {
@@ -103,7 +129,7 @@ impl Model {
             U16 => (number as u16).to_le_bytes().to_vec(),
             _ => number.to_le_bytes().to_vec(),
         };
-        let width = super::glb::width(shape);
+        let width = width(shape);
         let view = self.view(&numbers.iter().flat_map(encode).collect::<Vec<u8>>());
         let mut accessor =
             json!({"bufferView": view, "componentType": component, "count": numbers.len() / width, "type": shape});
@@ -119,7 +145,7 @@ impl Model {
     }
 
     /// Adds a mesh under skin 0. `weights` gives a vertex's weight for each slot of the skin.
-    pub fn add_part(&mut self, name: &str, mesh: &Mesh, weights: impl Fn([f32; 3]) -> Vec<f32>) -> usize {
+    pub fn add_part(&mut self, name: &str, mesh: &Mesh, mut weights: impl FnMut([f32; 3]) -> Vec<f32>) -> usize {
         let entries =
             |&position| (0..).map(|slot| slot as f32).zip(weights(position)).filter(|entry| entry.1 != 0.0).collect();
         let rows: Vec<Vec<(f32, f32)>> = mesh.positions.iter().map(entries).collect();
@@ -155,6 +181,11 @@ impl Model {
             json!({"input": self.accessor(&[0.0, 1.0], "SCALAR", F32), "output": self.accessor(values, shape, F32)});
         let channel = json!({"sampler": 0, "target": {"node": node, "path": path}});
         self.push("animations", json!({"name": name, "samplers": [sampler], "channels": [channel]}));
+    }
+
+    /// Adds a clip in which node 1 makes half a turn about Y.
+    pub fn add_wave(&mut self, name: &str) {
+        self.add_clip(name, 1, "rotation", "VEC4", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
     }
 
     pub fn glb(&self) -> Vec<u8> {

@@ -6,23 +6,19 @@ use draco_core::{
 };
 use serde_json::{Value, json};
 
-use super::glb::{Glb, width};
+use super::glb::{Glb, component_bytes, index, width};
 use super::model::{F32, Model};
 
 pub const EXT_MESHOPT: &str = "EXT_meshopt_compression";
 pub const KHR_MESHOPT: &str = "KHR_meshopt_compression";
 pub const DRACO: &str = "KHR_draco_mesh_compression";
 
-fn index(value: &Value) -> usize {
-    value.as_u64().unwrap_or(0) as usize
-}
-
 fn slice<'a>(binary: &'a [u8], place: &Value) -> &'a [u8] {
     &binary[index(&place["byteOffset"])..][..index(&place["byteLength"])]
 }
 
 fn element_bytes(accessor: &Value) -> usize {
-    [1, 1, 2, 2, 0, 4, 4][index(&accessor["componentType"]) - 5120] * width(accessor["type"].as_str().unwrap())
+    component_bytes(&accessor["componentType"]) * width(accessor["type"].as_str().unwrap())
 }
 
 /// Calls a function whose element type is so many words long.
@@ -142,7 +138,7 @@ impl Model {
 impl Glb {
     /// With plain views. A filter is not undone, which changes nothing for a comparison.
     pub fn without_meshopt(&self) -> Self {
-        let mut plain = Self { json: self.json.clone(), binary: self.binary.clone() };
+        let mut plain = self.clone();
         for view in plain.json["bufferViews"].as_array_mut().unwrap() {
             let Some(extensions) = view.as_object_mut().unwrap().remove("extensions") else { continue };
             let packing = extensions.as_object().unwrap().values().next().unwrap();
@@ -158,12 +154,5 @@ impl Glb {
             plain.binary.extend(bytes);
         }
         plain
-    }
-
-    /// A file that the validator can look into, of what [`Self::without_meshopt`] gave.
-    pub fn to_plain_glb(&self) -> Vec<u8> {
-        let mut json = self.json.clone();
-        json["buffers"] = json!([{"byteLength": self.binary.len()}]);
-        sinew::gltf::container::assemble(json.to_string().as_bytes(), &self.binary)
     }
 }

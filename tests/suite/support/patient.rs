@@ -1,12 +1,10 @@
 //! A real character whose weights a test damages, and a tool then has to restore.
 
-use glam::Vec3;
-use serde_json::{Value, json};
-use sinew::base::PointId;
+use serde_json::Value;
 use sinew::document::Document;
 
 use super::glb::Weights;
-use super::{Glb, corpus, exported, run};
+use super::{Glb, corpus, exported, run, undo};
 
 pub const MALE: &str = "quaternius-male.glb";
 
@@ -41,23 +39,7 @@ impl Patient {
             damage > 0.0 && left <= most_left && report.changed_points > 0,
             "{left} of {damage} is left: {report:?}"
         );
-        run(&mut self.document, json!(vec![json!({"op": "undo"}); count]));
+        undo(&mut self.document, count);
         assert!(*self.document.weights() == spoiled);
     }
-}
-
-/// The vertices of the points that lie somewhere at the bind pose, as scripts name them.
-pub fn vertices_where(document: &Document, is_there: impl Fn(Vec3) -> bool) -> Value {
-    let surface = &document.character().surface;
-    let of_part = |part: &sinew::surface::Part| {
-        let points = &surface.pools[part.pool].points;
-        let indices: Vec<usize> =
-            (0..points.len()).filter(|&vertex| is_there(surface.position(points[vertex]))).collect();
-        json!({"mesh": part.mesh, "primitive": part.primitive, "indices": indices})
-    };
-    surface.pool_owners().map(of_part).collect()
-}
-
-pub fn selected(document: &Document) -> Vec<PointId> {
-    document.selection().into_iter().flat_map(|selection| selection.table().filled_points()).collect()
 }

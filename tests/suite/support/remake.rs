@@ -3,15 +3,12 @@
 use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
+use super::glb::items;
 use super::{F32, Glb, Model, U16};
-
-fn each(list: &Value) -> Vec<Value> {
-    list.as_array().cloned().unwrap_or_default()
-}
 
 /// The character under a new root that scales, turns and moves it.
 pub fn under_root(glb: &Glb, transform: Mat4) -> Vec<u8> {
-    let mut model = model_of(glb);
+    let mut model = Model::from(glb.clone());
     let roots = model.json["scenes"][0]["nodes"].take();
     model.add_node(json!({"children": roots, "matrix": transform.to_cols_array()}), None);
     model.glb()
@@ -20,12 +17,12 @@ pub fn under_root(glb: &Glb, transform: Mat4) -> Vec<u8> {
 /// The character with each primitive's vertices and triangles in reverse, and without its
 /// other attributes. Its stored positions are put through `transform`, which its skins undo.
 pub fn reordered(glb: &Glb, transform: Mat4) -> Vec<u8> {
-    let mut model = model_of(glb);
+    let mut model = Model::from(glb.clone());
     let backward = |accessor: &Value| -> Vec<f32> {
         glb.stored(accessor).into_iter().rev().flatten().map(|number| number as f32).collect()
     };
-    for (mesh, entry) in each(&glb.json["meshes"]).iter().enumerate() {
-        for (number, primitive) in each(&entry["primitives"]).iter().enumerate() {
+    for (mesh, entry) in items(&glb.json["meshes"]).enumerate() {
+        for (number, primitive) in items(&entry["primitives"]).enumerate() {
             let old = &primitive["attributes"];
             let positions = backward(&old["POSITION"]);
             let count = positions.len() / 3;
@@ -56,11 +53,11 @@ pub fn reordered(glb: &Glb, transform: Mat4) -> Vec<u8> {
                     .collect();
                 json!({"POSITION": model.accessor(&moved, "VEC3", F32)})
             };
-            new["targets"] = each(&primitive["targets"]).iter().map(target).collect();
+            new["targets"] = items(&primitive["targets"]).map(target).collect();
             model.json["meshes"][mesh]["primitives"][number] = new;
         }
     }
-    for (skin, entry) in each(&glb.json["skins"]).iter().enumerate() {
+    for (skin, entry) in items(&glb.json["skins"]).enumerate() {
         let undone = |matrix: Vec<f64>| {
             (glam::DMat4::from_cols_slice(&matrix) * transform.as_dmat4().inverse()).as_mat4().to_cols_array()
         };
@@ -68,10 +65,4 @@ pub fn reordered(glb: &Glb, transform: Mat4) -> Vec<u8> {
         model.json["skins"][skin]["inverseBindMatrices"] = model.accessor(&numbers, "MAT4", F32).into();
     }
     model.glb()
-}
-
-fn model_of(glb: &Glb) -> Model {
-    let mut model = Model { json: glb.json.clone(), binary: glb.binary.clone() };
-    model.json.as_object_mut().unwrap().remove("buffers");
-    model
 }

@@ -7,12 +7,8 @@ fn touching(mesh: impl Fn(Mesh) -> Mesh) -> Model {
     let mut model =
         Model::new(&[("A", None, [0.0; 3]), ("B", Some(0), [0.0, 1.0, 0.0]), ("C", Some(0), [1.0, 0.0, 0.0])]);
     let [low, high] = [0, 2].map(|y| mesh(blocks(0.5, &[([0, y, 0], [2, y + 2, 2])])));
-    let mut both = low.clone();
-    both.triangles
-        .extend(high.triangles.iter().map(|corners| corners.map(|vertex| vertex + low.positions.len() as u32)));
-    both.positions.extend(high.positions);
-    let vertex = std::cell::Cell::new(0);
-    model.add_part("Blocks", &both, |[x, ..]| match vertex.replace(vertex.get() + 1) < low.positions.len() {
+    let (both, mut vertices) = (low.clone().joined(&high), 0..);
+    model.add_part("Blocks", &both, |[x, ..]| match vertices.next().unwrap() < low.positions.len() {
         true => vec![1.0 - 0.3 * x, 0.0, 0.3 * x],
         false => vec![0.0, 1.0],
     });

@@ -21,18 +21,16 @@ fn grafted(source: &Document, target: &Document) -> Document {
 
 /// A grafted character's rows, by vertex and under the source's joints.
 fn rows_as_source(source: &Document, result: &Document) -> Vec<Row> {
-    let back = |joint: JointId| crate::support::figures::joint(source, &result.character().skeleton.joint(joint).name);
+    let back = |own: JointId| joint(source, &name_of(result, own));
     let rows = vertex_rows(result, PartId(0), &result.character().weights);
     rows.iter().map(|row| row::of(row.iter().map(|entry| (back(entry.joint), entry.weight)))).collect()
 }
 
 #[test]
 fn a_bare_mesh_of_another_size_takes_the_skeleton_and_plays_its_clips() {
-    let folder = tempfile::tempdir().unwrap();
-    sample().snapshot().export_with_range_of_motion(&folder.path().join("moving.glb")).unwrap();
-    let source = Document::open(&folder.path().join("moving.glb")).unwrap();
+    let source = animated();
     let character = source.character();
-    let mut model = bare(&mesh_of(character, &character.surface.positions));
+    let mut model = bare(&skin_of(&source));
     let to = Mat4::from_scale_rotation_translation(
         Vec3::splat(40.0),
         Quat::from_rotation_y(std::f32::consts::PI),

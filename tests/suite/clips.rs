@@ -1,49 +1,9 @@
-//! Moving joints, mirroring a pose, morphs, the range of motion's angles, keys, and other files' clips.
+//! Clips to test with: keyed by hand, the range of motion at other angles, and those of other files.
 
-use glam::Vec3;
 use serde_json::json;
 use sinew::document::{ClipId, Document, Playhead};
 
 use crate::support::*;
-
-#[track_caller]
-fn assert_at(document: &Document, joint: &str, place: impl Into<Vec3>) {
-    let (found, place) = (joint_position(document, joint), place.into());
-    assert!(found.abs_diff_eq(place, 1e-3), "{joint} is at {found}, not {place}");
-}
-
-#[test]
-fn a_joint_moves_in_the_scene_under_a_turned_parent() {
-    let mut document = abc(&grid(2, 1), |_| vec![1.0]).open();
-    run(
-        &mut document,
-        json!([{"op": "rotate", "joint": "A", "axis": [0, 0, 1], "degrees": 90}, {"op": "translate", "joint": "B", "offset": [0.2, 0, 0]}]),
-    );
-    assert_at(&document, "C", [-0.8, 2.1, 0.0]);
-    run(&mut document, json!([{"op": "reset_pose"}]));
-    assert_at(&document, "C", [0.6, 0.5, 0.0]);
-}
-
-#[test]
-fn a_pose_is_mirrored_and_flipped_whatever_the_joints_axes() {
-    let real = Patient::of(MALE)
-        .map(|patient| (patient.document, ["upperarm_l", "lowerarm_l", "hand_l", "hand_r", "spine_02"]));
-    for (mut document, [upper, lower, left, right, spine]) in
-        real.into_iter().chain([(sample(), ["upper_arm.L", "forearm.L", "hand.L", "hand.R", "spine"])])
-    {
-        let flipped = Vec3::new(-1.0, 1.0, 1.0);
-        run(
-            &mut document,
-            json!([{"op": "rotate", "joint": upper, "axis": [1, 2, 3], "degrees": 50}, {"op": "rotate", "joint": lower, "axis": [0, 1, 0], "degrees": -70}, {"op": "translate", "joint": lower, "offset": [0.02, 0.05, 0.1]}, {"op": "mirror_pose", "from": "left"}]),
-        );
-        assert_at(&document, right, joint_position(&document, left) * flipped);
-        run(&mut document, json!([{"op": "undo"}, {"op": "rotate", "joint": spine, "axis": [1, 1, 1], "degrees": 30}]));
-        let before = [left, right].map(|hand| joint_position(&document, hand));
-        run(&mut document, json!([{"op": "mirror_pose"}]));
-        assert_at(&document, right, before[0] * flipped);
-        assert_at(&document, left, before[1] * flipped);
-    }
-}
 
 fn morphing() -> Model {
     let mut model = abc(&grid(1, 1), |_| vec![0.5, 0.5]);
@@ -61,11 +21,7 @@ fn keys_make_a_clip_that_is_saved_and_never_exported() {
         json!([{"op": "morph", "name": "smile", "weight": 0.5}, {"op": "translate", "joint": "B", "offset": [0, 1, 0]}]),
     );
     assert!(
-        depth(&document) == 0.5
-            && try_run(&mut document, json!([{"op": "morph", "name": "smil"}]))
-                .unwrap_err()
-                .to_string()
-                .contains("'smile'")
+        depth(&document) == 0.5 && refused(&mut document, json!([{"op": "morph", "name": "smil"}])).contains("'smile'")
     );
     run(
         &mut document,
@@ -75,16 +31,12 @@ fn keys_make_a_clip_that_is_saved_and_never_exported() {
     assert_at(&document, "C", [0.0, 2.1, 0.0]);
     run(&mut document, json!([{"op": "pose", "clip": "test", "time": 0.5}]));
     assert_at(&document, "C", [0.6, 1.0, 0.0]);
-    assert!(
-        depth(&document) == 0.25
-            && document.has_unsaved_work()
-            && document.snapshot().to_glb().unwrap() == morphing().glb()
-    );
+    assert!(depth(&document) == 0.25 && document.has_unsaved_work() && glb_of(&document) == morphing().glb());
     run(&mut document, json!([{"op": "delete_key", "clip": "test", "time": 1}]));
     assert_eq!(document.added_clips()[0].keys.as_deref(), Some(&[0.0, 2.0][..]));
-    run(&mut document, json!(vec![json!({"op": "undo"}); 5]));
+    undo(&mut document, 5);
     assert!(document.added_clips().is_empty() && document.playhead() == Playhead::Rest && document.is_posed_by_hand());
-    assert!(try_run(&mut document, json!([{"op": "key_pose", "clip": "ROM"}])).is_err());
+    assert!(refused(&mut document, json!([{"op": "key_pose", "clip": "ROM"}])).contains("not a clip of your own"));
 }
 
 #[test]
@@ -140,9 +92,12 @@ fn another_files_clips_play_by_joint_name_in_any_units_and_frame() {
     assert_at(&document, "C", [0.6, 1.5, 0.0]);
     run(&mut document, json!([{"op": "pose", "clip": "moves/Bend", "time": 1}, {"op": "delete_clip", "clip": "Hop"}]));
     assert_at(&document, "C", [0.0, 1.1, 0.0]);
-    assert!(document.snapshot().to_glb().unwrap() == morphing().glb());
-    assert!(try_run(&mut sample(), json!([load])).unwrap_err().to_string().contains("not on the same skeleton"));
+    assert!(glb_of(&document) == morphing().glb());
+    assert!(refused(&mut sample(), json!([load])).contains("not on the same skeleton"));
+}
 
+#[test]
+fn a_real_characters_own_clips_play_the_same_when_loaded() {
     let (Some(corpus), Some(Patient { mut document, .. })) = (corpus(), Patient::of("knight.glb")) else { return };
     run(&mut document, json!([{"op": "pose", "clip": "Running_A", "time": 0.3}]));
     let hand = joint_position(&document, "hand.l");
