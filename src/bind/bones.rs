@@ -12,7 +12,7 @@ use crate::skeleton::Skeleton;
 use crate::surface::Character;
 
 /// Joints nearer than this are in one place.
-const APART: f32 = 1e-4;
+pub const APART: f32 = 1e-4;
 /// The cosines at which an axis points at a child, and at which a child continues a bone.
 const POINTS_AT: f32 = 0.95;
 const CONTINUES: f32 = 0.9;
@@ -41,6 +41,16 @@ pub struct Bone {
     pub end: Vec3,
     /// Whether it only leads from its joint to a child off to the side.
     pub is_branch: bool,
+    pub onward: Onward,
+}
+
+/// What goes on from the end of a bone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Onward {
+    Nothing,
+    Chain,
+    /// The last bone of a chain.
+    End,
 }
 
 impl Bone {
@@ -98,6 +108,7 @@ impl<'a> Rig<'a> {
             start,
             end: start.lerp(self.pivots[child.index()], BRANCH_LENGTH),
             is_branch: true,
+            onward: Onward::Nothing,
         };
         let working: Vec<JointId> = self.children(joint).filter(|child| self.carries[child.index()]).collect();
         if !self.deforms[joint.index()] {
@@ -111,8 +122,11 @@ impl<'a> Rig<'a> {
         };
         let next = greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
+        // A child in the same place goes on from there.
+        let hands_on = working.is_empty() && !self.is_leaf(joint);
         let end = match next {
             Some(child) => self.pivots[child.index()],
+            None if hands_on => start,
             None if self.is_loose(joint)
                 && self.is_flat()
                 && let Some(next) = self.ahead(joint, heading) =>
@@ -121,8 +135,10 @@ impl<'a> Rig<'a> {
             }
             None => start + heading * self.free_length(joint, heading, winding),
         };
+        let goes_on = hands_on || next.is_some_and(|child| self.carries[child.index()]);
+        let onward = if goes_on { Onward::Chain } else { Onward::Nothing };
         let branches = working.into_iter().filter(|&child| Some(child) != next).map(branch);
-        std::iter::once(Bone { joint: owner, start, end, is_branch: false }).chain(branches).collect()
+        std::iter::once(Bone { joint: owner, start, end, is_branch: false, onward }).chain(branches).collect()
     }
 
     /// Whether the joint is a root on the floor: the way from it up to a skeleton that lies inside
@@ -146,9 +162,12 @@ impl<'a> Rig<'a> {
 
     /// Whether nothing below the joint deforms, and it has siblings: as an eye has, and a head not.
     pub fn is_side_leaf(&self, joint: JointId) -> bool {
-        let joint = self.skeleton.joint(joint);
-        let has_siblings = joint.parent.is_some_and(|parent| self.skeleton.joint(parent).children.len() > 1);
-        has_siblings && joint.children.iter().all(|child| !self.carries[child.index()])
+        let parent = self.skeleton.joint(joint).parent;
+        parent.is_some_and(|parent| self.skeleton.joint(parent).children.len() > 1) && self.is_leaf(joint)
+    }
+
+    fn is_leaf(&self, joint: JointId) -> bool {
+        self.skeleton.joint(joint).children.iter().all(|child| !self.carries[child.index()])
     }
 
     /// Those that lie apart from the joint.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::bones::Bone;
+use super::bones::{Bone, Onward};
 use super::mesh::Mesh;
 use super::ramp::ramp;
 use super::winding::Winding;
@@ -22,9 +22,13 @@ const SHARPNESS: f32 = 30.0;
 /// How far under the skin its flesh is taken to lie, in distances of the nearest bone, and how
 /// much a bone's distance from there counts beside that from the skin.
 const FLESH_DEPTH: f32 = 1.2;
-const FLESH_COST: f32 = 0.55;
+const FLESH_COST: f32 = 0.8;
 /// The extra cost of a bone that lies along the skin and not across from it.
 const SLANT_COST: f32 = 0.55;
+/// The extra cost of skin that lies straight past the end of a bone, where the next one takes over.
+const PAST_COST: f32 = 0.15;
+/// The same where that is the last of its chain, and the cosine by which it takes over before the joint.
+const PAST_LAST: (f32, f32) = (1.15, 0.2);
 /// The wraps between which a bone comes to be inside a shell, and the extra cost of one that is
 /// less so than the shell's deepest.
 const INSIDE: (f32, f32) = (0.38, 0.88);
@@ -39,9 +43,9 @@ const SLIT_COST: f32 = 15.0;
 /// A claim is held firmly against a bone across a slit that would else be this many times cheaper.
 const RIVAL: (f32, f32) = (2.0, 4.0);
 /// The longest that such a claim takes to fade, so that the jaw does not seep along the roof of the mouth.
-const HELD: f32 = 0.025;
+const HELD: f32 = 0.02;
 /// It keeps this much of its length at least: a very costly claim is a doubtful one.
-const LEAST_KEPT: f32 = 0.15;
+const LEAST_KEPT: f32 = 0.13;
 
 pub struct Claim {
     /// Normalized. Empty if the site's skin accepts none of the joints.
@@ -90,7 +94,7 @@ impl Claims<'_> {
             let shallow = 1.0 + SHALLOW_COST * (hold - ramp(wrap, INSIDE)).max(0.0);
             let outside =
                 1.0 + (OUTSIDE_COST + IN_FRONT_COST * (-beneath).max(0.0)) * hold * (1.0 - ramp(wrap, OUTSIDE));
-            (distance + FLESH_COST * depth) * (1.0 + SLANT_COST * slant) * shallow * outside
+            (distance + FLESH_COST * depth) * (1.0 + SLANT_COST * slant) * shallow * outside * overrun(bone, place)
         })
     }
 
@@ -137,5 +141,16 @@ impl Claims<'_> {
         let rivalry = rivals.iter().map(|(cost, slit)| slit * ramp(best / cost, RIVAL)).fold(0.0, f32::max);
         let cost = (best * best_in_open).sqrt();
         Claim { row, cost: cost * (HELD / cost).clamp(LEAST_KEPT, 1.0).powf(rivalry) }
+    }
+}
+
+/// Two bones are equally far from all that lies outside their bend. Artists give that to the second.
+fn overrun(bone: &Bone, place: Vec3) -> f32 {
+    let Some(heading) = (bone.end - bone.start).try_normalize() else { return 1.0 };
+    let past = || (place - bone.end).normalize_or_zero().dot(heading);
+    match bone.onward {
+        Onward::Nothing => 1.0,
+        Onward::Chain => 1.0 + PAST_COST * past().max(0.0),
+        Onward::End => 1.0 + PAST_LAST.0 * (past() + PAST_LAST.1).max(0.0),
     }
 }

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::auto;
 use super::bones::{Bone, Rig};
 use super::claims::Claims;
 use super::diffusion::spread;
@@ -14,7 +13,8 @@ use super::stiffen::dominant;
 use super::symmetry::symmetrize;
 use super::winding::Winding;
 use super::wrapping::Wrapping;
-use crate::anatomy::Anatomy;
+use super::{auto, ends};
+use crate::anatomy::{Anatomy, Role};
 use crate::base::{Error, PointId, Progress, Result, least};
 use crate::surface::{Character, Surface};
 use crate::weights::{Row, WeightTable, row};
@@ -23,7 +23,7 @@ use crate::weights::{Row, WeightTable, row};
 const FALLOFF: f32 = 6.0;
 /// The share of a point's largest weight that is taken off all its weights, to end their faint tails.
 const TRIM: f32 = 0.01;
-const AUTO_TRIM: f32 = 0.06;
+const AUTO_TRIM: f32 = 0.07;
 /// A piece is a body if it wraps the bones of two joints by this much.
 const WRAPPED: f32 = 0.5;
 
@@ -48,11 +48,14 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     progress.reach(0.15)?;
     let deforms = anatomy.areas.iter().zip(&request.joints).map(|(&area, &is_chosen)| is_chosen || area > 0.0);
     let rig = Rig::new(character, &frame, deforms.collect());
-    let bones = rig.bones(&request.joints, &winding);
+    let mut bones = rig.bones(&request.joints, &winding);
+    let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
+    if wraps_bones {
+        ends::add(&mut bones, &mesh, |joint| anatomy.role(joint) == Some(Role::Head));
+    }
     progress.reach(0.2)?;
 
     let claims = Claims { surface, mesh: &mesh, bones: &bones, winding: &winding };
-    let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
     let wrapping = wraps_bones.then(|| Wrapping::new(&mesh, &rig, &bones, &winding, progress)).transpose()?;
     let width = (4.0 * (request.softness - Request::DEFAULT_SOFTNESS)).exp2();
     let solving = progress.stage(0.25, 0.95);

@@ -9,6 +9,7 @@ mod coincidence;
 mod correspondence;
 mod diffusion;
 mod doubt;
+mod ends;
 mod finish;
 mod fit;
 mod frame;

@@ -26,6 +26,34 @@ fn nothing_leaks_to_a_finger_whose_bone_is_the_nearer() {
 }
 
 #[test]
+fn one_joint_takes_all_the_toes() {
+    let joints = [("foot", None, [0.0, 0.0, 0.0]), ("toes", Some(0), [0.3, 0.0, 0.0])];
+    let toes = [-8, -2, 4].map(|z| ([32, -2, z], [46, 2, z + 4]));
+    let mut model = Model::new(&joints);
+    model.add_part("Foot", &blocks(0.01, &[&[([-4, -4, -8], [32, 4, 8])], &toes[..]].concat()), noise(2));
+    let document = model.open();
+    let (least, _) = range(&document, &bound(&document), "toes", |place| place.x > 0.42);
+    assert!(least > 0.8, "{least}");
+}
+
+#[test]
+fn a_chin_that_hangs_below_the_heads_joint_goes_with_the_head() {
+    let body = sample();
+    let (character, head) = (body.character(), joint_position(&body, "head"));
+    let mut model = skeleton_of(character, str::to_owned, |_, place| place);
+    // The lower face is drawn forward and down, to below the joint.
+    let draw = |[x, y, z]: [f32; 3]| {
+        let amount = ((y - head.y) / 0.03).clamp(0.0, 1.0) * ((z - head.z) / 0.08).clamp(0.0, 1.0);
+        [x, y - 0.06 * amount, z + 0.05 * amount]
+    };
+    model.add_part("Body", &skin_of(&body).moved(draw), noise(character.skeleton.joints.len()));
+    let document = model.open();
+    let is_chin = |place: Vec3| place.z > head.z + 0.11 && (place.y - head.y + 0.02).abs() < 0.02;
+    let (least, _) = range(&document, &bound(&document), "head", is_chin);
+    assert!(least > 0.8, "{least}");
+}
+
+#[test]
 fn nothing_leaks_between_the_lips() {
     let mut model = Model::new(&[
         ("neck", None, [0.0, -0.2, -0.1]),
