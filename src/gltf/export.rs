@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
+use glam::Affine3A;
+
 use super::patch::Patch;
 use super::source::Buffer;
 use super::write_weights::{self, Group};
-use super::{Outside, Source, add_clip, drivers, separate, uri};
-use crate::base::{Error, PointId, Result, files};
+use super::{Outside, Source, add_clip, drivers, import, separate, uri};
+use crate::base::{Context, Error, PointId, Result, files};
 use crate::skeleton::{Channel, Clip};
 use crate::surface::Character;
 use crate::weights::WeightTable;
+
+/// A node's matrix, an inverse bind matrix and a mesh of up to this size stay within the limit on coordinates.
+const WILD: f32 = 5e3;
 
 pub struct Export<'a> {
     pub source: &'a Source,
@@ -33,7 +38,11 @@ pub struct Written {
 impl Export<'_> {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let groups = write_weights::changed_groups(self.source, self.character, self.weights, self.rewritten)?;
-        Ok(self.assemble(&groups)?.0)
+        let bytes = self.assemble(&groups)?.0;
+        if !groups.is_empty() && self.has_wild_joint() {
+            self.verify(&Source::without_images(bytes.clone(), Outside::Nowhere)?, &groups)?;
+        }
+        Ok(bytes)
     }
 
     /// Replaces the file at `path`, or leaves it as it was. `origin` is the file that the source was read from.
@@ -45,9 +54,28 @@ impl Export<'_> {
         }
         let (bytes, written) = self.assemble(&groups)?;
         if !groups.is_empty() {
-            write_weights::verify(&Source::without_images(bytes.clone(), Outside::Nowhere)?, &groups, self.weights)?;
+            self.verify(&Source::without_images(bytes.clone(), Outside::Nowhere)?, &groups)?;
         }
         files::replace_with(path, &bytes).map(|()| written)
+    }
+
+    fn verify(&self, result: &Source, groups: &[Group]) -> Result<()> {
+        write_weights::verify(result, groups, self.weights)?;
+        // The weights decide which joint tells where the mesh stands. Importing is too slow to do for every file.
+        if self.has_wild_joint() {
+            import(result).at(|| "a joint's matrix is broken, and with these weights the file would not open again")?;
+        }
+        Ok(())
+    }
+
+    /// Whether a joint, at rest or as it was bound, could throw the mesh out of all bounds.
+    fn has_wild_joint(&self) -> bool {
+        let Character { skeleton, surface, .. } = self.character;
+        let rest = skeleton.scene_from_nodes(&skeleton.rest);
+        let is_tame = |matrix: Affine3A| matrix.to_cols_array().iter().all(|number| number.abs() < WILD);
+        let slots = surface.bindings.iter().flat_map(|binding| &binding.slots);
+        let bound = slots.flat_map(|slot| [slot.node_from_mesh, slot.node_from_mesh.inverse()]);
+        !rest.into_iter().chain(bound).all(is_tame) || surface.size() > WILD
     }
 
     fn is_text(&self, path: &Path) -> Result<bool> {
@@ -71,7 +99,7 @@ impl Export<'_> {
         if !source.layout.other_chunks.is_empty() {
             written.warnings.push("a .gltf has no place for the GLB's extra chunks, so they are left out".to_owned());
         }
-        separate::write(&mut patch, path, origin, |result| write_weights::verify(result, groups, self.weights))?;
+        separate::write(&mut patch, path, origin, |result| self.verify(result, groups))?;
         Ok(written)
     }
 

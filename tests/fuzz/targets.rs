@@ -51,10 +51,9 @@ fn character(bytes: &[u8]) -> bool {
     true
 }
 
-/// Weight on a joint whose matrix the input gave as 1e30 may take the mesh past the limit on coordinates.
 fn assert_export_opens(document: &Document) {
     if let Some(cause) = document.snapshot().to_glb().ok().and_then(|bytes| Document::from_bytes(bytes).err()) {
-        assert!(cause.to_string().contains("too far out"), "an export does not open: {cause}");
+        panic!("an export does not open: {cause}");
     }
 }
 

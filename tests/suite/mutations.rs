@@ -122,6 +122,20 @@ mod finds {
     }
 
     #[test]
+    fn weight_on_a_joint_that_would_throw_the_mesh_out_of_bounds_is_not_written() {
+        let mut model = Model::new(&["A", "B", "C", "D"].map(|name| (name, (name != "A").then_some(0), [0.0; 3])));
+        model.add_part("Sheet", &grid(2, 2), |_| vec![0.5, 0.5]);
+        (2..4).for_each(|node| model.json["nodes"][node]["scale"] = json!([2e12, 2e12, 2e12]));
+        let (mut document, folder) = (model.open(), tempfile::tempdir().unwrap());
+        run(&mut document, json!([everywhere("C", json!({})), everywhere("D", json!({"weight": 0.5}))]));
+        for name in ["out.glb", "out.gltf"] {
+            let message = document.snapshot().export(&folder.path().join(name)).unwrap_err().to_string();
+            assert!(message.contains("would not open again") && message.contains("too far out"), "{message}");
+        }
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
     fn draco_indices_of_an_unknown_type_are_refused() {
         let mut model = sheet().draco(0);
         let indices = model.primitive(0)["indices"].as_u64().unwrap() as usize;
