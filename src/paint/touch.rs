@@ -119,7 +119,9 @@ pub(super) fn stronger(ours: [Touch; 2], theirs: [Touch; 2]) -> [Touch; 2] {
 
 /// Each point once, in rising order. For a dab's points, a radix sort is several times quicker than comparing.
 fn strongest(mut touched: Vec<Touched>) -> Vec<Touched> {
-    radsort::sort_by_key(&mut touched, |(point, _)| point.0);
+    if !touched.is_sorted_by_key(|(point, _)| point.0) {
+        radsort::sort_by_key(&mut touched, |(point, _)| point.0);
+    }
     touched.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 = stronger(kept.1, next.1)).is_some());
     touched
 }

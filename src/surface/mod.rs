@@ -2,6 +2,7 @@
 
 mod adjacency;
 mod binding;
+mod buckets;
 mod build;
 mod character;
 mod clusters;

@@ -33,6 +33,7 @@ pub struct Hit {
 
 impl Posed<'_> {
     /// Where `part` draws one of its points.
+    #[inline]
     pub fn position(&self, point: PointId, part: PartId) -> Vec3 {
         let part = self.surface.part(part);
         let mut position = self.surface.position(point);

@@ -25,6 +25,13 @@ impl<T: Copy> PointMap<T> {
         &mut self.chunks[self.places[chunk] as usize - 1][point.index() % CHUNK_POINTS]
     }
 
+    /// In rising order, all points of the chunks that have been looked at.
+    pub fn iter(&self) -> impl Iterator<Item = (PointId, &T)> {
+        self.places.iter().enumerate().filter(|&(_, &place)| place != 0).flat_map(|(chunk, &place)| {
+            (chunk * CHUNK_POINTS..).map(PointId::new).zip(&self.chunks[place as usize - 1])
+        })
+    }
+
     #[cold]
     fn add(&mut self, chunk: usize) {
         self.places.resize(self.places.len().max(chunk + 1), 0);
