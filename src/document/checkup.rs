@@ -125,6 +125,7 @@ impl Checkup {
         Ok(work(&Case {
             canvas,
             character,
+            map: state.subject.mirror_map(),
             weights,
             range_of_motion: state.range_of_motion(),
             parted: &self.parted,

@@ -16,11 +16,11 @@ impl Document {
     pub(super) fn fix(&mut self, command: &Fix) -> Result<Report> {
         self.need_skin()?;
         let limits = Limits { influences: command.max_influences.map(influence_limit).transpose()?, joints: None };
-        let (subject, checkup) = (self.subject().clone(), self.checkup());
+        let checkup = self.checkup();
         let planned = checkup.with_case(limits, false, |case| {
             let findings = checkup.with_waivers(review::check(case));
             let chosen = choose(&findings, command)?;
-            let repair = (!chosen.is_empty()).then(|| review::repair(case, subject.mirror_map(), &chosen));
+            let repair = (!chosen.is_empty()).then(|| review::repair(case, &chosen));
             Result::Ok((chosen.into_iter().cloned().collect::<Vec<_>>(), repair))
         });
         let (chosen, Some(repair)) = planned?? else {

@@ -9,6 +9,7 @@ mod describe;
 mod difference;
 mod exam;
 mod finding;
+mod lopsided;
 mod merge;
 mod meshes;
 pub mod motion;
@@ -28,6 +29,7 @@ pub use finding::{Finding, Kind, Moment, Severity, Vertices};
 pub use repair::{Repair, repair};
 pub use since::new_or_worse;
 
+use crate::anatomy::MirrorMap;
 use crate::base::PointId;
 use crate::paint::Canvas;
 use crate::skeleton::Clip;
@@ -50,6 +52,7 @@ pub struct Case<'a> {
     /// For its anatomy, rules and joins. What is hidden matters in motion alone; the selection and the pose never do.
     pub canvas: Canvas<'a>,
     pub character: &'a Character,
+    pub map: &'a MirrorMap,
     /// As an export stores them.
     pub weights: &'a WeightTable,
     pub range_of_motion: &'a Clip,
@@ -59,6 +62,8 @@ pub struct Case<'a> {
     pub invalid: &'a [PointId],
     pub limits: Limits,
 }
+
+type Detector = fn(&Exam, &slopes::Slopes, &[bool]) -> Vec<suspect::Suspect>;
 
 /// The findings, errors first, then by size.
 pub fn check(case: &Case) -> Vec<Finding> {
@@ -71,17 +76,14 @@ pub fn check(case: &Case) -> Vec<Finding> {
     suspects.extend(strays::find(&exam));
     suspects.extend(opposite::find(&exam, &suspects));
 
-    // Each of those faults also leaves a hard or ragged edge, which is no further finding.
-    let mut is_flagged = vec![false; case.weights.point_count()];
-    let flag = |flags: &mut [bool], suspects: &[suspect::Suspect]| {
-        suspects.iter().flat_map(|suspect| &suspect.points).for_each(|point| flags[point.index()] = true);
-    };
-    flag(&mut is_flagged, &suspects);
-    let slopes = slopes::Slopes::new(&exam);
-    let creases = creases::find(&exam, &slopes, &is_flagged);
-    flag(&mut is_flagged, &creases);
-    suspects.extend(creases);
-    suspects.extend(noise::find(&exam, &slopes, &is_flagged));
+    // Each fault also leaves a hard or ragged edge, which is no further finding.
+    let (slopes, mut is_flagged) = (slopes::Slopes::new(&exam), vec![false; case.weights.point_count()]);
+    let detectors: [Detector; 4] =
+        [creases::find, noise::find, |exam, _, is_flagged| lopsided::find(exam, is_flagged), noise::faint];
+    for find in detectors {
+        suspects.iter().flat_map(|suspect| &suspect.points).for_each(|point| is_flagged[point.index()] = true);
+        suspects.extend(find(&exam, &slopes, &is_flagged));
+    }
     suspects.extend(rows::sums(&exam).into_iter().chain(rows::influences(&exam)));
     describe::findings(&exam, merge::merged(&exam, suspects))
 }

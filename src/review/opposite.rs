@@ -5,7 +5,7 @@ use super::exam::Exam;
 use super::suspect::Suspect;
 use super::{Kind, Severity};
 use crate::base::{JointId, PointId, greatest, sorted};
-use crate::weights::row;
+use crate::weights::{Row, row};
 
 /// A joint is the wrong one of a pair where its bone is this many times as far as its twin's.
 const FURTHER: f32 = 1.5;
@@ -48,21 +48,22 @@ pub fn find(exam: &Exam, known: &[Suspect]) -> Vec<Suspect> {
         let amount = amount(point);
         amount > MOSTLY || amount > PARTLY.0 && row::sum(&wrong_part(point, PARTLY.1)) > PARTLY.0
     };
-    let suspect = |points: Vec<PointId>| {
-        let peak = greatest(points.iter().copied(), |&point| amount(point))?;
-        let joint = row::strongest(&wrong_part(peak, FURTHER))?;
-        let (own, weight) = (exam.row(peak), amount(peak));
-        let size = weight * exam.lever(peak, joint);
-        let severity = if size >= SIZES.1 { Severity::Error } else { Severity::Warning };
-        let culprits = points
-            .iter()
-            .flat_map(|&point| wrong_part(point, FURTHER).into_iter().map(move |entry| (point, entry.joint)));
-        let (culprits, likelier) = (culprits.collect(), row::of([(exam.canvas.rules.twin(joint), 1.0)]));
-        (size >= SIZES.0).then(|| Suspect {
-            witness: Some((peak, [own, likelier])),
-            culprits,
-            ..Suspect::new(Kind::Opposite, severity, Some(joint), points, size)
-        })
-    };
-    exam.patches(exam.points().filter(is_seed), |point| amount(point) > FAINT).into_iter().filter_map(suspect).collect()
+    let patches = exam.patches(exam.points().filter(is_seed), |point| amount(point) > FAINT);
+    patches.into_iter().filter_map(|points| suspect(exam, points, |point| wrong_part(point, FURTHER))).collect()
+}
+
+/// `wrong_part` gives the weights of a point that belong to the other side.
+pub fn suspect(exam: &Exam, points: Vec<PointId>, wrong_part: impl Fn(PointId) -> Row) -> Option<Suspect> {
+    let peak = greatest(points.iter().copied(), |&point| row::sum(&wrong_part(point)))?;
+    let joint = row::strongest(&wrong_part(peak))?;
+    let size = row::sum(&wrong_part(peak)) * exam.lever(peak, joint);
+    let severity = if size >= SIZES.1 { Severity::Error } else { Severity::Warning };
+    let culprits =
+        points.iter().flat_map(|&point| wrong_part(point).into_iter().map(move |entry| (point, entry.joint)));
+    let (culprits, likelier) = (culprits.collect(), row::of([(exam.canvas.rules.twin(joint), 1.0)]));
+    (size >= SIZES.0).then(|| Suspect {
+        witness: Some((peak, [exam.row(peak), likelier])),
+        culprits,
+        ..Suspect::new(Kind::Opposite, severity, Some(joint), points, size)
+    })
 }

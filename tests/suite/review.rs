@@ -5,6 +5,7 @@ mod notes;
 mod planting;
 mod rates;
 mod report;
+mod subtle;
 
 use serde_json::{Value, json};
 use sinew::anatomy::{Role, Side};

@@ -9,33 +9,41 @@ use crate::weights::{Row, WeightTable, row};
 
 /// As a share of the character's size: how far a morph must part the two sides to show that they are meant to open.
 const MORPHED_APART: f32 = 1e-3;
+/// One side fits its surroundings clearly better if its misfit is this share of the other's.
+pub(crate) const CLEARLY: f32 = 0.8;
 
-/// The groups of points that meet along open borders, and that `may_join` allows.
+/// The groups of points that meet along an open border, and that `may_join` allows. The other side need not be open:
+/// a fin or a lining may go on from it.
 pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(PointId) -> bool) -> Joins {
-    let open_edges = |point: usize| {
-        let point = PointId::new(point);
-        let neighbours = surface.adjacency().links(point).iter().map(|link| link.point);
-        neighbours.filter(move |&next| surface.triangles_along(point, next).count() == 1).map(move |next| [point, next])
-    };
-    let edges: Vec<[PointId; 2]> = (0..surface.point_count()).into_par_iter().flat_map_iter(open_edges).collect();
-    let tree = places(edges.iter().map(|&edge| (surface.position(edge[0]), edge)));
-    let reach = surface.same_place();
-    let apex = |[a, b]: [PointId; 2]| {
+    let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
+    let neighbours = |point: PointId| surface.adjacency().links(point).iter().map(|link| link.point);
+    let apexes = |[a, b]: [PointId; 2]| {
         let corners = surface.triangles_along(a, b).flat_map(|triangle| surface.corners(triangle));
-        corners.filter(|corner| ![a, b].contains(corner)).map(|corner| surface.position(corner)).sum::<glam::Vec3>()
+        corners.filter(move |corner| ![a, b].contains(corner))
     };
-    let mut pairs = Vec::new();
-    for &[point, next] in edges.iter().filter(|edge| may_join(edge[0])) {
-        for [other, other_next] in within(&tree, surface.position(point), reach).filter(|edge| edge[0] > point) {
+    // A sheet may have each triangle twice, to show from both sides.
+    let open_edges = |point: PointId| {
+        neighbours(point).filter_map(move |next| {
+            let mut apexes = apexes([point, next]);
+            let apex = apexes.next()?;
+            apexes.all(|other| other == apex).then_some((surface.position(point), [point, next, apex]))
+        })
+    };
+    let tree = places(each_point().flat_map_iter(open_edges).collect::<Vec<_>>().into_iter());
+    let reach = surface.same_place();
+    let meet = |a: PointId, b: PointId| surface.position(a).distance(surface.position(b)) <= reach;
+    let across_from = |other: PointId| {
+        let is_crack = move |&[point, next, apex]: &[PointId; 3]| {
             // Two copies of one triangle lie on each other, and do not continue each other.
-            let continues = surface.position(next).distance(surface.position(other_next)) <= reach
-                && apex([point, next]).distance(apex([other, other_next])) > reach;
-            let differs = row::difference(weights.row(point), weights.row(other)) > 1e-5;
-            if continues && differs && may_join(other) && morph_alike(surface, point, other) {
-                pairs.push(vec![point, other]);
-            }
-        }
-    }
+            let continues = |&end: &PointId| meet(next, end) && !apexes([other, end]).any(|it| meet(apex, it));
+            row::difference(weights.row(point), weights.row(other)) > 1e-5
+                && neighbours(other).any(|end| continues(&end))
+                && morph_alike(surface, point, other)
+        };
+        within(&tree, surface.position(other), reach).filter(is_crack).map(move |[point, ..]| vec![point, other])
+    };
+    let mut pairs: Vec<Vec<PointId>> = each_point().flat_map_iter(across_from).collect();
+    pairs.retain(|pair| pair.iter().all(|&point| may_join(point)));
     Joins::new(pairs)
 }
 
@@ -51,7 +59,6 @@ fn morph_alike(surface: &Surface, a: PointId, b: PointId) -> bool {
 
 /// The row for both sides: that of the side that fits the skin around the crack clearly better, else their mean.
 pub(crate) fn vote(surface: &Surface, weights: &WeightTable, cracks: &Joins, group: &[PointId]) -> Row {
-    const CLEARLY: f32 = 0.8;
     let links = || group.iter().flat_map(|&point| surface.adjacency().links(point));
     let is_sound = |point: PointId| cracks.group(point).is_empty();
     let has_sound = links().any(|link| is_sound(link.point));

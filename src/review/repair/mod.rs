@@ -7,7 +7,6 @@ mod soften;
 
 use super::exam::Exam;
 use super::{Case, Finding, Kind, cracks};
-use crate::anatomy::MirrorMap;
 use crate::base::{PointId, sorted};
 use crate::weights::{Row, WeightTable, limit, row};
 
@@ -24,16 +23,15 @@ pub struct Repair {
 /// The weights as they are being mended.
 struct Work<'a> {
     exam: &'a Exam<'a>,
-    map: &'a MirrorMap,
     weights: WeightTable,
 }
 
 /// Mends the `chosen` among the findings that [`super::check`] gave for this case.
-pub fn repair(case: &Case, map: &MirrorMap, chosen: &[&Finding]) -> Repair {
+pub fn repair(case: &Case, chosen: &[&Finding]) -> Repair {
     let seams = cracks::seams(case);
     let joins = case.canvas.posed.joins.with(seams.groups().iter().cloned());
     let exam = Exam::new(case, &joins);
-    let mut work = Work { exam: &exam, map, weights: case.weights.clone() };
+    let mut work = Work { exam: &exam, weights: case.weights.clone() };
     let of = |kinds: &'static [Kind]| {
         chosen.iter().copied().filter(move |finding| finding.is_repairable && kinds.contains(&finding.kind))
     };

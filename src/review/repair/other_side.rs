@@ -2,19 +2,23 @@
 
 use super::Work;
 use crate::base::{PointId, sorted};
+use crate::review::lopsided::{ALIKE, FAINT, bump, roughness};
+use crate::review::{Finding, Kind};
 use crate::weights::{Row, row};
 
-/// Rows that differ by less weight than this match.
-const ALIKE: f32 = 0.05;
 /// The two sides were weighted alike if this share of the points that can tell match.
 const MOSTLY: f32 = 0.8;
-/// A larger patch than this many times the finding is another way of weighting, and not the fault.
-const LARGEST_PATCH: usize = 6;
+/// How many of a finding's points there may be for each that differs from the other side, and how many may differ
+/// around it for each of its own: more is another way of weighting, and not the fault.
+const CREASE: (usize, usize) = (3, 6);
+const NOISE: (usize, usize) = (12, 3);
+/// Rows that are this smooth count as equally so.
+const SMOOTH: f32 = 1e-3;
 
 impl Work<'_> {
     /// The mirrored row of the point's image, unless it has none or that is among the `spoiled`, in rising order.
     fn image(&self, point: PointId, spoiled: &[PointId]) -> Option<Row> {
-        let sources = self.map.twin(point).shares();
+        let sources = self.exam.case.map.twin(point).shares();
         if sources.clone().any(|(source, _)| spoiled.binary_search(&source).is_ok()) {
             return None;
         }
@@ -41,24 +45,57 @@ impl Work<'_> {
         patch.iter().filter_map(|&point| Some((point, self.image(point, spoiled)?))).collect()
     }
 
-    /// The other side's rows for all that differs from it around some points, if the rest of the piece matches it.
-    pub(super) fn images_around(&self, points: &[PointId]) -> Option<Vec<(PointId, Row)>> {
-        let differs = |point: PointId| self.matches(point, points) == Some(false);
-        let seeds: Vec<PointId> = points.iter().copied().filter(|&point| differs(point)).collect();
-        if 2 * seeds.len() < points.len() {
+    /// Rows for all that differs from the other side around a finding, if the rest of the piece matches it.
+    pub(super) fn images_around(&self, finding: &Finding) -> Option<Vec<(PointId, Row)>> {
+        let (exam, points) = (self.exam, &finding.points);
+        let (sparsest, widest) = if finding.kind == Kind::Crease { CREASE } else { NOISE };
+        let gap =
+            |point: PointId| self.image(point, &[point]).map_or(0.0, |image| row::moved(&image, &self.row(point)));
+        let seeds: Vec<PointId> = points.iter().copied().filter(|&point| gap(point) >= ALIKE).collect();
+        if sparsest * seeds.len() < points.len() {
             return None;
         }
-        let patch = sorted(self.exam.patches(seeds, differs).into_iter().flatten());
-        let adjacency = self.exam.surface.adjacency();
-        let pieces = sorted(patch.iter().map(|&point| adjacency.piece(point)));
-        let others = self.exam.points().filter(|point| {
+        let on_side = |side: bool| {
+            let own = seeds.iter().copied().filter(|&seed| self.side(seed) == side);
+            exam.patches(own, |point| self.side(point) == side && gap(point) > FAINT)
+        };
+        let patches: Vec<Vec<PointId>> = [true, false].into_iter().flat_map(on_side).map(sorted).collect();
+        let (all, adjacency) = (sorted(patches.iter().flatten().copied()), exam.surface.adjacency());
+        let pieces = sorted(all.iter().map(|&point| adjacency.piece(point)));
+        let others = exam.points().filter(|point| {
             self.weights.row(*point).len() > 1
                 && pieces.binary_search(&adjacency.piece(*point)).is_ok()
-                && patch.binary_search(point).is_err()
+                && all.binary_search(point).is_err()
         });
-        // A patch that holds its own image would only trade places with it.
-        let is_one_sided = patch.iter().all(|&point| self.image(point, &patch).is_some());
-        (patch.len() <= LARGEST_PATCH * points.len() && is_one_sided && self.mostly_match(others, &patch))
-            .then(|| patch.iter().filter_map(|&point| Some((point, self.image(point, &patch)?))).collect())
+        let unlike = all.iter().filter(|&&point| gap(point) >= ALIKE).count();
+        (unlike <= widest * points.len() && self.mostly_match(others, &all))
+            .then(|| patches.iter().flat_map(|patch| self.mended(patch, points)).collect())
+    }
+
+    fn side(&self, point: PointId) -> bool {
+        self.exam.case.map.plane.height_of(self.exam.surface.position(point)) > 0.0
+    }
+
+    /// A patch takes the other side's rows. If that is `flagged` too, the rougher of the two does.
+    fn mended(&self, patch: &[PointId], flagged: &[PointId]) -> Vec<(PointId, Row)> {
+        let (exam, sources) = (self.exam, |point: PointId| self.exam.case.map.twin(point).shares());
+        let twins = sorted(patch.iter().flat_map(|&point| sources(point).map(|source| source.0)));
+        let is_over =
+            |&point: &PointId| self.side(point) != self.side(patch[0]) || sources(point).any(|it| it.0 == point);
+        let is_central = exam.rim(patch).iter().any(is_over);
+        let is_image_flagged = twins.iter().any(|twin| flagged.binary_search(twin).is_ok());
+        if !is_central && is_image_flagged && roughness(exam, patch) < roughness(exam, &twins) {
+            return Vec::new();
+        }
+        // A fault on the centre line spoils both sides, so there the smoother of each pair of points counts for more.
+        let share = |point: PointId| {
+            let theirs: f32 = sources(point).map(|(source, share)| share * bump(exam, source)).sum();
+            (1.0 + ((theirs + SMOOTH) / (bump(exam, point) + SMOOTH)).powi(2)).recip()
+        };
+        let mixed = |&point: &PointId| {
+            let (image, share) = (self.image(point, &[])?, if is_central { share(point) } else { 1.0 });
+            Some((point, row::mean([(image.as_slice(), share), (self.weights.row(point), 1.0 - share)])))
+        };
+        patch.iter().filter_map(mixed).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Work;
 use crate::base::{PointId, least, sorted};
-use crate::paint::repair::cracks::vote;
+use crate::paint::repair::cracks::{CLEARLY, vote};
 use crate::surface::Joins;
 use crate::weights::{Row, row};
 
@@ -26,7 +26,9 @@ impl Work<'_> {
             let total: u32 = sound.iter().map(|point| copies[point.index()]).sum();
             let misfit = |point: &PointId| row::moved(&self.row(*point), expected.row(group[0]));
             let majority = sound.iter().copied().find(|point| 2 * copies[point.index()] > total);
-            let winner = majority.or_else(|| least(sound.iter().copied(), misfit));
+            let fitting = least(sound.iter().copied(), misfit);
+            let is_clear = |best: &PointId| majority.is_none_or(|most| misfit(best) < CLEARLY * misfit(&most));
+            let winner = fitting.filter(is_clear).or(majority);
             let agreed: Row =
                 winner.map_or_else(|| vote(self.exam.surface, &self.weights, seams, group), |point| self.row(point));
             let takers =

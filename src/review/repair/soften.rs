@@ -10,13 +10,13 @@ use crate::review::{Finding, Kind};
 use crate::weights::{Field, Row, row};
 
 /// How far a crease is spread, in radii of its loop.
-const SPREAD: f32 = 0.6;
+const SPREAD: f32 = 0.55;
 const MOST_PASSES: f32 = 400.0;
 const NOISE_PASSES: usize = 2;
 
 impl Work<'_> {
     pub(super) fn soften(&mut self, finding: &Finding) {
-        if let Some(images) = self.images_around(&finding.points) {
+        if let Some(images) = self.images_around(finding) {
             return self.put(images);
         }
         if finding.kind == Kind::Noise {
@@ -35,11 +35,17 @@ impl Work<'_> {
         let edges = ring.iter().flat_map(|&point| exam.neighbours(point).map(move |next| exam.distance(point, next)));
         let Some(edge) = median(edges.filter(|&length| length > 0.0).collect()) else { return };
         // A pass goes halfway to the neighbours, and so spreads a step by about half an edge.
-        let passes = (2.0 * reach / edge).powi(2).clamp(1.0, MOST_PASSES).round() as usize;
+        let wanted = (2.0 * reach / edge).powi(2).min(MOST_PASSES);
+        let passes = wanted.ceil() as usize;
+        // On a coarse mesh one pass is more blend than an artist gives.
+        let amount = wanted / passes as f32 * (1.0 - 0.5 / wanted.max(1.0).sqrt());
         let (band, before, joint) = (self.within(ring, 2.0 * reach), self.weights.clone(), self.creased_joint(ring));
         self.smooth(&band, passes);
         if let Some(joint) = joint {
-            let reshared = |&point: &PointId| (point, exam.shares.reshared(before.row(point), &self.row(point), joint));
+            let reshared = |&point: &PointId| {
+                let model = row::mean([(self.weights.row(point), amount), (before.row(point), 1.0 - amount)]);
+                (point, exam.shares.reshared(before.row(point), &model, joint))
+            };
             self.put(band.iter().map(reshared).collect::<Vec<_>>());
         }
     }

@@ -1,0 +1,120 @@
+//! Faults that only the other side shows. On a coarse mesh, sound weights are as uneven as noisy ones, and near the
+//! centre line either side's joints could be meant.
+
+use rayon::prelude::*;
+
+use super::exam::Exam;
+use super::suspect::Suspect;
+use super::{Kind, Severity, opposite};
+use crate::anatomy::Twin;
+use crate::base::{PointId, greatest, sorted};
+use crate::weights::{Row, row};
+
+/// Rows that differ by less weight than this match.
+pub const ALIKE: f32 = 0.05;
+/// The two sides were weighted alike if at most this share of the blended points outside a patch do not.
+const OTHERWISE_UNLIKE: f32 = 0.25;
+/// A patch reaches as far as its rows differ from their images by this much.
+pub const FAINT: f32 = 0.02;
+/// It needs this many points that do not match, and this size.
+const LEAST_POINTS: usize = 2;
+const LEAST_SIZE: f32 = 0.004;
+/// A stroke on one side changes neighbours alike. Their changes correlate by less than this in noise.
+const RAGGED: f32 = 0.55;
+/// So much weight on joints of the other side is a fault, where the image has none on theirs.
+const CROSSED: f32 = 0.25;
+
+pub fn find(exam: &Exam, is_flagged: &[bool]) -> Vec<Suspect> {
+    let gap = |point: PointId| {
+        let (own, image) = (exam.row(point), image(exam, point)?);
+        (own.len().max(image.len()) > 1).then(|| row::moved(&own, &image))
+    };
+    let plane = exam.case.map.plane;
+    let one_side: Vec<PointId> =
+        exam.points().filter(|&point| plane.height_of(exam.surface.position(point)) > 0.0).collect();
+    let gaps: Vec<(PointId, f32)> = one_side.into_par_iter().filter_map(|point| Some((point, gap(point)?))).collect();
+    let unlike: Vec<PointId> = gaps.iter().filter(|gap| gap.1 >= ALIKE).map(|gap| gap.0).collect();
+    let differs = |point: PointId| gaps.binary_search_by_key(&point, |gap| gap.0).is_ok_and(|at| gaps[at].1 > FAINT);
+    let told = |patch: &Vec<PointId>| {
+        let own = patch.iter().filter(|point| unlike.binary_search(point).is_ok()).count();
+        let (others, other_unlike) = (gaps.len() - patch.len(), unlike.len() - own);
+        own >= LEAST_POINTS && others > patch.len() && other_unlike as f32 <= OTHERWISE_UNLIKE * others as f32
+    };
+    let patches = exam.patches(unlike.iter().copied(), differs).into_iter().filter(told);
+    patches.filter_map(|patch| judge(exam, sorted(patch), is_flagged)).collect()
+}
+
+fn twin(exam: &Exam, point: PointId) -> Option<PointId> {
+    match exam.case.map.twin(point) {
+        Twin::Exact(twin) if twin != point && exam.is_bound(twin) && exam.is_bound(point) => Some(twin),
+        _ => None,
+    }
+}
+
+pub fn image(exam: &Exam, point: PointId) -> Option<Row> {
+    Some(exam.canvas.rules.mirrored(&exam.row(twin(exam, point)?)))
+}
+
+fn judge(exam: &Exam, patch: Vec<PointId>, is_flagged: &[bool]) -> Option<Suspect> {
+    let twins = sorted(patch.iter().filter_map(|&point| twin(exam, point)));
+    let flagged = |points: &[PointId]| points.iter().filter(|point| is_flagged[point.index()]).count();
+    // Then what sets the sides apart has been told.
+    if flagged(&patch) != flagged(&twins) {
+        return None;
+    }
+    if let Some(crossed) = [&patch, &twins].into_iter().find_map(|side| crossed(exam, side)) {
+        return Some(crossed);
+    }
+    if correlation(exam, &patch)? > RAGGED {
+        return None;
+    }
+    let points = greatest([patch, twins], |side| roughness(exam, side))?;
+    let misplaced = |&point: &PointId| {
+        let rows = [exam.row(point), image(exam, point)?];
+        Some((exam.misplacement(point, &rows[0], &rows[1])?, (point, rows)))
+    };
+    let ((joint, size), witness) = greatest(points.iter().filter_map(misplaced), |found| found.0.1)?;
+    let suspect = Suspect::new(Kind::Noise, Severity::Warning, Some(joint), points, size);
+    (size >= LEAST_SIZE).then_some(Suspect { witness: Some(witness), ..suspect })
+}
+
+fn crossed(exam: &Exam, patch: &[PointId]) -> Option<Suspect> {
+    let wrong_part = |point: PointId| {
+        let (mut wrong, image) = (exam.row(point), image(exam, point).unwrap_or_default());
+        wrong.retain(|entry| opposite::is_across(exam, point, entry.joint) && row::weight(&image, entry.joint) < FAINT);
+        wrong
+    };
+    let points: Vec<PointId> = patch.iter().copied().filter(|&point| !wrong_part(point).is_empty()).collect();
+    let is_fault = points.iter().any(|&point| row::sum(&wrong_part(point)) > CROSSED);
+    is_fault.then(|| opposite::suspect(exam, points, wrong_part))?
+}
+
+/// Of the differences from the other side, between neighbours in a patch.
+fn correlation(exam: &Exam, patch: &[PointId]) -> Option<f32> {
+    let rows: Vec<[Row; 2]> =
+        patch.iter().map(|&point| Some([exam.row(point), image(exam, point)?])).collect::<Option<_>>()?;
+    let product = |[a, b]: &[Row; 2], [c, d]: &[Row; 2]| dot(a, c) - dot(a, d) - dot(b, c) + dot(b, d);
+    let (mut shared, mut own) = (0.0, 0.0);
+    for (&point, ours) in patch.iter().zip(&rows) {
+        for next in exam.neighbours(point).filter_map(|next| patch.binary_search(&next).ok()) {
+            (shared, own) = (shared + product(ours, &rows[next]), own + product(ours, ours));
+        }
+    }
+    Some(shared / own)
+}
+
+/// Of a patch and its rim.
+pub fn roughness(exam: &Exam, patch: &[PointId]) -> f32 {
+    patch.iter().copied().chain(exam.rim(patch)).map(|point| bump(exam, point)).sum()
+}
+
+/// How far a row is from the mean of its neighbours.
+pub fn bump(exam: &Exam, point: PointId) -> f32 {
+    let links = exam.surface.adjacency().links(point).iter();
+    let (own, around) = (exam.row(point), row::mean(links.map(|link| (exam.weights.row(link.point), link.strength))));
+    (dot(&own, &own) - 2.0 * dot(&own, &around) + dot(&around, &around)).max(0.0).sqrt()
+}
+
+fn dot(a: &Row, b: &Row) -> f32 {
+    a.iter().map(|entry| entry.weight * row::weight(b, entry.joint)).sum()
+}

@@ -1,0 +1,85 @@
+//! Faults that look much like sound weights.
+
+use super::*;
+
+/// A coarse, symmetric sheet whose blends run steeply from side to side. `added` goes to the arm on one patch.
+fn wings(added: impl Fn(i32, i32) -> f32) -> Document {
+    let joints =
+        [("body", None, [0.0, 0.5, 0.0]), ("arm.L", Some(0), [0.3, 0.5, 0.0]), ("arm.R", Some(0), [-0.3, 0.5, 0.0])];
+    let mut model = Model::new(&joints);
+    model.add_part("Sheet", &grid(12, 24), |[x, y, _]| {
+        let (column, row) = ((6.0 * x).round() as i32, (24.0 * y).round() as i32);
+        let change = if (2..=3).contains(&column) && (3..=6).contains(&row) { added(column, row) } else { 0.0 };
+        let arm = (0.3 * (column.abs() - 1) as f32).clamp(0.0, 1.0) + change;
+        if x > 0.0 { vec![1.0 - arm, arm] } else { vec![1.0 - arm, 0.0, arm] }
+    });
+    model.open()
+}
+
+#[test]
+fn noise_that_is_slighter_than_the_blend_is_found_and_mended_by_the_other_side_but_a_stroke_is_none() {
+    assert_eq!(findings(&wings(|_, _| 0.1)), []);
+    let mut noisy = wings(|column, row| if (column + row) % 2 == 0 { 0.1 } else { -0.03 });
+    let found = findings(&noisy);
+    assert_eq!(Vec::from_iter(found.iter().map(|found| (found.kind, found.points.len()))), [(Kind::Noise, 8)]);
+    assert!(found[0].points.iter().all(|&point| noisy.character().surface.position(point).x > 0.0));
+    run(&mut noisy, json!([{"op": "fix", "warnings": true}]));
+    assert!(asymmetry(&noisy) < 1e-5 && (weight_at(&noisy, [0.5, 0.125, 0.0], "arm.L") - 0.6).abs() < 1e-5);
+}
+
+#[test]
+fn faint_noise_is_told_unless_the_character_has_it_all_over() {
+    let with_ridges = |columns: &[f32]| {
+        // Its halves differ, so that neither tells anything of the other.
+        let model = abc(&grid(20, 10).moved(|[x, y, _]| [x, y, 0.3 * x.powi(3)]), |[x, y, _]| {
+            let is_raised = columns.iter().any(|column| (x - column).abs() < 0.01) && (0.05..0.45).contains(&y);
+            let share = 0.5 + 0.4 * x + if is_raised { 0.13 } else { 0.0 };
+            vec![1.0 - share, share]
+        });
+        findings(&model.open()).len()
+    };
+    assert_eq!([with_ridges(&[0.7]), with_ridges(&[-0.5, 0.2, 0.7])], [1, 0]);
+}
+
+#[test]
+fn weight_from_just_across_the_centre_line_is_an_error_where_the_other_side_has_none() {
+    let joints =
+        [("hips", None, [0.0, 1.0, 0.0]), ("leg.L", Some(0), [0.5, 1.0, 0.0]), ("leg.R", Some(0), [-0.5, 1.0, 0.0])];
+    let mut model = Model::new(&joints);
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+        let (leg, is_spoiled) = (0.9 * (1.0 - y), (0.04..0.11).contains(&x) && (0.19..0.31).contains(&y));
+        let left = if is_spoiled {
+            0.4
+        } else if x == 0.0 {
+            0.5
+        } else {
+            f32::from(x > 0.0)
+        };
+        vec![1.0 - leg, leg * left, leg * (1.0 - left)]
+    });
+    let mut document = model.open();
+    let errors = |document: &Document| {
+        let errors = findings(document).into_iter().filter(|found| found.severity == Severity::Error);
+        Vec::from_iter(errors.map(|found| (found.kind, found.points.len())))
+    };
+    assert_eq!(errors(&document), [(Kind::Opposite, 6)]);
+    run(&mut document, json!([{"op": "fix"}]));
+    assert!(errors(&document).is_empty() && asymmetry(&document) < 1e-5);
+}
+
+#[test]
+fn a_sheet_that_is_sewn_onto_another_cracks_if_their_weights_differ() {
+    let with_fin = |offset: f32| {
+        let mut model = sheet(&[]);
+        let fin = grid(8, 2).moved(|[x, y, _]| [x, 0.5, 0.3 * y]);
+        model.add_part("Fin", &fin, |[x, y, z]| blended([if x == 0.25 && z == 0.0 { x - offset } else { x }, y, z]));
+        model.open()
+    };
+    assert_eq!(findings(&with_fin(0.0)), []);
+    let mut cracked = with_fin(0.3);
+    assert_eq!(Vec::from_iter(findings(&cracked).iter().map(|found| found.kind)), [Kind::Crack]);
+    run(&mut cracked, json!([{"op": "fix"}]));
+    let surface = &cracked.character().surface;
+    let seam = surface.point_ids().filter(|&point| surface.position(point).distance([0.25, 0.5, 0.0].into()) < 1e-6);
+    assert_eq!(Vec::from_iter(seam.map(|point| (weight(&cracked, point, "B") - 0.75).abs() < 1e-5)), [true; 2]);
+}
