@@ -1,6 +1,7 @@
 //! Ids, errors, and the small geometry and file helpers that every other module shares.
 
 mod bounds;
+mod discard;
 mod error;
 pub mod files;
 pub mod geometry;
@@ -17,6 +18,7 @@ mod sorted;
 pub mod text;
 
 pub use bounds::Bounds;
+pub use discard::discard;
 pub use error::{Context, Error, Result};
 pub use groups::Groups;
 pub use ids::{JointId, NodeId, PartId, PointId, TriangleId};

@@ -8,7 +8,7 @@ use super::background_stroke::BackgroundStroke;
 use super::state::State;
 use super::stroke::Stroke;
 use super::{Command, Document, Report};
-use crate::base::Result;
+use crate::base::{Result, discard};
 use crate::paint::{Dab, Tip};
 use crate::surface::{Posed, Stance};
 
@@ -150,7 +150,9 @@ impl Document {
 
     pub fn cancel_gesture(&mut self) {
         if let Some(gesture) = self.gesture.take() {
+            let shown = self.state.clone();
             self.restore(gesture.before);
+            discard(shown);
             self.restance();
         }
     }

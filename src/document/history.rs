@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::Playhead;
 use super::state::State;
+use crate::base::discard;
 
 const DEFAULT_BUDGET: usize = 512 << 20;
 
@@ -30,12 +31,13 @@ impl Default for History {
 
 impl History {
     pub fn record(&mut self, label: &'static str, before: State, after: &State, playhead: Option<Playhead>) {
-        self.undone.clear();
+        self.undone.drain(..).for_each(discard);
         self.done.push_back(Step { label, bytes: before.bytes_apart_from(after), state: before, playhead });
         let mut held: usize = self.done.iter().map(|step| step.bytes).sum();
         // The last step can always be undone, whatever it takes.
         while held > self.budget && self.done.len() > 1 {
-            held -= self.done.pop_front().map_or(0, |oldest| oldest.bytes);
+            held -= self.done[0].bytes;
+            discard(self.done.pop_front());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::{Command, Document, Playhead, Report};
-use crate::base::{Progress, Result};
+use crate::base::{Progress, Result, discard};
 
 /// A copy of a document as it is without its preview.
 pub struct Trial {
@@ -30,7 +30,7 @@ impl Document {
             if trial.document.playhead != trial.playhead {
                 self.playhead = trial.document.playhead;
             }
-            self.state = trial.document.state;
+            discard(std::mem::replace(&mut self.state, trial.document.state));
             self.restance();
             self.hold_as_preview(label, trial.before, report);
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::PointId;
+use crate::base::{PointId, discard};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Joins {
@@ -55,5 +55,15 @@ impl Joins {
 
     pub fn with(&self, more: impl IntoIterator<Item = Vec<PointId>>) -> Self {
         Self::new(self.groups.iter().cloned().chain(more))
+    }
+}
+
+/// Whoever holds the last copy may be the frame thread, and each group is freed by itself.
+impl Drop for Joins {
+    fn drop(&mut self) {
+        const MANY: usize = 10_000;
+        if self.groups.len() > MANY {
+            discard(std::mem::take(&mut self.groups));
+        }
     }
 }

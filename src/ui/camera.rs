@@ -17,7 +17,7 @@ const FRAME_FILL: f32 = 0.86;
 
 /// So many points tell where a dense mesh is as well as all of them do.
 pub fn enough_points(surface: &Surface) -> impl Iterator<Item = PointId> + use<> {
-    const ENOUGH: usize = 100_000;
+    const ENOUGH: usize = 30_000;
     (0..surface.point_count()).step_by(surface.point_count() / ENOUGH + 1).map(PointId::new)
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use sinew::base::{Bounds, JointId};
+use sinew::base::{Bounds, JointId, discard};
 use sinew::document::command::Target;
 use sinew::document::{ClipId, Command, Document, Playhead, SavedView, Snapshot, Subject};
 use sinew::weights::row;
@@ -18,7 +18,6 @@ use super::recovery::Origin;
 use super::retargeting::Retargeting;
 use super::review::Review;
 use super::rigging::Rigging;
-use super::selected_points::SelectedPoints;
 use super::settings::Settings;
 use super::source_watch::SourceWatch;
 use super::viewport::Pointer;
@@ -41,7 +40,6 @@ pub struct Editor {
     pub pointer: Pointer,
     pub side: SidePanel,
     pub table: Table,
-    pub selected_points: SelectedPoints,
     pub form: Option<Form>,
     pub review: Review,
     pub comparison: Comparison,
@@ -83,7 +81,6 @@ impl Editor {
             pointer: Pointer::default(),
             side: SidePanel::default(),
             table: Table::default(),
-            selected_points: SelectedPoints::default(),
             form: None,
             review: Review::default(),
             rigging: Rigging::new(&document),
@@ -105,9 +102,13 @@ impl Editor {
     /// Catches up with an edit, or an undo, that has put another character in the document.
     pub fn follow_subject(&mut self) {
         let old = std::mem::replace(&mut self.known, self.document.subject().clone());
-        if old == self.known {
-            return;
+        if old != self.known {
+            self.leave_subject(&old);
+            discard(old);
         }
+    }
+
+    fn leave_subject(&mut self, old: &Arc<Subject>) {
         (self.pointer.hit, self.comparison) = (None, Comparison::of(&self.known));
         self.review.checks.forget();
         if Arc::ptr_eq(&old.source, &self.known.source) {
@@ -126,12 +127,16 @@ impl Editor {
         let is_edit = new.len() <= 2 && self.form.as_ref().is_none_or(|form| form.is_accepted);
         let newest = was_active.filter(|joint| new.contains(joint)).or(new.first().copied()).filter(|_| is_edit);
         newest.or(namesake).or(self.known.anatomy.first_joint()).into_iter().for_each(|joint| self.activate(joint));
-        let [before, after] = [&old, &self.known].map(|subject| subject.character.surface.bounds);
+        let [before, after] = [old, &self.known].map(|subject| subject.character.surface.bounds);
         let has_moved = before.min.distance(after.min).max(before.max.distance(after.max)) > 0.2 * after.diagonal();
         if has_moved || old.anatomy.orientation.turn().angle_between(self.known.anatomy.orientation.turn()) > 0.1 {
             self.document.view.camera = None;
             self.viewpoint = Viewpoint::new(&self.document);
         }
+    }
+
+    pub fn selected_count(&self) -> usize {
+        self.document.selection().map_or(0, |selection| selection.count())
     }
 
     /// One that has been given for good, and is being worked out.

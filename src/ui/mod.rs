@@ -26,7 +26,6 @@ mod reporting;
 mod retargeting;
 mod review;
 mod rigging;
-mod selected_points;
 mod settings;
 mod source_watch;
 mod stamp;
@@ -72,7 +71,6 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     let Workspace { editor, settings, preferences, notice, jobs, .. } = workspace;
     let area = if let Some(editor) = editor {
         editor.advance_playback(ui.ctx());
-        editor.selected_points.follow(editor.document.selection());
         editor.table.hovered = None;
         Panel::top("options").frame(bar(6)).show_inside(ui, |ui| panels::options(ui, editor, settings, &mut actions));
         Panel::bottom("status")

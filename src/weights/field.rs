@@ -27,6 +27,11 @@ impl Field {
         self.0.set_rows(&values.iter().map(|&(point, value)| (point, as_row(value))).collect::<Vec<_>>());
     }
 
+    /// Of the points that are not zero.
+    pub fn count(&self) -> usize {
+        (0..self.0.chunk_count()).map(|chunk| self.0.chunk(chunk).items().len()).sum()
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.filled_points().next().is_none()
     }

@@ -97,7 +97,7 @@ fn outcome(ui: &mut Ui, editor: &Editor, form: &Form) {
         None => drop(ui.weak("Working…")),
         Some(Err(error)) => drop(ui.colored_label(theme::ACCENT, error)),
         Some(Ok(_)) if selects(&form.command) => {
-            drop(ui.label(format!("{} selected", counted(editor.selected_points.points().len(), "point"))))
+            drop(ui.label(format!("{} selected", counted(editor.selected_count(), "point"))))
         }
         Some(Ok(report)) => {
             ui.colored_label(

@@ -55,7 +55,8 @@ fn a_finding_appears_by_itself_is_shown_by_a_click_and_is_repaired_on_a_layer_af
     let far = window.editor().viewpoint.goal.distance;
     window.click(&format!("Show {id}"));
     let (editor, finding) = (window.editor(), &window.editor().review.checks.findings[0]);
-    assert_eq!((editor.active, editor.selected_points.points()), (finding.joint, finding.points.as_slice()));
+    let selected = Vec::from_iter(editor.document.selection().unwrap().table().filled_points());
+    assert_eq!((editor.active, &selected), (finding.joint, &finding.points));
     assert_eq!(
         window.document().playhead(),
         Playhead::At(ClipId::RangeOfMotion, finding.moment.as_ref().unwrap().time)

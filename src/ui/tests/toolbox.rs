@@ -12,7 +12,7 @@ const NONE: Modifiers = Modifiers::NONE;
 
 impl Window {
     fn selected(&self) -> Vec<PointId> {
-        self.editor().selected_points.points().to_vec()
+        self.document().selection().iter().flat_map(|selection| selection.table().filled_points()).collect()
     }
 
     fn weight(&self, point: PointId, joint: &str) -> f32 {

@@ -122,7 +122,6 @@ pub fn show(ui: &Ui, workspace: &mut Workspace, whole: Rect) -> Vec<Picture> {
     if settings.bones || settings.tool == Tool::Pose || editor.pointer.modifiers.command && editor.pointer.is_over {
         bones::draw(&painter, editor, &camera, offered);
     }
-    editor.selected_points.follow(editor.document.selection());
     select::dots(&painter, editor, &camera);
     if settings.tool == Tool::Pose {
         editor.pointer.gizmo.moves = settings.pose_moves;

@@ -150,7 +150,7 @@ pub fn captions(painter: &Painter, editor: &Editor, settings: &Settings) {
         let what = if editor.paints_mask(settings) { "the mask of " } else { "" };
         line(format!("painting {what}{}", document.layers().active_layer().name), 13.0, soft);
     }
-    match editor.selected_points.points().len() {
+    match editor.selected_count() {
         0 => {}
         count => line(format!("{} selected", counted(count, "point")), 13.0, soft),
     }

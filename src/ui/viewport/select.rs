@@ -82,7 +82,7 @@ impl Outline {
 
 /// Marks a few selected points, dimly where they are out of sight, and the one whose row in the table is hovered.
 pub fn dots(painter: &Painter, editor: &Editor, camera: &Camera) {
-    let (posed, selected) = (editor.document.posed(), editor.selected_points.points());
+    let (posed, Some(selection)) = (editor.document.posed(), editor.document.selection()) else { return };
     let seen = |point: PointId| {
         let place = posed.position(point, posed.surface.parts_at(point).next()?);
         let spot = camera.project(place)?;
@@ -91,13 +91,14 @@ pub fn dots(painter: &Painter, editor: &Editor, camera: &Camera) {
             .is_some_and(|hit| (place - hit.position).dot(camera.forward()) > 3.0 * camera.point_length(place));
         Some((spot, is_covered))
     };
-    for (spot, is_covered) in selected.iter().filter(|_| selected.len() <= MOST_DOTS).filter_map(|&point| seen(point)) {
+    let few = (selection.count() <= MOST_DOTS).then(|| selection.table().filled_points());
+    for (spot, is_covered) in few.into_iter().flatten().filter_map(seen) {
         match is_covered {
             true => painter.circle_filled(spot, 1.5, theme::ACCENT.gamma_multiply(0.4)),
             false => painter.circle(spot, 2.5, theme::ACCENT, (1.0, Color32::from_black_alpha(170))),
         };
     }
-    if let Some((spot, _)) = editor.table.hovered.filter(|point| selected.binary_search(point).is_ok()).and_then(seen) {
+    if let Some((spot, _)) = editor.table.hovered.filter(|&point| selection.get(point) > 0.0).and_then(seen) {
         painter.circle(spot, 5.0, Color32::WHITE, (1.5, Color32::BLACK));
     }
 }

@@ -74,7 +74,7 @@ fn bar(ui: &mut Ui, editor: &Editor, value: &mut f32, actions: &mut Vec<Action>)
                         .then_some(Action::Do(verb)),
                 );
             }
-            ui.label(RichText::new(counted(editor.selected_points.points().len(), "point")).color(theme::MUTED));
+            ui.label(RichText::new(counted(editor.selected_count(), "point")).color(theme::MUTED));
         });
     });
 }
