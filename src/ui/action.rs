@@ -36,6 +36,7 @@ pub enum Action {
     /// Adds a joint to the tree's selection, or takes it out.
     ToggleSelected(JointId),
     Seek(Playhead),
+    Shade(Shading),
     Chose(Purpose, PathBuf),
     /// Goes ahead although work is unsaved.
     Discard(Departure),
@@ -67,6 +68,7 @@ impl Workspace {
             (Action::Repair(finding), _) => self.repair(Some(finding)),
             (Action::EndRetargeting(bakes), _) => self.end_retargeting(bakes),
             (Action::CancelForm, _) => self.cancel_form(),
+            (Action::Shade(shading), _) => self.settings.shading = shading,
             (Action::Warn(text), _) => self.warn(text),
             (Action::Recover, _) => self.ask_to_depart(Departure::Recover),
             // A field that loses the focus to a stroke must not end that stroke.

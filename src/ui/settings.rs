@@ -40,6 +40,27 @@ pub enum Shading {
     Plain = 12,
 }
 
+/// Each with its name and its meaning.
+pub const SHADINGS: [(Shading, &str, &str); 13] = [
+    (Shading::Heat, "Heat", "The active bone's weight, from blue to red"),
+    (Shading::ColourBlind, "Colour-blind", "The active bone's weight, from dark blue to yellow"),
+    (Shading::AllJoints, "All bones", "Every bone in its own colour"),
+    (Shading::Influences, "Influences", "How many bones each point follows"),
+    (Shading::Symmetry, "Symmetry", "Which points have a mirror twin"),
+    (Shading::Textured, "Textured", "The file's own colours"),
+    (Shading::Plain, "Plain", "The form alone"),
+    (Shading::Stretch, "Stretch", "Where the pose stretches the skin, in red, and squeezes it, in blue"),
+    (
+        Shading::Poke,
+        "Poke-through",
+        "Skin that clothes cover at the bind pose is red, so any red that shows has come out",
+    ),
+    (Shading::Difference, "Difference", "How much weight has changed bones, against the original or another version"),
+    (Shading::LayerWeights, "Layer", "The active bone's weight in the active layer alone"),
+    (Shading::LayerCover, "Layer cover", "How much the active layer covers of what lies below"),
+    (Shading::LayerMask, "Layer mask", "The active layer's mask: white shows the layer, black hides it"),
+];
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub tool: Tool,

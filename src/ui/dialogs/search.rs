@@ -1,10 +1,11 @@
-//! Finds a command, a bone or a clip by some of its words.
+//! Finds a command, a bone, a clip or a view by some of its words.
 
 use egui::{Button, Key, Modifiers, RichText, TextEdit, Ui};
 use sinew::document::Playhead;
 
 use crate::ui::action::Action;
 use crate::ui::panels::all_verbs;
+use crate::ui::settings::SHADINGS;
 use crate::ui::{Verb, Workspace, theme};
 
 const MOST_LISTED: usize = 12;
@@ -48,6 +49,12 @@ fn entries(workspace: &Workspace) -> Vec<Entry> {
             action: Action::Seek(Playhead::At(id, 0.0)),
         };
         entries.extend(document.character().skeleton.joints_in_order().map(bone).chain(document.clip_ids().map(clip)));
+        let view = |(shading, name, _): (_, &str, _)| Entry {
+            group: "view",
+            label: name.to_owned(),
+            action: Action::Shade(shading),
+        };
+        entries.extend(SHADINGS.map(view));
     }
     entries
 }
@@ -56,7 +63,7 @@ impl Search {
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) -> bool {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let field = TextEdit::singleline(&mut self.text).hint_text("A command, a bone or a clip");
+        let field = TextEdit::singleline(&mut self.text).hint_text("A command, a bone, a clip or a view");
         let field = ui.add(field.desired_width(f32::INFINITY).margin(6));
         field.request_focus();
         let mut found = entries(workspace);

@@ -114,13 +114,14 @@ fn a_command_is_found_by_its_words_and_the_history_goes_back_and_forth() {
 }
 
 #[test]
-fn the_search_goes_to_a_bone_and_to_a_clip() {
+fn the_search_goes_to_a_bone_a_clip_and_a_view() {
     let mut window = Window::new();
     window.press(NONE, Key::ArrowRight);
-    for words in ["SHIN.r", "clip range"] {
+    for words in ["SHIN.r", "clip range", "poke"] {
         window.press(NONE, Key::F3);
         window.enter(words);
     }
     assert_eq!(window.editor().active_name().unwrap(), "shin.R");
     assert_eq!(window.document().playhead(), Playhead::At(ClipId::RangeOfMotion, 0.0));
+    assert_eq!(window.workspace().settings.shading, crate::ui::Shading::Poke);
 }

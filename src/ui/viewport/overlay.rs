@@ -9,32 +9,12 @@ use super::brush::{self, Adjustment};
 use super::drag::Drag;
 use crate::ui::camera::Camera;
 use crate::ui::editor::Editor;
-use crate::ui::settings::{Settings, Shading, Tool};
+use crate::ui::settings::{SHADINGS, Settings, Shading, Tool};
 use crate::ui::theme;
 use crate::ui::verbs::{Setting, Verb};
 use crate::ui::widgets::{Tip, choice, switch};
 
 pub const MARGIN: f32 = 14.0;
-
-const SHADINGS: [(Shading, &str, &str); 13] = [
-    (Shading::Heat, "Heat", "The active bone's weight, from blue to red"),
-    (Shading::ColourBlind, "Colour-blind", "The active bone's weight, from dark blue to yellow"),
-    (Shading::AllJoints, "All bones", "Every bone in its own colour"),
-    (Shading::Influences, "Influences", "How many bones each point follows"),
-    (Shading::Symmetry, "Symmetry", "Which points have a mirror twin"),
-    (Shading::Textured, "Textured", "The file's own colours"),
-    (Shading::Plain, "Plain", "The form alone"),
-    (Shading::Stretch, "Stretch", "Where the pose stretches the skin, in red, and squeezes it, in blue"),
-    (
-        Shading::Poke,
-        "Poke-through",
-        "Skin that clothes cover at the bind pose is red, so any red that shows has come out",
-    ),
-    (Shading::Difference, "Difference", "How much weight has changed bones, against the original or another version"),
-    (Shading::LayerWeights, "Layer", "The active bone's weight in the active layer alone"),
-    (Shading::LayerCover, "Layer cover", "How much the active layer covers of what lies below"),
-    (Shading::LayerMask, "Layer mask", "The active layer's mask: white shows the layer, black hides it"),
-];
 
 pub fn cursor(
     painter: &Painter,
