@@ -21,6 +21,8 @@ const LEAST_POINTS: usize = 2;
 const LEAST_SIZE: f32 = 0.004;
 /// A stroke on one side changes neighbours alike. Their changes correlate by less than this in noise.
 const RAGGED: f32 = 0.55;
+/// The image of a crease has shares this far from both 0 and 1, on this many points.
+const BLENDED: (f32, usize) = (0.2, 4);
 /// So much weight on joints of the other side is a fault, where the image has none on theirs.
 const CROSSED: f32 = 0.25;
 
@@ -55,38 +57,63 @@ pub fn image(exam: &Exam, point: PointId) -> Option<Row> {
     Some(exam.canvas.rules.mirrored(&exam.row(twin(exam, point)?)))
 }
 
+/// None if the point has no image.
+pub fn matches(exam: &Exam, point: PointId) -> Option<bool> {
+    Some(row::moved(&image(exam, point)?, &exam.row(point)) < ALIKE)
+}
+
 fn judge(exam: &Exam, patch: Vec<PointId>, is_flagged: &[bool]) -> Option<Suspect> {
     let twins = sorted(patch.iter().filter_map(|&point| twin(exam, point)));
     let flagged = |points: &[PointId]| points.iter().filter(|point| is_flagged[point.index()]).count();
-    // Then what sets the sides apart has been told.
+    if let Some(crossed) = [&patch, &twins].into_iter().find_map(|side| crossed(exam, side, is_flagged)) {
+        return Some(crossed);
+    }
+    // With more flags on one side, what sets the sides apart has been told.
     if flagged(&patch) != flagged(&twins) {
         return None;
     }
-    if let Some(crossed) = [&patch, &twins].into_iter().find_map(|side| crossed(exam, side)) {
-        return Some(crossed);
+    let hardened = |side: &Vec<PointId>| warning(exam, Kind::Crease, side.clone()).filter(|it| is_hardened(exam, it));
+    let crease = hardened(&patch).or_else(|| hardened(&twins));
+    if crease.is_some() || !is_ragged(exam, &patch) {
+        return crease;
     }
-    if correlation(exam, &patch)? > RAGGED {
-        return None;
-    }
-    let points = greatest([patch, twins], |side| roughness(exam, side))?;
+    warning(exam, Kind::Noise, greatest([patch, twins], |side| roughness(exam, side))?)
+}
+
+/// It names the joint that takes the points furthest from where their images would be.
+fn warning(exam: &Exam, kind: Kind, points: Vec<PointId>) -> Option<Suspect> {
     let misplaced = |&point: &PointId| {
         let rows = [exam.row(point), image(exam, point)?];
         Some((exam.misplacement(point, &rows[0], &rows[1])?, (point, rows)))
     };
     let ((joint, size), witness) = greatest(points.iter().filter_map(misplaced), |found| found.0.1)?;
-    let suspect = Suspect::new(Kind::Noise, Severity::Warning, Some(joint), points, size);
+    let suspect = Suspect::new(kind, Severity::Warning, Some(joint), points, size);
     (size >= LEAST_SIZE).then_some(Suspect { witness: Some(witness), ..suspect })
 }
 
-fn crossed(exam: &Exam, patch: &[PointId]) -> Option<Suspect> {
+/// Whether the points go wholly with the suspect's joint or not at all, where their images are blended.
+fn is_hardened(exam: &Exam, suspect: &Suspect) -> bool {
+    let (Some(joint), points) = (suspect.joint, &suspect.points) else { return false };
+    let softness = |row: Row| 0.5 - (exam.shares.of(&row, joint) - 0.5).abs();
+    let of_images = points.iter().filter_map(|&point| image(exam, point)).map(softness);
+    points.iter().all(|&point| softness(exam.row(point)) < FAINT)
+        && of_images.filter(|&softness| softness > BLENDED.0).count() >= BLENDED.1
+}
+
+fn crossed(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
     let wrong_part = |point: PointId| {
         let (mut wrong, image) = (exam.row(point), image(exam, point).unwrap_or_default());
         wrong.retain(|entry| opposite::is_across(exam, point, entry.joint) && row::weight(&image, entry.joint) < FAINT);
         wrong
     };
     let points: Vec<PointId> = patch.iter().copied().filter(|&point| !wrong_part(point).is_empty()).collect();
-    let is_fault = points.iter().any(|&point| row::sum(&wrong_part(point)) > CROSSED);
+    let is_fault = points.iter().any(|&point| !is_flagged[point.index()] && row::sum(&wrong_part(point)) > CROSSED);
     is_fault.then(|| opposite::suspect(exam, points, wrong_part))?
+}
+
+/// Whether a patch, in rising order, has an exact image and differs from it as noise does.
+pub fn is_ragged(exam: &Exam, patch: &[PointId]) -> bool {
+    correlation(exam, patch).is_some_and(|correlation| correlation <= RAGGED)
 }
 
 /// Of the differences from the other side, between neighbours in a patch.

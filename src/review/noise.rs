@@ -8,7 +8,6 @@ use super::slopes::{Slope, Slopes};
 use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity, lopsided, merge};
 use crate::base::{Groups, JointId, PointId, greatest, sorted};
-use crate::weights::row;
 
 /// How much the share must change along an edge for it to count, and the points and the size that a cluster needs.
 #[derive(Clone, Copy)]
@@ -31,9 +30,7 @@ pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
 
 /// Slighter noise, where it stands out: on one side only, and on a character that has hardly any other.
 pub fn faint(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
-    let is_lopsided = |&&point: &&PointId| {
-        lopsided::image(exam, point).is_none_or(|image| row::moved(&image, &exam.row(point)) >= lopsided::ALIKE)
-    };
+    let is_lopsided = |&&point: &&PointId| lopsided::matches(exam, point) != Some(true);
     let mut found = clusters(exam, slopes, is_flagged, FAINT);
     found.retain(|suspect| 2 * suspect.points.iter().filter(is_lopsided).count() > suspect.points.len());
     let places = merge::merged(exam, found);

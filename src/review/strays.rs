@@ -1,4 +1,4 @@
-//! Grades the islands of a joint's weight that lie far from it.
+//! Grades the islands of a joint's weight that lie away from its bone.
 
 use std::sync::OnceLock;
 
@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::exam::Exam;
 use super::suspect::Suspect;
-use super::{Kind, Severity, opposite};
+use super::{Kind, Severity, lopsided, opposite};
 use crate::base::places::{Places, places};
-use crate::base::{JointId, PointId};
-use crate::paint::repair::islands::{FAR, Island, far_islands};
+use crate::base::{JointId, PointId, sorted};
+use crate::paint::repair::islands::{FAR, Island, outlying_islands};
 use crate::weights::{Influence, Row, row};
 
 /// The least peak weight and size of a warning, and of an error.
@@ -20,54 +20,121 @@ const NEAR_KIN_PEAK: f32 = 0.25;
 /// A joint may hold a whole piece, or have its only weight somewhere, on purpose: unless it is this far off,
 /// and this many times as far as the joint that the skin there follows.
 const ESTRANGED: (f32, f32) = (0.12, 2.0);
+/// Among joints that are no kin of its own, an island is an error from this weight. Its bone must be this many times
+/// as far as the host's.
+const ALIEN: (f32, f32) = (0.2, 1.5);
+/// The two sides were weighted alike around an island if over this share of its rim matches.
+const MATCHING_RIM: f32 = 0.6;
 /// How many points may be passed over in the search for the skin next to a piece.
 const MOST_SEARCHED: usize = 4096;
 
 pub fn find(exam: &Exam) -> Vec<Suspect> {
     let skin = OnceLock::new();
-    let islands = far_islands(&exam.canvas, exam.character, exam.weights);
+    let islands = outlying_islands(&exam.canvas, exam.character, exam.weights);
     islands.into_par_iter().filter_map(|island| grade(exam, island, &skin)).collect()
 }
 
-fn grade(exam: &Exam, island: Island, skin: &OnceLock<Places<PointId>>) -> Option<Suspect> {
-    let Island { joint, points, peak, around, from_home } = island;
-    let (own, reach) = (exam.row(peak), exam.distance_to_bone(peak, joint));
-    let (weight, is_whole_piece) = (row::weight(&own, joint), around.is_empty());
-    let needs_more = is_whole_piece || from_home.is_none();
-    if weight < WARNING.0 || needs_more && reach < ESTRANGED.0 {
+fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> Option<Suspect> {
+    let (joint, peak, own) = (island.joint, island.peak, exam.row(island.peak));
+    let (weight, reach) = (row::weight(&own, joint), exam.distance_to_bone(peak, joint));
+    let may_be_meant = island.around.is_empty() || island.from_home.is_none();
+    if weight < WARNING.0 || may_be_meant && reach < ESTRANGED.0 {
         return None;
     }
-    let around = if is_whole_piece { nearest_without(exam, peak, joint, skin)? } else { around };
-    let host = row::strongest(&around)?;
-    let (hops, host_reach, size) =
-        (exam.hops(joint, host), exam.distance_to_bone(peak, host), weight * exam.lever(peak, joint));
-    // Cloth often hangs from a joint two steps away, over a wide area.
-    let is_broad = || points.iter().any(|&point| exam.distance(point, peak) > reach / 2.0);
-    let is_foreign = match hops {
-        0 | 1 => false,
-        2 | 3 if points.iter().any(|&point| exam.distance_to_bone(point, joint) < FAR) => false,
-        2 => !needs_more && host_reach < reach && weight > NEAR_KIN_PEAK && !is_broad(),
-        _ if needs_more => reach > ESTRANGED.1 * host_reach,
-        3 => host_reach < reach,
-        _ => true,
-    };
-    if !is_foreign || size < WARNING.1 {
-        return None;
+    if island.around.is_empty() {
+        island.around = nearest_without(exam, peak, joint, skin)?;
     }
+    let host = row::strongest(&island.around)?;
+    let (hops, host_reach) = (exam.hops(joint, host), exam.distance_to_bone(peak, host));
     let sides = &exam.canvas.anatomy.sides;
     let is_opposite = sides[host.index()].is_some_and(|side| Some(side) != sides[joint.index()])
         && opposite::is_across(exam, peak, joint);
-    // Close by, and beside the joint's next of kin, it may be no more than the ragged end of a wide blend.
-    let is_kin = |entry: &Influence| entry.weight >= ERROR.0 && exam.hops(joint, entry.joint) == 1;
-    let is_outlier = reach < ESTRANGED.0 && own.iter().any(is_kin);
-    let is_clear = hops >= 3 && !is_outlier || is_opposite || reach > ESTRANGED.0.max(ESTRANGED.1 * host_reach);
-    let is_error = is_clear && weight >= ERROR.0 && size >= ERROR.1 && from_home.is_none_or(|gap| gap > FAR);
-    let kind = if is_opposite { Kind::Opposite } else { Kind::Stray };
+    let clues = Clues { exam, island: &island, weight, reach, host_reach, hops, is_opposite, may_be_meant };
+    let (severity, size) =
+        clues.by_distance().into_iter().chain(clues.by_surroundings()).max_by_key(|found| found.0)?;
+    let Island { points, around, .. } = island;
     Some(Suspect {
         witness: Some((peak, [own, around])),
         culprits: points.iter().map(|&point| (point, joint)).collect(),
-        ..Suspect::new(kind, if is_error { Severity::Error } else { Severity::Warning }, Some(joint), points, size)
+        ..Suspect::new(if is_opposite { Kind::Opposite } else { Kind::Stray }, severity, Some(joint), points, size)
     })
+}
+
+/// What is known of an island at its peak. Its *host* is the joint that the skin around it follows most.
+struct Clues<'a> {
+    exam: &'a Exam<'a>,
+    island: &'a Island,
+    weight: f32,
+    /// To the joint's bone, and to the host's.
+    reach: f32,
+    host_reach: f32,
+    /// From the joint to the host.
+    hops: usize,
+    is_opposite: bool,
+    /// It is a whole piece, or the joint's only weight.
+    may_be_meant: bool,
+}
+
+impl Clues<'_> {
+    /// The severity and size of an island that lies far from its bone.
+    fn by_distance(&self) -> Option<(Severity, f32)> {
+        let Self { exam, island, weight, reach, host_reach, hops, .. } = *self;
+        let is_estranged = reach > ESTRANGED.0.max(ESTRANGED.1 * host_reach);
+        let is_foreign = match hops {
+            0 | 1 => false,
+            2 | 3 if island.points.iter().any(|&point| exam.distance_to_bone(point, island.joint) < FAR) => false,
+            2 => !self.may_be_meant && host_reach < reach && weight > NEAR_KIN_PEAK && !self.is_broad(),
+            _ if self.may_be_meant => is_estranged,
+            3 => host_reach < reach,
+            _ => reach > FAR,
+        };
+        // Close by, and beside the joint's next of kin, it may be no more than the ragged end of a wide blend.
+        let is_outlier = reach < ESTRANGED.0 && self.has_kin(&exam.row(island.peak));
+        let size = weight * exam.lever(island.peak, island.joint);
+        let is_error = (hops >= 3 && !is_outlier || self.is_opposite || is_estranged)
+            && (weight >= ERROR.0 || is_estranged)
+            && size >= ERROR.1
+            && island.from_home.is_none_or(|gap| gap > FAR);
+        (is_foreign && size >= WARNING.1).then_some((if is_error { Severity::Error } else { Severity::Warning }, size))
+    }
+
+    /// The same for an island that nothing near it explains, however close its bone: one finger's weight on the next.
+    fn by_surroundings(&self) -> Option<(Severity, f32)> {
+        let Self { exam, island, weight, reach, host_reach, hops, .. } = *self;
+        if self.may_be_meant || hops < 2 || reach < host_reach {
+            return None;
+        }
+        let on_image = lopsided::image(exam, island.peak).map(|image| row::weight(&image, island.joint));
+        let (is_strong, is_among_kin) = (weight >= ALIEN.0, self.has_kin(&island.around));
+        let is_one_sided = on_image.is_some_and(|theirs| theirs < lopsided::FAINT)
+            && (is_strong || !is_among_kin)
+            && self.rim_matches_its_image();
+        let is_alien = on_image.is_none_or(|theirs| theirs < weight / 2.0)
+            && reach > ALIEN.1 * host_reach
+            && !is_among_kin
+            && if hops > 2 { weight >= ERROR.0 } else { is_strong && !self.is_broad() };
+        let mut without = exam.row(island.peak);
+        row::set(&mut without, island.joint, 0.0);
+        let likelier = if without.is_empty() { &island.around } else { &without };
+        let (_, size) = exam.misplacement(island.peak, &exam.row(island.peak), likelier)?;
+        let severity = if is_one_sided || is_strong { Severity::Error } else { Severity::Warning };
+        ((is_one_sided || is_alien) && size >= WARNING.1).then_some((severity, size))
+    }
+
+    /// Cloth often hangs from a joint two steps away, over a wide area.
+    fn is_broad(&self) -> bool {
+        self.island.points.iter().any(|&point| self.exam.distance(point, self.island.peak) > self.reach / 2.0)
+    }
+
+    fn has_kin(&self, row: &[Influence]) -> bool {
+        row.iter().any(|entry| entry.weight >= ERROR.0 && self.exam.hops(self.island.joint, entry.joint) == 1)
+    }
+
+    fn rim_matches_its_image(&self) -> bool {
+        let rim = self.exam.rim(&sorted(self.island.points.iter().copied()));
+        let matching = rim.iter().filter(|&&point| lopsided::matches(self.exam, point) == Some(true)).count();
+        matching as f32 > MATCHING_RIM * rim.len() as f32
+    }
 }
 
 /// The row of the nearest skin that the joint does not move.

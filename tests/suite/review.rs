@@ -4,6 +4,7 @@ mod motion;
 mod notes;
 mod planting;
 mod rates;
+mod repairs;
 mod report;
 mod subtle;
 
@@ -29,6 +30,26 @@ fn sheet(faults: &[([f32; 2], &[f32])]) -> Model {
     abc(&grid(8, 4), |place| {
         faults.iter().find(|fault| fault.0 == place[..2]).map_or_else(|| blended(place), |fault| fault.1.to_vec())
     })
+}
+
+const ARMS: [(&str, Option<usize>, [f32; 3]); 5] = [
+    ("body", None, [0.0, 0.5, 0.0]),
+    ("arm.L", Some(0), [0.2, 0.5, 0.0]),
+    ("tip.L", Some(1), [0.6, 0.5, 0.0]),
+    ("arm.R", Some(0), [-0.2, 0.5, 0.0]),
+    ("tip.R", Some(3), [-0.6, 0.5, 0.0]),
+];
+
+/// The row that gives the arm and the tip on one side of [`ARMS`] these shares.
+fn on_arm(x: f32, [arm, tip]: [f32; 2]) -> Vec<f32> {
+    if x > 0.0 { vec![1.0 - arm, arm - tip, tip] } else { vec![1.0 - arm, 0.0, 0.0, arm - tip, tip] }
+}
+
+/// A symmetric sheet with an arm to each side.
+fn arms(shares: impl Fn(f32, f32) -> [f32; 2]) -> Model {
+    let mut model = Model::new(&ARMS);
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| on_arm(x, shares(x, y)));
+    model
 }
 
 /// The sample, with a dab of the left hand on the right foot.

@@ -16,7 +16,7 @@ pub(crate) const FAR: f32 = 0.05;
 /// A whole piece with this much on one joint was put there on purpose.
 const RIGID: f32 = 0.9;
 
-/// A connected patch of one joint's weight, whose peak is far from the joint's bone. Lengths are in character sizes.
+/// A connected patch of one joint's weight, other than a home at the joint's bone. Lengths are in character sizes.
 pub(crate) struct Island {
     pub joint: JointId,
     /// With its faint fringe.
@@ -28,11 +28,11 @@ pub(crate) struct Island {
     pub from_home: Option<f32>,
 }
 
-/// Every island that lies away from its bone, stray or not, for a caller that grades them.
-pub(crate) fn far_islands(canvas: &Canvas, character: &Character, weights: &WeightTable) -> Vec<Island> {
+/// Every such island, stray or not, for a caller that grades them.
+pub(crate) fn outlying_islands(canvas: &Canvas, character: &Character, weights: &WeightTable) -> Vec<Island> {
     let surface = &character.surface;
     let drawn = surface.point_ids().filter(|&point| !surface.triangles_at(point).is_empty());
-    of_each_joint(canvas, character, weights, drawn, |search, points| search.far_islands(points))
+    of_each_joint(canvas, character, weights, drawn, |search, points| search.outlying_islands(points))
 }
 
 /// Through the weights of one joint.
@@ -116,7 +116,7 @@ impl Search<'_> {
         island.iter().map(|&point| self.weight(point)).sum::<f32>() >= RIGID * island.len() as f32
     }
 
-    fn far_islands(&self, points: &[PointId]) -> Vec<Island> {
+    fn outlying_islands(&self, points: &[PointId]) -> Vec<Island> {
         let (surface, mut seen) = (&self.character.surface, PointMap::new(false));
         let is_far = |point: PointId| self.distance(point, self.joint) > FAR;
         let islands = self.islands(points, &mut seen);
@@ -124,15 +124,17 @@ impl Search<'_> {
         let home_places =
             std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
         let describe = |island: &Vec<PointId>| {
-            let peak = self.peak(island).filter(|&peak| is_far(peak))?;
+            let is_home = island[0] == home[0];
+            let peak = self.peak(island).filter(|&peak| !is_home || is_far(peak))?;
             let around = row::normalized(&self.around(island));
-            let at_home = (island[0] != home[0]).then(|| nearest(&home_places, surface.position(peak))).flatten();
+            let at_home = (!is_home).then(|| nearest(&home_places, surface.position(peak))).flatten();
             let from_home =
                 at_home.map(|point| surface.position(point).distance(surface.position(peak)) / surface.size());
-            let (mut points, reach) = (island.clone(), self.distance(peak, self.joint) / 2.0);
+            let (mut points, reach) = (island.clone(), self.distance(peak, self.joint));
             // Not all the way back to the bone, where faint weights are the joint's own.
+            let least = FAR.min(0.75 * reach).max(0.5 * reach);
             self.spread(&mut points, &mut seen, |point| {
-                self.weight(point) > 0.0 && self.distance(point, self.joint) > reach.max(FAR)
+                self.weight(point) > 0.0 && self.distance(point, self.joint) > least
             });
             Some(Island { joint: self.joint, points, peak, around, from_home })
         };

@@ -1,9 +1,10 @@
 //! Works out the rows that mend some findings. Locks are left to the caller, as with every tool.
 
+mod level;
 mod other_side;
 mod refill;
 mod seams;
-mod soften;
+mod spread;
 
 use super::exam::Exam;
 use super::{Case, Finding, Kind, cracks};
@@ -58,6 +59,15 @@ pub fn repair(case: &Case, chosen: &[&Finding]) -> Repair {
 }
 
 impl Work<'_> {
+    /// Mends a crease or noise, from the other side where that is safe.
+    fn soften(&mut self, finding: &Finding) {
+        match self.images_around(finding) {
+            Some(images) => self.put(images),
+            None if finding.kind == Kind::Noise => self.level(&finding.points),
+            None => self.spread(&finding.points),
+        }
+    }
+
     fn put(&mut self, rows: impl IntoIterator<Item = (PointId, Row)>) {
         let mut rows: Vec<(PointId, Row)> = rows.into_iter().collect();
         rows.sort_by_key(|entry| entry.0);

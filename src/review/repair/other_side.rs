@@ -2,28 +2,42 @@
 
 use super::Work;
 use crate::base::{PointId, sorted};
-use crate::review::lopsided::{ALIKE, FAINT, bump, roughness};
+use crate::review::lopsided::{ALIKE, FAINT, bump, is_ragged, roughness};
 use crate::review::{Finding, Kind};
 use crate::weights::{Row, row};
 
 /// The two sides were weighted alike if this share of the points that can tell match.
 const MOSTLY: f32 = 0.8;
-/// How many of a finding's points there may be for each that differs from the other side, and how many may differ
-/// around it for each of its own: more is another way of weighting, and not the fault.
-const CREASE: (usize, usize) = (3, 6);
-const NOISE: (usize, usize) = (12, 3);
+/// How many of a finding's points there may be for each that differs from the other side.
+const SPARSEST_CREASE: usize = 3;
+const SPARSEST_NOISE: usize = 12;
+/// How many points may differ around a finding for each of its own: more is another way of weighting, and not the fault.
+/// For noise it is half that, unless they all differ raggedly.
+const WIDEST: usize = 6;
 /// Rows that are this smooth count as equally so.
 const SMOOTH: f32 = 1e-3;
 
 impl Work<'_> {
     /// The mirrored row of the point's image, unless it has none or that is among the `spoiled`, in rising order.
-    fn image(&self, point: PointId, spoiled: &[PointId]) -> Option<Row> {
+    pub(super) fn image(&self, point: PointId, spoiled: &[PointId]) -> Option<Row> {
         let sources = self.exam.case.map.twin(point).shares();
         if sources.clone().any(|(source, _)| spoiled.binary_search(&source).is_ok()) {
             return None;
         }
         let source = row::mean(sources.map(|(source, share)| (self.weights.row(source), share)));
         (!source.is_empty()).then(|| self.exam.canvas.rules.mirrored(&source))
+    }
+
+    /// The same, unless it lies on another limb, as it can where the two sides are not posed alike.
+    pub(super) fn kindred_image(&self, point: PointId, spoiled: &[PointId]) -> Option<Row> {
+        let (own, image) = (self.weights.row(point), self.image(point, spoiled)?);
+        let hops = self.exam.hops(row::strongest(&image)?, row::strongest(own)?);
+        (hops <= 1 || image.iter().any(|entry| row::weight(own, entry.joint) > 0.0)).then_some(image)
+    }
+
+    /// Zero where there is no such image.
+    fn gap(&self, point: PointId) -> f32 {
+        self.kindred_image(point, &[point]).map_or(0.0, |image| row::moved(&image, &self.row(point)))
     }
 
     fn matches(&self, point: PointId, spoiled: &[PointId]) -> Option<bool> {
@@ -48,9 +62,8 @@ impl Work<'_> {
     /// Rows for all that differs from the other side around a finding, if the rest of the piece matches it.
     pub(super) fn images_around(&self, finding: &Finding) -> Option<Vec<(PointId, Row)>> {
         let (exam, points) = (self.exam, &finding.points);
-        let (sparsest, widest) = if finding.kind == Kind::Crease { CREASE } else { NOISE };
-        let gap =
-            |point: PointId| self.image(point, &[point]).map_or(0.0, |image| row::moved(&image, &self.row(point)));
+        let sparsest = if finding.kind == Kind::Crease { SPARSEST_CREASE } else { SPARSEST_NOISE };
+        let gap = |point: PointId| self.gap(point);
         let seeds: Vec<PointId> = points.iter().copied().filter(|&point| gap(point) >= ALIKE).collect();
         if sparsest * seeds.len() < points.len() {
             return None;
@@ -68,8 +81,24 @@ impl Work<'_> {
                 && all.binary_search(point).is_err()
         });
         let unlike = all.iter().filter(|&&point| gap(point) >= ALIKE).count();
+        let widest = if finding.kind == Kind::Crease || is_ragged(exam, &all) { WIDEST } else { WIDEST / 2 };
         (unlike <= widest * points.len() && self.mostly_match(others, &all))
             .then(|| patches.iter().flat_map(|patch| self.mended(patch, points)).collect())
+    }
+
+    /// Rows for the skin that was repainted together with the `wrong` sides of the `seams`, both in rising order.
+    pub(super) fn images_behind(&self, wrong: &[PointId], seams: &[PointId]) -> Vec<(PointId, Row)> {
+        let is_behind = |point: &PointId| seams.binary_search(point).is_err();
+        let patches = self.exam.patches(wrong.iter().copied(), |point| {
+            if is_behind(&point) { self.gap(point) > FAINT } else { wrong.binary_search(&point).is_ok() }
+        });
+        let mended = |patch: Vec<PointId>| {
+            let (behind, on_seam): (Vec<_>, Vec<_>) = sorted(patch).into_iter().partition(is_behind);
+            let is_the_fault =
+                behind.len() <= WIDEST * on_seam.len() && behind.iter().any(|&point| self.gap(point) >= ALIKE);
+            is_the_fault.then(|| self.images_within_rim(&behind, &sorted(seams.iter().chain(&behind).copied())))
+        };
+        patches.into_iter().filter_map(mended).flatten().collect()
     }
 
     fn side(&self, point: PointId) -> bool {

@@ -15,14 +15,15 @@ impl Work<'_> {
         }
         let expected = self.expected(&spoiled);
         for finding in foreign {
-            let mut rows = self.without_culprits(finding, false);
+            let images = self.images_within_rim(&finding.points, &spoiled);
+            let mut rows = self.without_culprits(finding, &images, false);
             if finding.kind == Kind::Opposite {
                 // The weight may have been taken from the twin joint, or have been added on top.
                 let misfit = |rows: &[(PointId, Row)]| {
                     let gap = |(point, left): &(PointId, Row)| row::moved(&row::normalized(left), expected.row(*point));
                     rows.iter().map(gap).sum::<f32>()
                 };
-                let handed_over = self.without_culprits(finding, true);
+                let handed_over = self.without_culprits(finding, &images, true);
                 let is_local = |(point, _): &(PointId, Row)| {
                     let twin = finding.joint.map(|joint| self.exam.canvas.rules.twin(joint));
                     twin.is_some_and(|twin| row::weight(expected.row(*point), twin) > 0.0)
@@ -39,15 +40,18 @@ impl Work<'_> {
         self.put(holes.into_iter().map(|point| (point, Row::from_slice(filled.row(point)))));
     }
 
-    /// What is left of each row, not normalized. The weight goes to the twin joint, or else nowhere.
-    fn without_culprits(&self, finding: &Finding, to_twin: bool) -> Vec<(PointId, Row)> {
+    /// What is left of each row, not normalized. The weight goes to the twin joint, or else nowhere. As much of it
+    /// stays as the `images` have: that is how the character was weighted.
+    fn without_culprits(&self, finding: &Finding, images: &[(PointId, Row)], to_twin: bool) -> Vec<(PointId, Row)> {
         let rules = self.exam.canvas.rules;
         let left = |culprits: &[(PointId, _)]| {
             let mut left = Row::from_slice(self.weights.row(culprits[0].0));
+            let image = images.binary_search_by_key(&culprits[0].0, |image| image.0).ok().map(|at| &images[at].1);
             for &(_, joint) in culprits.iter().filter(|culprit| !rules.is_locked(culprit.1)) {
                 let weight = row::weight(&left, joint);
-                row::set(&mut left, joint, 0.0);
-                row::add(&mut left, rules.twin(joint), if to_twin { weight } else { 0.0 });
+                let kept = image.map_or(0.0, |image| row::weight(image, joint)).min(weight);
+                row::set(&mut left, joint, kept);
+                row::add(&mut left, rules.twin(joint), if to_twin { weight - kept } else { 0.0 });
             }
             (culprits[0].0, left)
         };

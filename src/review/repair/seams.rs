@@ -3,6 +3,7 @@
 use super::Work;
 use crate::base::{PointId, least, sorted};
 use crate::paint::repair::cracks::{CLEARLY, vote};
+use crate::review::lopsided::FAINT;
 use crate::surface::Joins;
 use crate::weights::{Row, row};
 
@@ -19,12 +20,15 @@ impl Work<'_> {
         }
         let all = sorted(groups.iter().flat_map(|group| group.iter().copied()));
         let (expected, copies) = (self.expected(&all), self.vertex_counts());
-        let mut rows = Vec::new();
+        let (mut rows, mut overruled) = (Vec::new(), Vec::new());
         for &group in &groups {
             let sound = group.iter().copied().filter(|point| !is_mended(point) && self.exam.is_bound(*point));
             let sound: Vec<PointId> = sound.collect();
             let total: u32 = sound.iter().map(|point| copies[point.index()]).sum();
-            let misfit = |point: &PointId| row::moved(&self.row(*point), expected.row(group[0]));
+            let is_had = |image: &Row| sound.iter().any(|&point| row::moved(&self.row(point), image) < FAINT);
+            let image = self.image(group[0], &all).filter(is_had);
+            let likely = image.as_deref().unwrap_or(expected.row(group[0]));
+            let misfit = |point: &PointId| row::moved(&self.row(*point), likely);
             let majority = sound.iter().copied().find(|point| 2 * copies[point.index()] > total);
             let fitting = least(sound.iter().copied(), misfit);
             let is_clear = |best: &PointId| majority.is_none_or(|most| misfit(best) < CLEARLY * misfit(&most));
@@ -33,8 +37,12 @@ impl Work<'_> {
                 winner.map_or_else(|| vote(self.exam.surface, &self.weights, seams, group), |point| self.row(point));
             let takers =
                 group.iter().filter(|&point| (is_cracked(group) || is_mended(point)) && Some(*point) != winner);
+            if image.is_some() && is_cracked(group) {
+                overruled.extend(takers.clone());
+            }
             rows.extend(takers.map(|&point| (point, agreed.clone())));
         }
+        rows.extend(self.images_behind(&sorted(overruled), &all));
         let closed = groups.into_iter().filter(|group| is_cracked(group)).cloned().collect();
         self.put(rows);
         closed

@@ -23,7 +23,7 @@ impl Dice {
         (mixed >> 40) as f32 / (1 << 24) as f32
     }
 
-    fn between(&mut self, low: f32, high: f32) -> f32 {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.unit()
     }
 

@@ -83,3 +83,68 @@ fn a_sheet_that_is_sewn_onto_another_cracks_if_their_weights_differ() {
     let seam = surface.point_ids().filter(|&point| surface.position(point).distance([0.25, 0.5, 0.0].into()) < 1e-6);
     assert_eq!(Vec::from_iter(seam.map(|point| (weight(&cracked, point, "B") - 0.75).abs() < 1e-5)), [true; 2]);
 }
+
+/// Two fingers on a palm, each a strip over its bone, with `stray` of the first on a point of the second.
+fn fingers(gap: f32, stray: f32) -> Document {
+    let mut model = Model::new(&[
+        ("palm", None, [-1.0, 0.0, 0.0]),
+        ("index", Some(0), [0.0, 0.0, 0.0]),
+        ("index tip", Some(1), [0.5, 0.0, 0.0]),
+        ("middle", Some(0), [0.0, gap, 0.0]),
+        ("middle tip", Some(3), [0.5, gap, 0.0]),
+    ]);
+    for (finger, height) in [0.0, gap].into_iter().enumerate() {
+        let strip = grid(20, 2).moved(|[x, y, _]| [x, height + 0.02 * (y - 0.5), 0.0]);
+        model.add_part("Finger", &strip, |[x, y, _]| {
+            let [root, tip] = [0.0, 0.5].map(|pivot| (0.5 + 2.5 * (x - pivot)).clamp(0.0, 1.0));
+            let mut weights = vec![1.0 - root, 0.0, 0.0, 0.0, 0.0];
+            (weights[1 + 2 * finger], weights[2 + 2 * finger]) = (root - tip, tip);
+            if finger == 1 && y == height && (x - 0.8).abs() < 0.01 {
+                (weights[2], weights[4]) = (stray, 1.0 - stray);
+            }
+            weights
+        });
+    }
+    model.open()
+}
+
+#[test]
+fn one_fingers_weight_on_the_next_is_a_stray_however_near_its_bone() {
+    assert_eq!(findings(&fingers(0.05, 0.0)), []);
+    let mut spoiled = fingers(0.05, 0.3);
+    let found = Vec::from_iter(findings(&spoiled).iter().map(|found| (found.kind, found.severity, found.points.len())));
+    assert_eq!(found, [(Kind::Stray, Severity::Error, 1)]);
+    run(&mut spoiled, json!([{"op": "fix"}]));
+    assert_eq!(weight_at(&spoiled, [0.8, 0.05, 0.0], "middle tip"), 1.0);
+}
+
+#[test]
+fn a_faint_island_two_steps_from_its_joint_is_a_stray_only_if_the_other_side_lacks_it() {
+    let with_body_at = |columns: &[f32]| {
+        let model = arms(|x, y| {
+            let (arm, tip) = ((4.0 * x.abs() - 0.4).clamp(0.0, 1.0), (5.0 * x.abs() - 2.5).clamp(0.0, 1.0));
+            let body = if y == 0.5 && columns.iter().any(|column| (x - column).abs() < 0.01) { 0.12 } else { 0.0 };
+            [arm - body, tip - body * tip]
+        });
+        Vec::from_iter(findings(&model.open()).iter().map(|found| (found.kind, found.severity)))
+    };
+    assert_eq!(with_body_at(&[0.9]), [(Kind::Stray, Severity::Error)]);
+    assert_eq!(with_body_at(&[0.9, -0.9]), []);
+}
+
+#[test]
+fn a_long_edge_with_no_blend_is_a_crease_where_the_other_side_has_one() {
+    let with_elbows = |left: f32, right: f32| {
+        let mut model = Model::new(&ARMS);
+        model.add_part("Sheet", &grid(10, 4).moved(|[x, y, _]| [x, 0.45 + 0.1 * y, 0.0]), |[x, ..]| {
+            let elbow = if x > 0.0 { left } else { right };
+            on_arm(
+                x,
+                [[0.0, 0.0], [0.3, 0.0], [0.7, 0.0], [1.0, elbow], [1.0; 2], [1.0; 2]]
+                    [(5.0 * x.abs()).round() as usize],
+            )
+        });
+        Vec::from_iter(findings(&model.open()).iter().map(|found| (found.kind, found.points.len())))
+    };
+    assert_eq!([with_elbows(1.0, 1.0), with_elbows(1.0, 0.5)], [vec![], vec![(Kind::Crease, 5)]]);
+}

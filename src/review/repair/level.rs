@@ -1,0 +1,37 @@
+//! Levels the peaks and pits of noise. Plain smoothing would also wear down the ramps and steps that are meant.
+
+use super::Work;
+use crate::base::PointId;
+use crate::weights::{Influence, Row, row};
+
+const PASSES: usize = 4;
+/// A joint comes to a point only if this share of its neighbours have it.
+const SURROUNDED: f32 = 0.8;
+
+impl Work<'_> {
+    pub(super) fn level(&mut self, points: &[PointId]) {
+        for _ in 0..PASSES {
+            self.put(points.iter().map(|&point| (point, self.levelled(point))).collect::<Vec<_>>());
+        }
+    }
+
+    /// The row goes halfway to its neighbours' mean if they all lie on one side of it, and stays if they balance.
+    fn levelled(&self, point: PointId) -> Row {
+        let (own, links) = (self.row(point), self.exam.surface.adjacency().links(point));
+        let around = || links.iter().map(|link| (self.weights.row(link.point), link.strength));
+        let mean = row::mean(around());
+        let apart = around().map(|(other, strength)| strength * row::moved(&own, other)).sum::<f32>()
+            / around().map(|(_, strength)| strength).sum::<f32>();
+        if apart.is_nan() || apart == 0.0 {
+            return own;
+        }
+        let step = 0.5 * (row::moved(&own, &mean) / apart).min(1.0).powi(2);
+        let belongs = |entry: &mut Influence| {
+            let has = |point: PointId| row::weight(self.exam.weights.row(point), entry.joint) > 0.0;
+            has(point) || links.iter().filter(|link| has(link.point)).count() as f32 >= SURROUNDED * links.len() as f32
+        };
+        let mut mixed = row::mean([(own.as_slice(), 1.0 - step), (mean.as_slice(), step)]);
+        mixed.retain(belongs);
+        row::normalized(&mixed)
+    }
+}

@@ -1,0 +1,100 @@
+//! What a repair takes from the other side and the skin around, and what it leaves alone.
+
+use super::planting::Dice;
+use super::*;
+
+fn blend(x: f32, middle: f32, width: f32) -> f32 {
+    (0.5 + (x.abs() - middle) / width).clamp(0.0, 1.0)
+}
+
+fn sound(x: f32) -> [f32; 2] {
+    [blend(x, 0.25, 0.3), blend(x, 0.65, 0.4)]
+}
+
+/// From −1 to 1, with no pattern.
+fn jitter(x: f32, y: f32) -> f32 {
+    let cell = (20.0 * (x + 1.0)).round() as u64 * 64 + (20.0 * y).round() as u64;
+    Dice(cell).between(-1.0, 1.0)
+}
+
+fn fixed(model: &Model, kind: Kind) -> Document {
+    let mut document = model.open();
+    let found = findings(&document);
+    let ids = Vec::from_iter(found.iter().filter(|found| found.kind == kind).map(|found| &found.id));
+    assert!(!ids.is_empty(), "{found:?}");
+    run(&mut document, json!([{"op": "fix", "findings": ids}]));
+    document
+}
+
+#[test]
+fn a_crease_takes_the_blend_of_its_twin_joint_though_the_sides_differ_elsewhere() {
+    let model = arms(|x, _| if x > 0.0 { [blend(x, 0.2, 0.2), sound(x)[1].round()] } else { sound(x) });
+    let document = fixed(&model, Kind::Crease);
+    for x in [0.5, 0.6, 0.7, 0.8] {
+        assert!((weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1]).abs() < 1e-4, "{x}");
+    }
+    assert!((weight_at(&document, [0.2, 0.5, 0.0], "arm.L") - 0.5).abs() < 1e-4);
+}
+
+#[test]
+fn a_crease_is_spread_wider_beside_a_wide_blend_than_beside_a_narrow_one() {
+    let beside = |width: f32| {
+        let model = abc(&grid(80, 8), |[x, ..]| {
+            let (b, c) = (f32::from(x > -0.5), (0.5 + (x - 0.5) / width).clamp(0.0, 1.0));
+            vec![1.0 - b, b - c, c]
+        });
+        weight_at(&fixed(&model, Kind::Crease), [-0.55, 0.5, 0.0], "B")
+    };
+    let [narrow, wide] = [0.1, 0.9].map(beside);
+    assert!(narrow > 0.0 && wide > narrow + 0.05, "{narrow} {wide}");
+}
+
+#[test]
+fn a_repair_copies_nothing_from_another_limb_that_lies_where_the_mirror_image_would() {
+    let mut model = Model::new(&[&ARMS[..], &[("tail", Some(0), [-0.8, 0.1, 0.0])]].concat());
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| match (x.abs() > 0.72 && y < 0.32, x > 0.0) {
+        (true, true) => on_arm(x, [1.0, 0.7 + 0.3 * jitter(x, y)]),
+        (true, false) => vec![0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
+        (false, _) => on_arm(x, sound(x)),
+    });
+    let (document, before) = (fixed(&model, Kind::Noise), model.open());
+    let is_left = |point: &PointId| before.character().surface.position(*point).x > 0.0;
+    let changed = document.weights().points_apart_from(before.weights()).filter(is_left);
+    let tails = Vec::from_iter(changed.map(|point| weight(&document, point, "tail")));
+    assert!(tails.len() > 5 && tails.iter().all(|&tail| tail == 0.0), "{tails:?}");
+}
+
+#[test]
+fn noise_is_levelled_and_the_step_beside_it_is_kept() {
+    let model = abc(&grid(40, 20).moved(|[x, y, _]| [x, y, 0.3 * x.powi(3)]), |[x, y, _]| {
+        let share = if x < 0.28 { 0.0 } else { 0.7 + if x < 0.62 { 0.3 * jitter(x, y) } else { 0.0 } };
+        vec![1.0 - share, share]
+    });
+    let errors = |document: &Document| {
+        let surface = &document.character().surface;
+        [(0.0..0.28, 0.0), (0.28..1.0, 0.7)].map(|(span, sound)| {
+            let points = surface.point_ids().filter(|&point| span.contains(&surface.position(point).x));
+            points.map(|point| (weight(document, point, "B") - sound).abs()).sum::<f32>()
+        })
+    };
+    let ([_, before], [beyond_step, after]) = (errors(&model.open()), errors(&fixed(&model, Kind::Noise)));
+    assert!(beyond_step == 0.0 && after < 0.8 * before, "{beyond_step} {before} {after}");
+}
+
+#[test]
+fn a_crack_from_painting_one_side_of_a_seam_is_mended_with_the_paint_behind_it() {
+    let mut model = Model::new(&ARMS);
+    let strip = |from: f32, to: f32| {
+        grid((20.0 * (to - from)).round() as u32, 20).moved(|[x, y, _]| [from + (to - from) * (x + 1.0) / 2.0, y, 0.0])
+    };
+    model.add_part("Body", &strip(-1.0, 0.6), |[x, ..]| on_arm(x, sound(x)));
+    model.add_part("Glove", &strip(0.6, 1.0), |[x, y, _]| {
+        let is_painted = x < 0.72 && (0.38..0.62).contains(&y);
+        on_arm(x, [1.0, sound(x)[1] + if is_painted { 0.3 } else { 0.0 }])
+    });
+    let document = fixed(&model, Kind::Crack);
+    assert_eq!(findings(&document), []);
+    for x in [0.6, 0.65, 0.7] {
+        assert!((weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1]).abs() < 1e-4, "{x}");
+    }
+}
