@@ -70,9 +70,11 @@ impl<'a> Exam<'a> {
         self.relative(self.surface.position(point).distance(self.canvas.anatomy.bone(self.character, joint)[0]))
     }
 
-    /// Of the joints that carry weight.
+    /// Of the joints that carry weight, or whose twins do.
     pub fn nearest_joint(&self, point: PointId) -> Option<JointId> {
-        let joints = self.character.skeleton.joint_ids().filter(|&joint| self.shares.carries(joint));
+        let counts =
+            |&joint: &JointId| self.shares.carries(joint) || self.shares.carries(self.canvas.rules.twin(joint));
+        let joints = self.character.skeleton.joint_ids().filter(counts);
         least(joints, |&joint| self.distance_to_bone(point, joint))
     }
 

@@ -50,10 +50,11 @@ impl Work<'_> {
         matching > 0 && matching as f32 >= MOSTLY * verdicts.len() as f32
     }
 
-    /// The other side's rows for a patch whose rim matches it. Both lists come in rising order.
+    /// The other side's rows for a patch whose rim matches it, or for a whole piece. Both lists come in rising order.
     pub(super) fn images_within_rim(&self, patch: &[PointId], spoiled: &[PointId]) -> Vec<(PointId, Row)> {
-        let rim = self.exam.rim(patch).into_iter().filter(|point| spoiled.binary_search(point).is_err());
-        if !self.mostly_match(rim, spoiled) {
+        let rim = self.exam.rim(patch);
+        let sound = rim.iter().copied().filter(|point| spoiled.binary_search(point).is_err());
+        if !rim.is_empty() && !self.mostly_match(sound, spoiled) {
             return Vec::new();
         }
         patch.iter().filter_map(|&point| Some((point, self.image(point, spoiled)?))).collect()

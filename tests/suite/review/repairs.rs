@@ -98,3 +98,18 @@ fn a_crack_from_painting_one_side_of_a_seam_is_mended_with_the_paint_behind_it()
         assert!((weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1]).abs() < 1e-4, "{x}");
     }
 }
+
+#[test]
+fn a_whole_limb_with_no_weights_takes_its_twins_and_not_those_of_the_skin_beside_it() {
+    let mut model = Model::new(&ARMS);
+    for side in [1.0, -1.0] {
+        let limb = grid(16, 8).moved(|[x, y, _]| [side * (0.65 + 0.35 * x), y, 0.0]);
+        model.add_part("Limb", &limb, |[x, ..]| on_arm(x, sound(x)));
+    }
+    let unbound = Glb::parse(&model.glb()).with_weights(|_, [x, ..], weights| weights.retain(|_, _| x > 0.0));
+    let mut document = Document::from_bytes(unbound).unwrap();
+    let named = findings(&document)[0].joint.map(|joint| name_of(&document, joint));
+    assert_eq!(named.as_deref(), Some("tip.R"));
+    run(&mut document, json!([{"op": "fix"}]));
+    assert!(asymmetry(&document) < 1e-5 && weight_at(&document, [-1.0, 0.5, 0.0], "tip.R") == 1.0);
+}
