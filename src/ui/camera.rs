@@ -17,8 +17,10 @@ const FRAME_FILL: f32 = 0.86;
 
 /// So many points tell where a dense mesh is as well as all of them do.
 pub fn enough_points(surface: &Surface) -> impl Iterator<Item = PointId> + use<> {
-    const ENOUGH: usize = 30_000;
-    (0..surface.point_count()).step_by(surface.point_count() / ENOUGH + 1).map(PointId::new)
+    const DENSE: usize = 30_000;
+    const ENOUGH: usize = 10_000;
+    let count = surface.point_count();
+    (0..count).step_by(if count > DENSE { count / ENOUGH } else { 1 }).map(PointId::new)
 }
 
 /// Around all that is not hidden, as it is posed.

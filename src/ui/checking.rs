@@ -1,6 +1,6 @@
 //! Keeps the findings true of the document, by checking it again in the background after each edit.
 
-use sinew::base::Progress;
+use sinew::base::{Progress, discard};
 use sinew::document::{Checkup, ClipId, Document, Playhead};
 use sinew::review::{Finding, Limits, Severity, motion};
 use sinew::weights::Field;
@@ -43,7 +43,7 @@ impl Checks {
 
     /// Points and joints mean nothing on another subject.
     pub fn forget(&mut self) {
-        *self = Self { includes_motion: self.includes_motion, ..Self::default() };
+        discard(std::mem::replace(self, Self { includes_motion: self.includes_motion, ..Self::default() }));
     }
 
     fn lacks_motion(&self, document: &Document) -> bool {
@@ -61,7 +61,8 @@ impl Checks {
     fn list(&mut self, document: &Document) {
         let still = self.still.iter().flat_map(|(_, found)| found);
         let moving = self.moving.iter().flat_map(|(.., found)| found);
-        self.findings = motion::shortlist(still.chain(moving).cloned().collect(), document.anatomy());
+        let listed = motion::shortlist(still.chain(moving).cloned().collect(), document.anatomy());
+        discard(std::mem::replace(&mut self.findings, listed));
         self.findings.sort_by_key(|finding| finding.waiver.is_some());
     }
 }
@@ -89,18 +90,24 @@ impl Workspace {
         if self.settings.shading == Shading::Poke && lacks_cover {
             self.check(
                 |checkup, _| checkup.covered_points(),
-                |checks, checkup, points| checks.covered = Some((checkup, points)),
+                |checks, checkup, points| discard(checks.covered.replace((checkup, points))),
             );
         } else if !checks.still.as_ref().is_some_and(|(checked, _)| checked.finds_the_same(document)) {
             self.check(
                 |checkup, _| checkup.findings(Limits::default()),
-                |checks, checkup, found| checks.still = Some((checkup, checks.take(found))),
+                |checks, checkup, found| {
+                    let found = checks.take(found);
+                    discard(checks.still.replace((checkup, found)));
+                },
             );
         } else if checks.lacks_motion(document) {
             let (clip, name) = (clip_on_show(document), clip_on_show(document));
             self.check(
                 move |checkup, progress| checkup.motion_findings(clip.as_deref(), progress),
-                move |checks, checkup, found| checks.moving = Some((checkup, name, checks.take(found))),
+                move |checks, checkup, found| {
+                    let found = checks.take(found);
+                    discard(checks.moving.replace((checkup, name, found)));
+                },
             );
         }
     }
@@ -115,10 +122,9 @@ impl Workspace {
         self.jobs.start_with_progress(Kind::Check, "The check".to_owned(), progress.clone(), move || -> Finish {
             let found = beside_the_brush(|| work(&checkup, &progress));
             Box::new(move |workspace, _| {
-                if let Some(editor) = workspace.editor_of(&subject) {
-                    keep(&mut editor.review.checks, checkup, found);
-                    editor.review.checks.list(&editor.document);
-                }
+                let Some(editor) = workspace.editor_of(&subject) else { return discard((subject, checkup, found)) };
+                keep(&mut editor.review.checks, checkup, found);
+                editor.review.checks.list(&editor.document);
             })
         });
     }

@@ -1,5 +1,8 @@
 //! Keeps the statistics and the table true of the document while they are on show.
 
+use sinew::base::discard;
+use sinew::weights::WeightTable;
+
 use super::Workspace;
 use super::editor::Editor;
 use super::jobs::{Finish, Kind};
@@ -15,11 +18,21 @@ impl Workspace {
         }
         if let Some(basis) = basis {
             let sheet = editor.table.sheet.clone();
-            self.count("Filling the table", || sheet.made_again(basis), |editor, sheet| editor.table.sheet = sheet);
+            self.count(
+                "Filling the table",
+                || sheet.made_again(basis),
+                |editor, sheet| discard(std::mem::replace(&mut editor.table.sheet, sheet)),
+            );
         }
         let Some(editor) = self.editor.as_mut().filter(|editor| editor.side.shows_statistics()) else { return };
         let weights = editor.document.weights();
-        if editor.side.statistics.of.replace(weights.clone()).is_none_or(|counted| counted != *weights) {
+        let counted = editor.side.statistics.of.replace(weights.clone());
+        // Not by value: that would read every row of a table that was made anew.
+        let is_same = |counted: &WeightTable| {
+            counted.point_count() == weights.point_count() && counted.chunks_apart_from(weights).is_empty()
+        };
+        if !counted.as_ref().is_some_and(is_same) {
+            discard(counted);
             let snapshot = editor.document.snapshot();
             self.count("Counting", move || snapshot.statistics(), |editor, new| editor.side.statistics.counted = new);
         }
@@ -39,10 +52,9 @@ impl Workspace {
         let subject = editor.document.subject().clone();
         self.jobs.start(Kind::Count, label.to_owned(), move || -> Finish {
             let counted = work();
-            Box::new(move |workspace, _| {
-                if let Some(editor) = workspace.editor_of(&subject) {
-                    keep(editor, counted);
-                }
+            Box::new(move |workspace, _| match workspace.editor_of(&subject) {
+                Some(editor) => keep(editor, counted),
+                None => discard((subject, counted)),
             })
         });
     }

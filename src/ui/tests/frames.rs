@@ -61,7 +61,9 @@ impl Window {
 #[test]
 #[ignore = "a benchmark"]
 fn longest_frames() {
-    let document = Document::open(std::env::var_os("SINEW_FILE").expect("set SINEW_FILE").as_ref()).unwrap();
+    let file = std::env::var_os("SINEW_FILE").expect("set SINEW_FILE");
+    // On another thread, as in the window: freeing memory locks the heap of the thread that it came from.
+    let document = std::thread::spawn(move || Document::open(file.as_ref())).join().unwrap().unwrap();
     let mut window = Window::empty(vec2(1920.0, 1080.0));
     let mut frames = vec![("Show it", window.longest_frame(|window| window.workspace().show(document, None, None)))];
     while !window.workspace().is_settled() {
