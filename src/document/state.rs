@@ -28,15 +28,15 @@ pub struct Options {
 
 impl Options {
     /// A limit past [`MAX_LIMIT`] is only for a file that came with so many influences.
-    pub(super) fn highest_limit(character: &Character) -> usize {
-        MAX_LIMIT.max(character.most_influences())
+    pub(super) fn highest_limit(subject: &Subject) -> usize {
+        MAX_LIMIT.max(subject.most_influences)
     }
 
     /// These options on a changed character. `like` gives the joint that an old one has become.
-    pub(super) fn carried_to(self, character: &Character, like: impl FnOnce(JointId) -> Option<JointId>) -> Self {
+    pub(super) fn carried_to(self, subject: &Subject, like: impl FnOnce(JointId) -> Option<JointId>) -> Self {
         Self {
             receiver: self.receiver.and_then(like),
-            max_influences: self.max_influences.min(Self::highest_limit(character)),
+            max_influences: self.max_influences.min(Self::highest_limit(subject)),
             ..self
         }
     }
@@ -114,7 +114,7 @@ impl State {
             options: Options {
                 normalize: true,
                 symmetry: false,
-                max_influences: character.most_influences().max(USUAL_LIMIT),
+                max_influences: subject.most_influences.max(USUAL_LIMIT),
                 receiver: None,
             },
             parts: Arc::new(vec![PartState::default(); character.surface.parts.len()]),

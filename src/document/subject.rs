@@ -23,6 +23,8 @@ pub struct Subject {
     pub parted: Parted,
     pub character: Character,
     pub anatomy: Anatomy,
+    /// The most that a point has in the file.
+    pub most_influences: usize,
     /// Whether the user has made it stand as glTF asks, so that nothing need be guessed.
     pub is_oriented: bool,
     mirror_map: OnceLock<MirrorMap>,
@@ -44,6 +46,7 @@ impl Subject {
         let is_oriented = source.is_oriented();
         Ok(Self {
             anatomy: Anatomy::standing(&character, is_oriented.then_some(Orientation::GLTF)),
+            most_influences: character.most_influences(),
             name,
             path,
             source,

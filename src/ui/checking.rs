@@ -120,20 +120,12 @@ impl Workspace {
         let Some(document) = self.editor.as_ref().map(|editor| &editor.document) else { return };
         let (checkup, subject, progress) = (document.checkup(), document.subject().clone(), Progress::default());
         self.jobs.start_with_progress(Kind::Check, "The check".to_owned(), progress.clone(), move || -> Finish {
-            let found = beside_the_brush(|| work(&checkup, &progress));
+            let found = work(&checkup, &progress);
             Box::new(move |workspace, _| {
                 let Some(editor) = workspace.editor_of(&subject) else { return discard((subject, checkup, found)) };
                 keep(&mut editor.review.checks, checkup, found);
                 editor.review.checks.list(&editor.document);
             })
         });
-    }
-}
-
-/// On threads of its own: in the shared pool, a dab would wait for its turn behind the check.
-fn beside_the_brush<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    match rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().div_ceil(2)).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
     }
 }

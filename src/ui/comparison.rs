@@ -35,7 +35,7 @@ pub struct Version {
 
 impl Comparison {
     pub fn of(subject: &Subject) -> Self {
-        Self { limit: subject.character.most_influences(), ..Self::default() }
+        Self { limit: subject.most_influences, ..Self::default() }
     }
 
     pub fn name(&self) -> &str {

@@ -67,7 +67,7 @@ impl Jobs {
         let wake = self.wake.clone();
         std::thread::spawn(move || {
             // Nobody listens to a job that was cancelled.
-            if sender.send(work()).is_ok() {
+            if sender.send(beside_the_frame(kind, work)).is_ok() {
                 wake();
             }
         });
@@ -127,5 +127,43 @@ impl Jobs {
             false
         });
         finished
+    }
+}
+
+/// On threads of its own: in the shared pool, a dab or a pick would wait for its turn behind the job.
+fn beside_the_frame(kind: Kind, work: impl FnOnce() -> Finish + Send) -> Finish {
+    let threads = match kind {
+        Kind::Remember => return work(),
+        // It runs after every stroke, and leaves room for the next.
+        Kind::Check => rayon::current_num_threads().div_ceil(2),
+        _ => rayon::current_num_threads(),
+    };
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_job_that_takes_all_its_threads_leaves_the_shared_pool_free() {
+        let ((began, has_begun), (release, released)) = (crossbeam_channel::unbounded(), bounded::<()>(0));
+        let mut jobs = Jobs::default();
+        jobs.start(Kind::Prepare, "Waiting".to_owned(), move || {
+            rayon::broadcast(|context| (began.send(context.num_threads()), released.recv()));
+            Box::new(|_, _| {})
+        });
+        let threads = has_begun.recv().unwrap();
+        has_begun.iter().take(threads - 1).for_each(drop);
+        let (answer, answered) = bounded(1);
+        rayon::spawn(move || answer.send(()).unwrap());
+        let outcome = answered.recv_timeout(Duration::from_secs(60));
+        drop(release);
+        assert_eq!(outcome, Ok(()));
     }
 }

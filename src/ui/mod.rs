@@ -119,6 +119,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Vec<Picture> {
     workspace.watch_source(ui.ctx());
     workspace.keep_work();
     workspace.keep_preferences(ui.ctx());
+    let pictures = area.map_or_else(Vec::new, |area| viewport::show(ui, workspace, area));
+    // Last, so that this frame does not share the cores with them.
+    workspace.prepare();
     workspace.keep_checking();
-    area.map_or_else(Vec::new, |area| viewport::show(ui, workspace, area))
+    pictures
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use sinew::base::JointId;
+use sinew::base::{JointId, discard};
 use sinew::document::{Command, Document, Report, Subject};
 
 use super::autosave::Autosave;
@@ -67,7 +67,7 @@ impl Workspace {
         self.notice = warnings.map(|text| Notice { text, is_warning: true });
         self.leave_skeleton_editor();
         file.iter().for_each(|file| self.preferences.remember(&file.path));
-        self.editor = Some(Editor::new(document, file, joint));
+        discard(self.editor.replace(Editor::new(document, file, joint)));
         self.autosave.iter_mut().for_each(Autosave::clear);
         [Kind::Prepare, Kind::Tool, Kind::Check, Kind::Compare].into_iter().for_each(|kind| self.jobs.cancel(kind));
     }
@@ -204,11 +204,10 @@ impl Workspace {
             // A letter that is drawn for the first time reaches the GPU a frame later.
             context.request_repaint();
         }
-        self.prepare();
     }
 
     /// Readies what the first mirrored stroke, the textured view and foreign names will need.
-    fn prepare(&mut self) {
+    pub(super) fn prepare(&mut self) {
         let Some(editor) = &self.editor else { return };
         let subject = editor.document.subject().clone();
         if std::mem::replace(&mut self.prepared, Arc::downgrade(&subject)).ptr_eq(&self.prepared) {

@@ -83,7 +83,7 @@ pub fn read(bytes: &[u8], path: Option<&Path>) -> Result<Document> {
     let joints = Joints::new(&manifest.joints, character)?;
     let state = &mut document.state;
     read_rules(&manifest.joints, &joints, Arc::make_mut(&mut state.rules))?;
-    state.options = read_options(&manifest.options, &joints, character)?;
+    state.options = read_options(&manifest.options, &joints, &state.subject)?;
     read_parts(&manifest.parts, character, Arc::make_mut(&mut state.parts).as_mut_slice())?;
     state.hand_pose = Arc::new(read_hand_pose(&manifest.pose, &joints)?);
     state.rewrites_bad_weights = manifest.rewrites_bad_weights;
@@ -133,9 +133,9 @@ fn read_rules(table: &[manifest::Joint], joints: &Joints, rules: &mut JointRules
     Ok(())
 }
 
-fn read_options(saved: &manifest::Options, joints: &Joints, character: &Character) -> Result<Options> {
+fn read_options(saved: &manifest::Options, joints: &Joints, subject: &Subject) -> Result<Options> {
     let &manifest::Options { normalize, symmetry, max_influences, receiver } = saved;
-    if !(1..=Options::highest_limit(character)).contains(&max_influences) {
+    if !(1..=Options::highest_limit(subject)).contains(&max_influences) {
         return Err(Error::invalid(format!("{max_influences} is not an influence limit")));
     }
     Ok(Options { normalize, symmetry, max_influences, receiver: joints.get_any(receiver)? })

@@ -40,7 +40,7 @@ impl Document {
         new.hidden = field(&old.hidden)?.map(|hidden| mostly(&hidden)).filter(|hidden| !hidden.is_zero());
         new.joins = Arc::new(matching.joins(old));
         matching.joints.carry_rules(&old.rules, Arc::make_mut(&mut new.rules));
-        new.options = old.options.carried_to(&matching.subject.character, |joint| matching.like(joint));
+        new.options = old.options.carried_to(&matching.subject, |joint| matching.like(joint));
         let (old_parts, new_parts) = (&old.subject.character.surface.parts, &matching.subject.character.surface.parts);
         let state_of = |name: &str| {
             old_parts.iter().position(|part| part.name == name).map_or_else(Default::default, |place| old.parts[place])

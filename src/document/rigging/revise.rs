@@ -148,7 +148,7 @@ fn carried(
     }
     let [before, after] = [&old.subject, &subject].map(|subject| &subject.character.skeleton);
     new.remarks = Arc::new(old.remarks.moved(Some, |name| joints.heir_named(name, before, after)));
-    new.options = old.options.carried_to(&subject.character, |joint| joints.likes[joint.index()]);
+    new.options = old.options.carried_to(&subject, |joint| joints.likes[joint.index()]);
     let hand_pose = Arc::new(joints.carry_hand_pose(&old.hand_pose));
     (
         State { flat: fresh.flat, rules: Arc::new(rules), hand_pose, tuned_motion: None, copied_weights: None, ..new },
