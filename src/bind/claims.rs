@@ -90,7 +90,7 @@ impl Claims<'_> {
             let depth = bone.nearest(flesh).distance(flesh);
             let beneath = normal.dot(offset) / distance;
             let slant = 1.0 - beneath.abs();
-            let wrap = wrapping.wrap(shell, number);
+            let (wrap, hold) = (wrapping.wrap(shell, number), hold * (1.0 - wrapping.runs_beside(shell, number)));
             let shallow = 1.0 + SHALLOW_COST * (hold - ramp(wrap, INSIDE)).max(0.0);
             let outside =
                 1.0 + (OUTSIDE_COST + IN_FRONT_COST * (-beneath).max(0.0)) * hold * (1.0 - ramp(wrap, OUTSIDE));

@@ -4,14 +4,17 @@ use rayon::prelude::*;
 
 use super::bones::{Bone, Rig};
 use super::mesh::Mesh;
+use super::ramp::ramp;
 use super::winding::Winding;
-use crate::base::{Groups, JointId, Progress, Result};
+use crate::base::{Groups, JointId, Progress, Result, least};
 
 const PLACES_PER_BONE: usize = 5;
 /// Taken off every wrap, so that the many that are next to nothing need not be kept.
 const FAINT: f32 = 0.02;
 /// A shell that wraps no bone by this much sits on something else.
 const LEAST_HOLD: f32 = 0.13;
+/// The wraps between which a bone ceases to be in the open.
+const OPEN: (f32, f32) = (0.25, 0.5);
 /// An eye is a ball of at most this radius, whose surface strays by at most this share of it.
 const EYE_RADIUS: f32 = 0.04;
 const EYE_ROUGHNESS: f32 = 0.15;
@@ -32,6 +35,8 @@ pub struct Wrapping {
     /// For each shell, the greatest of them.
     pub holds: Vec<f32>,
     pub kinds: Vec<Kind>,
+    /// For each bone that runs through open air, the shell that it runs beside, and how wholly it is in the open.
+    beside: Vec<Option<(usize, f32)>>,
 }
 
 impl Wrapping {
@@ -59,7 +64,19 @@ impl Wrapping {
             None if holds[shell] < LEAST_HOLD => Kind::Rider,
             None => Kind::Host,
         };
-        Ok(Self { kinds: (0..holds.len()).into_par_iter().map(kind).collect(), wraps, holds })
+        let beside = |(bone, wraps): (&Bone, &Vec<(usize, (u32, f32))>)| {
+            let openness = 1.0 - ramp(wraps.iter().map(|(_, wrap)| wrap.1).fold(0.0, f32::max), OPEN);
+            let middle = bone.start.midpoint(bone.end);
+            let nearest = || least(0..mesh.site_count(), |&site| mesh.places[site].distance_squared(middle));
+            (openness > 0.0).then(nearest).flatten().map(|site| (mesh.shell_of(site), openness))
+        };
+        let beside = bones.par_iter().zip(&by_bone).map(beside).collect();
+        Ok(Self { kinds: (0..holds.len()).into_par_iter().map(kind).collect(), wraps, holds, beside })
+    }
+
+    /// 1 for a bone in open air that has no shell nearer than this one. It was meant for this shell, and set a little off.
+    pub fn runs_beside(&self, shell: usize, bone: usize) -> f32 {
+        self.beside[bone].filter(|beside| beside.0 == shell).map_or(0.0, |beside| beside.1)
     }
 
     /// From 0 for a bone outside the shell to about 1 for one inside.

@@ -232,3 +232,19 @@ fn a_rig_without_a_hierarchy_is_bound_along_its_joints_axes() {
         assert!(range(&document, &weights, name, |place| (low + 0.1..low + 0.3).contains(&place.y)).0 > 0.95, "{name}");
     }
 }
+
+#[test]
+fn a_limb_goes_with_its_bones_though_they_run_just_outside_it() {
+    let mut model = Model::new(&[
+        ("body", None, [-0.3, 0.0, 0.0]),
+        ("chest", Some(0), [0.3, 0.0, 0.0]),
+        ("thigh", Some(0), [-0.07, -0.1, 0.0]),
+        ("shin", Some(2), [-0.07, -0.22, 0.0]),
+        ("foot", Some(3), [-0.07, -0.34, 0.0]),
+    ]);
+    let (trunk, leg) = (([-20, -5, -5], [20, 5, 5]), ([-2, -20, -2], [2, -5, 2]));
+    model.add_part("Beast", &blocks(0.02, &[trunk, leg]), noise(5));
+    let document = model.open();
+    let (_, most) = range(&document, &bound(&document), "body", |place| place.y < -0.29);
+    assert!(most < 0.1, "{most}");
+}
