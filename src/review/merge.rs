@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exam::Exam;
 use super::suspect::{Scope, Suspect};
 use super::{Kind, Severity};
 use crate::base::places::{places, within};
-use crate::base::{JointId, Sets, sorted};
+use crate::base::{JointId, PointId, Sets, sorted};
 use crate::weights::row;
 
 /// Suspects of one kind and joint that come this near are one.
@@ -30,6 +30,13 @@ pub fn merged(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
             .enumerate()
             .flat_map(|(at, found)| found.points.iter().map(move |&point| ((found.kind, point), at))),
     );
+    // On a coarse mesh the points of one seam lie far apart.
+    let cracks = local.iter().enumerate().filter(|(_, found)| found.kind == Kind::Crack);
+    let on_seams: FxHashMap<PointId, usize> =
+        cracks.flat_map(|(at, found)| found.points.iter().map(move |&point| (point, at))).collect();
+    for (&point, &at) in &on_seams {
+        exam.neighbours(point).filter_map(|next| on_seams.get(&next)).for_each(|&other| sets.join(at, other));
+    }
     let mut alike = BTreeMap::<(Kind, Option<JointId>), Vec<usize>>::new();
     local.iter().enumerate().for_each(|(at, found)| alike.entry((found.kind, found.joint)).or_default().push(at));
     let size = exam.surface.size();

@@ -15,6 +15,7 @@ pub struct Shares {
     carries: Vec<bool>,
     /// The nearest joint above each that carries weight.
     parents: Vec<Option<JointId>>,
+    is_last: Vec<bool>,
     /// Where each joint and those below it come in a depth-first walk.
     spans: Vec<Range<usize>>,
 }
@@ -36,7 +37,10 @@ impl Shares {
                 spans[parent.index()].end = spans[parent.index()].end.max(spans[joint].end);
             }
         }
-        Self { carries, parents, spans }
+        let mut is_last = vec![true; count];
+        let carrying = (0..count).filter(|&joint| carries[joint]);
+        carrying.filter_map(|joint| parents[joint]).for_each(|parent| is_last[parent.index()] = false);
+        Self { carries, parents, is_last, spans }
     }
 
     pub fn carries(&self, joint: JointId) -> bool {
@@ -45,6 +49,11 @@ impl Shares {
 
     pub fn parent(&self, joint: JointId) -> Option<JointId> {
         self.parents[joint.index()]
+    }
+
+    /// Whether no joint below this one carries weight.
+    pub fn is_last(&self, joint: JointId) -> bool {
+        self.is_last[joint.index()]
     }
 
     fn moves(&self, joint: JointId, other: JointId) -> bool {

@@ -36,7 +36,7 @@ pub fn find(exam: &Exam) -> Vec<Suspect> {
 
 fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> Option<Suspect> {
     let (joint, peak, own) = (island.joint, island.peak, exam.row(island.peak));
-    let (weight, reach) = (row::weight(&own, joint), exam.distance_to_bone(peak, joint));
+    let (weight, reach) = (row::weight(&own, joint), reach(exam, &island, peak));
     let may_be_meant = island.around.is_empty() || island.from_home.is_none();
     if weight < WARNING.0 || may_be_meant && reach < ESTRANGED.0 {
         return None;
@@ -58,6 +58,14 @@ fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> O
         culprits: points.iter().map(|&point| (point, joint)).collect(),
         ..Suspect::new(if is_opposite { Kind::Opposite } else { Kind::Stray }, severity, Some(joint), points, size)
     })
+}
+
+/// From a point of an island to its joint's bone. A bone that leads to no weighted joint may end anywhere, such as at
+/// the socket of a prop, so for that the joint's own skin and its pivot count too.
+fn reach(exam: &Exam, island: &Island, point: PointId) -> f32 {
+    let joint = island.joint;
+    let from_skin = island.from_home.filter(|_| !island.around.is_empty() && exam.shares.is_last(joint));
+    exam.distance_to_bone(point, joint).max(from_skin.map_or(0.0, |gap| gap.min(exam.lever(point, joint))))
 }
 
 /// What is known of an island at its peak. Its *host* is the joint that the skin around it follows most.
@@ -82,7 +90,7 @@ impl Clues<'_> {
         let is_estranged = reach > ESTRANGED.0.max(ESTRANGED.1 * host_reach);
         let is_foreign = match hops {
             0 | 1 => false,
-            2 | 3 if island.points.iter().any(|&point| exam.distance_to_bone(point, island.joint) < FAR) => false,
+            2 | 3 if island.points.iter().any(|&point| self::reach(exam, island, point) < FAR) => false,
             2 => !self.may_be_meant && host_reach < reach && weight > NEAR_KIN_PEAK && !self.is_broad(),
             _ if self.may_be_meant => is_estranged,
             3 => host_reach < reach,
@@ -112,7 +120,7 @@ impl Clues<'_> {
         let is_alien = on_image.is_none_or(|theirs| theirs < weight / 2.0)
             && reach > ALIEN.1 * host_reach
             && !is_among_kin
-            && if hops > 2 { weight >= ERROR.0 } else { is_strong && !self.is_broad() };
+            && if hops > 2 { weight >= ERROR.0 } else { is_strong && (self.is_opposite || !self.is_broad()) };
         let mut without = exam.row(island.peak);
         row::set(&mut without, island.joint, 0.0);
         let likelier = if without.is_empty() { &island.around } else { &without };

@@ -83,6 +83,11 @@ impl Surface {
         self.positions[point.index()]
     }
 
+    /// Whether two points lie in the same place.
+    pub fn meet(&self, a: PointId, b: PointId) -> bool {
+        self.position(a).distance(self.position(b)) <= self.same_place()
+    }
+
     pub fn corners(&self, triangle: TriangleId) -> [PointId; 3] {
         self.triangles[triangle.index()]
     }

@@ -6,6 +6,7 @@ mod planting;
 mod rates;
 mod repairs;
 mod report;
+mod seams;
 mod subtle;
 
 use serde_json::{Value, json};

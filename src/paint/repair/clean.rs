@@ -49,7 +49,9 @@ pub fn clean<'a>(
     let is_touched = |point: PointId| amounts[point.index()] > 0.0;
     let mut work = weights.clone();
 
-    let may_join = |point| is_touched(point) && !is_parted(point);
+    let may_join = |pair: [PointId; 2]| {
+        pair.iter().all(|&point| is_touched(point) && !is_parted(point)) && !cracks::morph_apart(surface, pair)
+    };
     let found = if cleaning.cracks { cracks::find(surface, weights, may_join) } else { Joins::default() };
     let votes = found.groups().iter().map(|group| (group, cracks::vote(surface, weights, &found, group)));
     let cracked =

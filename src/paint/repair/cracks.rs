@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::backs::{self, Pair};
 use crate::base::places::{places, within};
 use crate::base::{PointId, least};
 use crate::surface::{Joins, Surface};
@@ -12,12 +13,12 @@ const MORPHED_APART: f32 = 1e-3;
 /// One side fits its surroundings clearly better if its misfit is this share of the other's.
 pub(crate) const CLEARLY: f32 = 0.8;
 
-/// The groups of points that meet along an open border, and that `may_join` allows. The other side need not be open:
-/// a fin or a lining may go on from it.
-pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(PointId) -> bool) -> Joins {
+/// The groups of points that meet along a seam and differ, in pairs that `may_join` allows. One side of a seam is an
+/// open border. The other need not be: a fin or a lining may go on from it.
+pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(Pair) -> bool) -> Joins {
     let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
     let neighbours = |point: PointId| surface.adjacency().links(point).iter().map(|link| link.point);
-    let apexes = |[a, b]: [PointId; 2]| {
+    let apexes = |[a, b]: Pair| {
         let corners = surface.triangles_along(a, b).flat_map(|triangle| surface.corners(triangle));
         corners.filter(move |corner| ![a, b].contains(corner))
     };
@@ -30,31 +31,31 @@ pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(P
         })
     };
     let tree = places(each_point().flat_map_iter(open_edges).collect::<Vec<_>>().into_iter());
-    let reach = surface.same_place();
-    let meet = |a: PointId, b: PointId| surface.position(a).distance(surface.position(b)) <= reach;
+    let differ = |[a, b]: Pair| row::difference(weights.row(a), weights.row(b)) > 1e-5;
     let across_from = |other: PointId| {
-        let is_crack = move |&[point, next, apex]: &[PointId; 3]| {
+        let borders = within(&tree, surface.position(other), surface.same_place());
+        borders.filter(move |&[point, ..]| differ([point, other])).map(move |[point, next, apex]| {
             // Two copies of one triangle lie on each other, and do not continue each other.
-            let continues = |&end: &PointId| meet(next, end) && !apexes([other, end]).any(|it| meet(apex, it));
-            row::difference(weights.row(point), weights.row(other)) > 1e-5
-                && neighbours(other).any(|end| continues(&end))
-                && morph_alike(surface, point, other)
-        };
-        within(&tree, surface.position(other), reach).filter(is_crack).map(move |[point, ..]| vec![point, other])
+            let continues =
+                |end: PointId| surface.meet(next, end) && !apexes([other, end]).any(|it| surface.meet(apex, it));
+            ([point, other], neighbours(other).any(continues))
+        })
     };
-    let mut pairs: Vec<Vec<PointId>> = each_point().flat_map_iter(across_from).collect();
-    pairs.retain(|pair| pair.iter().all(|&point| may_join(point)));
-    Joins::new(pairs)
+    let touching: Vec<(Pair, bool)> = each_point().flat_map_iter(across_from).collect();
+    let backs = backs::parted(surface, &Vec::from_iter(touching.iter().map(|touch| touch.0)));
+    let seams = touching.into_iter().filter_map(|(pair, continues)| continues.then_some(pair));
+    Joins::new(seams.chain(backs).filter(|&pair| differ(pair) && may_join(pair)).map(Vec::from))
 }
 
-fn morph_alike(surface: &Surface, a: PointId, b: PointId) -> bool {
+/// Whether a morph parts the two, as it does lips: they may be meant to open.
+pub(crate) fn morph_apart(surface: &Surface, [a, b]: Pair) -> bool {
     let is_in = |ours: PointId, theirs: PointId| {
         surface.morphs.get(ours.index()).iter().all(|our| {
             let offsets = surface.morphs.get(theirs.index()).iter().map(|their| their.offset);
             offsets.chain([glam::Vec3::ZERO]).any(|offset| offset.distance(our.offset) < MORPHED_APART * surface.size())
         })
     };
-    is_in(a, b) && is_in(b, a)
+    !is_in(a, b) || !is_in(b, a)
 }
 
 /// The row for both sides: that of the side that fits the skin around the crack clearly better, else their mean.

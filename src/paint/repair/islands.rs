@@ -94,8 +94,11 @@ impl Search<'_> {
 
     /// The island that is the joint's own: the one with the most weight nearest to its bone.
     pub fn home<'i>(&self, islands: &'i [Vec<PointId>]) -> Option<&'i Vec<PointId>> {
-        let remoteness = |&point: &PointId| (self.distance(point, self.joint) + 0.01) / self.weight(point);
-        least(islands, |island| island.iter().map(remoteness).fold(f32::INFINITY, f32::min))
+        least(islands, |island| island.iter().map(|&point| self.remoteness(point)).fold(f32::INFINITY, f32::min))
+    }
+
+    fn remoteness(&self, point: PointId) -> f32 {
+        (self.distance(point, self.joint) + 0.01) / self.weight(point)
     }
 
     pub fn peak(&self, island: &[PointId]) -> Option<PointId> {
@@ -125,16 +128,18 @@ impl Search<'_> {
             std::cell::LazyCell::new(|| places(home.iter().map(|&point| (surface.position(point), point))));
         let describe = |island: &Vec<PointId>| {
             let is_home = island[0] == home[0];
-            let peak = self.peak(island).filter(|&peak| !is_home || is_far(peak))?;
+            // A home may be a whole trunk, with full weight far from the bone too.
+            let inmost = || least(island.iter().copied(), |&point| self.remoteness(point)).filter(|&it| is_far(it));
+            let peak = if is_home { inmost() } else { self.peak(island) }?;
             let around = row::normalized(&self.around(island));
             let at_home = (!is_home).then(|| nearest(&home_places, surface.position(peak))).flatten();
             let from_home =
                 at_home.map(|point| surface.position(point).distance(surface.position(peak)) / surface.size());
             let (mut points, reach) = (island.clone(), self.distance(peak, self.joint));
             // Not all the way back to the bone, where faint weights are the joint's own.
-            let least = FAR.min(0.75 * reach).max(0.5 * reach);
+            let nearest = FAR.min(0.75 * reach).max(0.5 * reach);
             self.spread(&mut points, &mut seen, |point| {
-                self.weight(point) > 0.0 && self.distance(point, self.joint) > least
+                self.weight(point) > 0.0 && self.distance(point, self.joint) > nearest
             });
             Some(Island { joint: self.joint, points, peak, around, from_home })
         };

@@ -107,7 +107,9 @@ impl Mirror<'_> {
         mirrored.set_rows(&copied);
         // The damage may have cracked their seams, which the refill must not keep open.
         let (surface, posed) = (&self.character.surface, self.canvas.posed);
-        let cracks = cracks::find(surface, weights, |point| doubtful.binary_search(&point).is_ok());
+        let cracks = cracks::find(surface, weights, |pair| {
+            pair.iter().all(|point| doubtful.binary_search(point).is_ok()) && !cracks::morph_apart(surface, pair)
+        });
         let joins = posed.joins.with(cracks.groups().iter().cloned());
         let canvas = Canvas { posed: Posed { joins: &joins, ..posed }, ..*self.canvas };
         let [before, after] = [weights, &mirrored].map(|table| fill(&canvas, &doubtful, table));

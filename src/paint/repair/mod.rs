@@ -1,5 +1,6 @@
 //! The tools that mend weights.
 
+mod backs;
 pub(crate) mod clean;
 pub(crate) mod cracks;
 pub(crate) mod fill;

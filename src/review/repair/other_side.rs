@@ -14,6 +14,10 @@ const SPARSEST_NOISE: usize = 12;
 /// How many points may differ around a finding for each of its own: more is another way of weighting, and not the fault.
 /// For noise it is half that, unless they all differ raggedly.
 const WIDEST: usize = 6;
+/// Nor does the fault reach further than this from the finding.
+const FURTHEST: f32 = 0.1;
+/// A patch with this share of its image's roughness is the sound one of the two.
+const CLEARLY_SMOOTHER: f32 = 0.9;
 /// Rows that are this smooth count as equally so.
 const SMOOTH: f32 = 1e-3;
 
@@ -69,9 +73,11 @@ impl Work<'_> {
         if sparsest * seeds.len() < points.len() {
             return None;
         }
+        let near = self.within(points, FURTHEST);
+        let is_near = |point: PointId| near.binary_search(&point).is_ok();
         let on_side = |side: bool| {
             let own = seeds.iter().copied().filter(|&seed| self.side(seed) == side);
-            exam.patches(own, |point| self.side(point) == side && gap(point) > FAINT)
+            exam.patches(own, |point| self.side(point) == side && gap(point) > FAINT && is_near(point))
         };
         let patches: Vec<Vec<PointId>> = [true, false].into_iter().flat_map(on_side).map(sorted).collect();
         let (all, adjacency) = (sorted(patches.iter().flatten().copied()), exam.surface.adjacency());
@@ -90,8 +96,16 @@ impl Work<'_> {
     /// Rows for the skin that was repainted together with the `wrong` sides of the `seams`, both in rising order.
     pub(super) fn images_behind(&self, wrong: &[PointId], seams: &[PointId]) -> Vec<(PointId, Row)> {
         let is_behind = |point: &PointId| seams.binary_search(point).is_err();
+        let gains = |point: PointId| {
+            let Some(image) = self.kindred_image(point, &[point]) else { return Vec::new() };
+            let gained = self.row(point).into_iter().filter(|it| it.weight > row::weight(&image, it.joint) + FAINT);
+            gained.map(|entry| entry.joint).collect()
+        };
+        // Where other joints have gained than on the seam, the two sides differ for another reason.
+        let painted = sorted(wrong.iter().flat_map(|&point| gains(point)));
+        let is_painted = |point: PointId| gains(point).iter().any(|joint| painted.contains(joint));
         let patches = self.exam.patches(wrong.iter().copied(), |point| {
-            if is_behind(&point) { self.gap(point) > FAINT } else { wrong.binary_search(&point).is_ok() }
+            if is_behind(&point) { is_painted(point) } else { wrong.binary_search(&point).is_ok() }
         });
         let mended = |patch: Vec<PointId>| {
             let (behind, on_seam): (Vec<_>, Vec<_>) = sorted(patch).into_iter().partition(is_behind);
@@ -106,7 +120,7 @@ impl Work<'_> {
         self.exam.case.map.plane.height_of(self.exam.surface.position(point)) > 0.0
     }
 
-    /// A patch takes the other side's rows. If that is `flagged` too, the rougher of the two does.
+    /// A patch takes the other side's rows, unless those are clearly rougher, or rougher at all and `flagged` too.
     fn mended(&self, patch: &[PointId], flagged: &[PointId]) -> Vec<(PointId, Row)> {
         let (exam, sources) = (self.exam, |point: PointId| self.exam.case.map.twin(point).shares());
         let twins = sorted(patch.iter().flat_map(|&point| sources(point).map(|source| source.0)));
@@ -114,7 +128,8 @@ impl Work<'_> {
             |&point: &PointId| self.side(point) != self.side(patch[0]) || sources(point).any(|it| it.0 == point);
         let is_central = exam.rim(patch).iter().any(is_over);
         let is_image_flagged = twins.iter().any(|twin| flagged.binary_search(twin).is_ok());
-        if !is_central && is_image_flagged && roughness(exam, patch) < roughness(exam, &twins) {
+        let margin = if is_image_flagged { 1.0 } else { CLEARLY_SMOOTHER };
+        if !is_central && roughness(exam, patch) < margin * roughness(exam, &twins) {
             return Vec::new();
         }
         // A fault on the centre line spoils both sides, so there the smoother of each pair of points counts for more.

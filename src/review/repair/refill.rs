@@ -18,17 +18,8 @@ impl Work<'_> {
             let images = self.images_within_rim(&finding.points, &spoiled);
             let mut rows = self.without_culprits(finding, &images, false);
             if finding.kind == Kind::Opposite {
-                // The weight may have been taken from the twin joint, or have been added on top.
-                let misfit = |rows: &[(PointId, Row)]| {
-                    let gap = |(point, left): &(PointId, Row)| row::moved(&row::normalized(left), expected.row(*point));
-                    rows.iter().map(gap).sum::<f32>()
-                };
                 let handed_over = self.without_culprits(finding, &images, true);
-                let is_local = |(point, _): &(PointId, Row)| {
-                    let twin = finding.joint.map(|joint| self.exam.canvas.rules.twin(joint));
-                    twin.is_some_and(|twin| row::weight(expected.row(*point), twin) > 0.0)
-                };
-                if misfit(&handed_over) <= misfit(&rows) && handed_over.iter().any(is_local) {
+                if self.was_taken_from_twin(finding, [&handed_over, &rows], &expected, &spoiled) {
                     rows = handed_over;
                 }
             }
@@ -38,6 +29,26 @@ impl Work<'_> {
         self.put(spoiled.iter().map(|&point| (point, self.row(point))).collect::<Vec<_>>());
         let filled = self.expected(&holes);
         self.put(holes.into_iter().map(|point| (point, Row::from_slice(filled.row(point)))));
+    }
+
+    /// The weight may have been taken from the twin joint, or have been added on top. Whichever rows fit better tell.
+    fn was_taken_from_twin(
+        &self,
+        finding: &Finding,
+        [handed_over, removed]: [&[(PointId, Row)]; 2],
+        expected: &WeightTable,
+        spoiled: &[PointId],
+    ) -> bool {
+        let Some(twin) = finding.joint.map(|joint| self.exam.canvas.rules.twin(joint)) else { return false };
+        let fits = |likely: &dyn Fn(PointId) -> Row| {
+            let gap = |(point, left): &(PointId, Row)| row::moved(&row::normalized(left), &likely(*point));
+            let [kept, lost] = [handed_over, removed].map(|rows| rows.iter().map(gap).sum::<f32>());
+            handed_over.iter().any(|(point, _)| row::weight(&likely(*point), twin) > 0.0).then_some(kept <= lost)
+        };
+        // If all of the twin's weight was taken, only the other side shows that it had any.
+        fits(&|point| Row::from_slice(expected.row(point)))
+            .or_else(|| fits(&|point| self.image(point, spoiled).unwrap_or_default()))
+            .unwrap_or(false)
     }
 
     /// What is left of each row, not normalized. The weight goes to the twin joint, or else nowhere. As much of it

@@ -3,6 +3,7 @@
 use super::Work;
 use crate::base::{PointId, least, sorted};
 use crate::paint::repair::cracks::{CLEARLY, vote};
+use crate::review::cracks::opens_by_morph;
 use crate::review::lopsided::FAINT;
 use crate::surface::Joins;
 use crate::weights::{Row, row};
@@ -13,7 +14,8 @@ impl Work<'_> {
     pub(super) fn close(&mut self, seams: &Joins, cracked: &[PointId]) -> Vec<Vec<PointId>> {
         let is_mended = |point: &PointId| self.weights.row(*point) != self.exam.weights.row(*point);
         let is_cracked = |group: &[PointId]| group.iter().any(|point| cracked.binary_search(point).is_ok());
-        let groups = seams.groups().iter().filter(|group| is_cracked(group) || group.iter().any(is_mended));
+        let is_torn = |group: &[PointId]| group.iter().any(is_mended) && !opens_by_morph(self.exam, group);
+        let groups = seams.groups().iter().filter(|group| is_cracked(group) || is_torn(group));
         let groups: Vec<&Vec<PointId>> = groups.collect();
         if groups.is_empty() {
             return Vec::new();

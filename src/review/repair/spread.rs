@@ -109,7 +109,7 @@ impl Work<'_> {
     }
 
     /// The points, and those that edges lead to within `reach` of the one that they start from.
-    fn within(&self, points: &[PointId], reach: f32) -> Vec<PointId> {
+    pub(super) fn within(&self, points: &[PointId], reach: f32) -> Vec<PointId> {
         let mut origins: FxHashMap<PointId, PointId> = points.iter().map(|&point| (point, point)).collect();
         let (mut found, mut done) = (points.to_vec(), 0);
         while let Some(&point) = found.get(done) {

@@ -90,12 +90,13 @@ fn a_crack_from_painting_one_side_of_a_seam_is_mended_with_the_paint_behind_it()
     model.add_part("Body", &strip(-1.0, 0.6), |[x, ..]| on_arm(x, sound(x)));
     model.add_part("Glove", &strip(0.6, 1.0), |[x, y, _]| {
         let is_painted = x < 0.72 && (0.38..0.62).contains(&y);
-        on_arm(x, [1.0, sound(x)[1] + if is_painted { 0.3 } else { 0.0 }])
+        let is_meant = y == 0.5 && (0.72..0.77).contains(&x);
+        on_arm(x, [1.0, sound(x)[1] + 0.3 * f32::from(is_painted) - 0.1 * f32::from(is_meant)])
     });
     let document = fixed(&model, Kind::Crack);
     assert_eq!(findings(&document), []);
-    for x in [0.6, 0.65, 0.7] {
-        assert!((weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1]).abs() < 1e-4, "{x}");
+    for (x, meant) in [(0.6, 0.0), (0.65, 0.0), (0.7, 0.0), (0.75, -0.1)] {
+        assert!((weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1] - meant).abs() < 1e-4, "{x}");
     }
 }
 
@@ -112,4 +113,17 @@ fn a_whole_limb_with_no_weights_takes_its_twins_and_not_those_of_the_skin_beside
     assert_eq!(named.as_deref(), Some("tip.R"));
     run(&mut document, json!([{"op": "fix"}]));
     assert!(asymmetry(&document) < 1e-5 && weight_at(&document, [-1.0, 0.5, 0.0], "tip.R") == 1.0);
+}
+
+#[test]
+fn a_joint_that_lost_all_its_weight_to_its_twin_gets_it_back() {
+    let mut model = Model::new(&ARMS);
+    model.add_part("Sheet", &grid(40, 20), |[x, ..]| {
+        // The sides are blended differently, so that the rim of the fault does not match its image.
+        let [arm, tip] = if x > 0.0 { sound(x) } else { [blend(x, 0.3, 0.1), sound(x)[1]] };
+        if x > 0.0 { on_arm(x, [arm, tip]) } else { vec![1.0 - arm, arm - tip, 0.0, 0.0, tip] }
+    });
+    let document = fixed(&model, Kind::Opposite);
+    assert!((weight_at(&document, [-0.4, 0.5, 0.0], "arm.R") - 1.0).abs() < 1e-4);
+    assert!((weight_at(&document, [-0.65, 0.5, 0.0], "arm.R") - 0.5).abs() < 1e-4);
 }

@@ -67,23 +67,6 @@ fn weight_from_just_across_the_centre_line_is_an_error_where_the_other_side_has_
     assert!(errors(&document).is_empty() && asymmetry(&document) < 1e-5);
 }
 
-#[test]
-fn a_sheet_that_is_sewn_onto_another_cracks_if_their_weights_differ() {
-    let with_fin = |offset: f32| {
-        let mut model = sheet(&[]);
-        let fin = grid(8, 2).moved(|[x, y, _]| [x, 0.5, 0.3 * y]);
-        model.add_part("Fin", &fin, |[x, y, z]| blended([if x == 0.25 && z == 0.0 { x - offset } else { x }, y, z]));
-        model.open()
-    };
-    assert_eq!(findings(&with_fin(0.0)), []);
-    let mut cracked = with_fin(0.3);
-    assert_eq!(Vec::from_iter(findings(&cracked).iter().map(|found| found.kind)), [Kind::Crack]);
-    run(&mut cracked, json!([{"op": "fix"}]));
-    let surface = &cracked.character().surface;
-    let seam = surface.point_ids().filter(|&point| surface.position(point).distance([0.25, 0.5, 0.0].into()) < 1e-6);
-    assert_eq!(Vec::from_iter(seam.map(|point| (weight(&cracked, point, "B") - 0.75).abs() < 1e-5)), [true; 2]);
-}
-
 /// Two fingers on a palm, each a strip over its bone, with `stray` of the first on a point of the second.
 fn fingers(gap: f32, stray: f32) -> Document {
     let mut model = Model::new(&[
@@ -147,4 +130,44 @@ fn a_long_edge_with_no_blend_is_a_crease_where_the_other_side_has_one() {
         Vec::from_iter(findings(&model.open()).iter().map(|found| (found.kind, found.points.len())))
     };
     assert_eq!([with_elbows(1.0, 1.0), with_elbows(1.0, 0.5)], [vec![], vec![(Kind::Crease, 5)]]);
+}
+
+#[test]
+fn a_joints_own_skin_is_no_stray_though_its_fullest_weight_lies_far_from_its_bone() {
+    let mut model = Model::new(&[
+        ("body", None, [-1.0, 0.5, 0.0]),
+        ("hip", Some(0), [-0.9, 0.5, 0.0]),
+        ("thigh", Some(1), [0.0, 0.0, 0.0]),
+        ("shin", Some(2), [0.4, 0.0, 0.0]),
+        ("foot", Some(3), [0.8, 0.5, 0.0]),
+    ]);
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+        let body = (0.7 + 0.2 * x).min(5.0 * (0.9 - x)).max(0.0);
+        let [hip, thigh, shin] = [-1.0, 0.0, 0.4].map(|at| 0.05 * f32::from((x - at).hypot(y) < 0.1));
+        vec![body, hip, thigh, shin, 1.0 - body - hip - thigh - shin]
+    });
+    let document = model.open();
+    let named = |found: &Finding| found.joint.map(|joint| name_of(&document, joint));
+    assert!(findings(&document).iter().all(|found| named(found).as_deref() != Some("body")));
+}
+
+#[test]
+fn a_stray_is_found_on_the_way_from_its_joint_to_a_socket() {
+    let mut model = Model::new(&[
+        ("body", None, [-0.8, 0.5, 0.0]),
+        ("neck", Some(0), [0.0, 0.5, 0.0]),
+        ("head", Some(1), [0.5, 0.5, 0.0]),
+        ("ear", Some(2), [0.9, 0.5, 0.0]),
+        ("socket", Some(3), [-0.9, 0.8, 0.0]),
+    ]);
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+        let [neck, head, ear] = [0.0, 0.5, 0.85].map(|pivot| (0.5 + 4.0 * (x - pivot)).clamp(0.0, 1.0));
+        let stray = 0.6 * f32::from((x + 0.6).hypot(y - 0.75) < 0.06);
+        vec![1.0 - neck - stray, neck - head, head - ear, ear + stray]
+    });
+    let found = findings(&model.open());
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|found| (found.kind, found.severity))),
+        [(Kind::Stray, Severity::Error)]
+    );
 }

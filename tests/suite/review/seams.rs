@@ -1,0 +1,76 @@
+//! Which sheets that lie on each other are cracked, and how a crack is closed.
+
+use super::*;
+
+fn kinds(document: &Document) -> Vec<(Kind, Severity)> {
+    findings(document).iter().map(|found| (found.kind, found.severity)).collect()
+}
+
+fn reversed(mesh: &Mesh) -> Mesh {
+    let triangles = mesh.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
+    Mesh { positions: mesh.positions.clone(), triangles }
+}
+
+#[test]
+fn a_back_face_that_was_painted_without_its_front_is_one_crack() {
+    // In the middle, with points that touch no sound one; and all over, where the faces have no point in common.
+    for reach in [0.3, 2.0] {
+        let mut model = abc(&grid(16, 8), ramp);
+        model.add_part("Back", &reversed(&grid(16, 8)), |[x, y, _]| {
+            let share = (1.0 + x) / 2.0;
+            let painted = if x.abs() < reach && (y - 0.5).abs() < reach { 0.1 + 0.6 * share } else { share };
+            vec![1.0 - painted, painted]
+        });
+        let mut document = model.open();
+        assert_eq!(kinds(&document), [(Kind::Crack, Severity::Error)], "{reach}");
+        run(&mut document, json!([{"op": "fix"}]));
+        let surface = &document.character().surface;
+        let middle = surface.point_ids().filter(|&point| surface.position(point) == [0.125, 0.5, 0.0].into());
+        let faces = Vec::from_iter(middle.map(|point| weight(&document, point, "B")));
+        assert!(faces.len() == 2 && faces[0] == faces[1], "{reach}: {faces:?}");
+    }
+}
+
+#[test]
+fn stacked_sheets_and_solids_that_touch_are_no_crack() {
+    let feather = grid(4, 2).joined(&reversed(&grid(4, 2)));
+    let [left, right] = [-2, 0].map(|x| blocks(0.5, &[([x, 0, 0], [x + 2, 2, 2])]));
+    for [first, second] in [[&feather, &feather], [&left, &right]] {
+        let mut model = abc(first, |_| vec![1.0]);
+        model.add_part("Second", second, |_| vec![0.0, 1.0]);
+        assert_eq!(kinds(&model.open()), []);
+    }
+}
+
+#[test]
+fn a_seam_is_one_finding_however_coarse_and_only_a_warning_if_a_morph_opens_it() {
+    let mut model = abc(&grid(4, 1), |_| vec![1.0]);
+    model.add_part("Lip", &grid(4, 1).moved(|[x, y, z]| [x, y - 1.0, z]), |_| vec![0.6, 0.4]);
+    assert_eq!(kinds(&model.open()), [(Kind::Crack, Severity::Error)]);
+
+    let opening = model.accessor(&[0.0, -0.1, 0.0].repeat(10), "VEC3", F32);
+    model.primitive(1)["targets"] = json!([{"POSITION": opening}]);
+    let mut document = model.open();
+    assert_eq!(kinds(&document), [(Kind::Crack, Severity::Warning)]);
+    run(&mut document, json!([{"op": "fix"}]));
+    assert_eq!(document.weights().points_apart_from(model.open().weights()).count(), 0);
+    run(&mut document, json!([{"op": "fix", "warnings": true}]));
+    assert_eq!(kinds(&document), []);
+}
+
+#[test]
+fn a_sheet_that_is_sewn_onto_another_cracks_if_their_weights_differ() {
+    let with_fin = |offset: f32| {
+        let mut model = sheet(&[]);
+        let fin = grid(8, 2).moved(|[x, y, _]| [x, 0.5, 0.3 * y]);
+        model.add_part("Fin", &fin, |[x, y, z]| blended([if x == 0.25 && z == 0.0 { x - offset } else { x }, y, z]));
+        model.open()
+    };
+    assert_eq!(findings(&with_fin(0.0)), []);
+    let mut cracked = with_fin(0.3);
+    assert_eq!(Vec::from_iter(findings(&cracked).iter().map(|found| found.kind)), [Kind::Crack]);
+    run(&mut cracked, json!([{"op": "fix"}]));
+    let surface = &cracked.character().surface;
+    let seam = surface.point_ids().filter(|&point| surface.position(point).distance([0.25, 0.5, 0.0].into()) < 1e-6);
+    assert_eq!(Vec::from_iter(seam.map(|point| (weight(&cracked, point, "B") - 0.75).abs() < 1e-5)), [true; 2]);
+}
