@@ -5,20 +5,36 @@ use rayon::prelude::*;
 use super::exam::Exam;
 use super::slopes::{Slope, Slopes};
 use super::suspect::Suspect;
-use super::{Kind, Severity};
+use super::{Kind, Severity, merge};
 use crate::base::{JointId, Sets, greatest, sorted};
 
 /// A share that changes by this much along one edge is not blended.
-const JUMP: f32 = 0.85;
-/// How far a turn must pull the ends of such an edge apart, in its lengths.
-const LEAST_STRAIN: f32 = 0.8;
-/// A crease has this many such edges, and they are this share of its loop.
+pub const JUMP: f32 = 0.85;
+/// A crease has this many such edges.
 const LEAST_EDGES: usize = 4;
-const LEAST_HARD: f32 = 0.4;
+
+/// How far a turn must pull the ends of such an edge apart, in its lengths, and the share of a loop that must be so.
+#[derive(Clone, Copy)]
+struct Least {
+    strain: f32,
+    hard: f32,
+}
+
+const PLAIN: Least = Least { strain: 0.8, hard: 0.4 };
+const COARSE: Least = Least { strain: 0.4, hard: 0.8 };
 
 pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
+    hard_loops(exam, slopes, is_flagged, PLAIN)
+}
+
+/// Steps across longer edges, on a character that is blended nearly everywhere else.
+pub fn coarse(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
+    merge::if_rare(exam, hard_loops(exam, slopes, is_flagged, COARSE))
+}
+
+fn hard_loops(exam: &Exam, slopes: &Slopes, is_flagged: &[bool], least: Least) -> Vec<Suspect> {
     let of_joint = |(joint, slopes): (JointId, &[Slope])| {
-        let judged = loops(slopes).into_iter().filter_map(|edges| judge(exam, joint, &edges, is_flagged));
+        let judged = loops(slopes).into_iter().filter_map(|edges| judge(exam, joint, &edges, is_flagged, least));
         judged.collect::<Vec<_>>()
     };
     slopes.by_joint().flat_map_iter(of_joint).collect()
@@ -33,13 +49,13 @@ fn loops(slopes: &[Slope]) -> Vec<Vec<Slope>> {
     sets.gather(crossing)
 }
 
-fn judge(exam: &Exam, joint: JointId, edges: &[Slope], is_flagged: &[bool]) -> Option<Suspect> {
+fn judge(exam: &Exam, joint: JointId, edges: &[Slope], is_flagged: &[bool], least: Least) -> Option<Suspect> {
     // On a coarse mesh one long edge is all the blend that a joint needs.
     let is_hard = |slope: &&Slope| {
-        slope.rise() > JUMP && slope.size(exam, joint) > slope.length(exam) * LEAST_STRAIN && !slope.touches(is_flagged)
+        slope.rise() > JUMP && slope.size(exam, joint) > slope.length(exam) * least.strain && !slope.touches(is_flagged)
     };
     let hard: Vec<&Slope> = edges.iter().filter(is_hard).collect();
-    if hard.len() < LEAST_EDGES || (hard.len() as f32) < LEAST_HARD * edges.len() as f32 {
+    if hard.len() < LEAST_EDGES || (hard.len() as f32) < least.hard * edges.len() as f32 {
         return None;
     }
     let worst = greatest(&hard, |slope| slope.size(exam, joint))?;

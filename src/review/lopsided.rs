@@ -1,11 +1,11 @@
-//! Faults that only the other side shows. On a coarse mesh, sound weights are as uneven as noisy ones, and near the
-//! centre line either side's joints could be meant.
+//! Faults that only the other side shows. On a coarse mesh, sound weights are as uneven as noisy ones.
 
 use rayon::prelude::*;
 
+use super::creases::JUMP;
 use super::exam::Exam;
 use super::suspect::Suspect;
-use super::{Kind, Severity, opposite};
+use super::{Kind, Severity};
 use crate::anatomy::Twin;
 use crate::base::{PointId, greatest, sorted};
 use crate::weights::{Row, row};
@@ -18,15 +18,18 @@ const OTHERWISE_UNLIKE: f32 = 0.25;
 pub const FAINT: f32 = 0.02;
 /// It needs this many points that do not match, and this size.
 const LEAST_POINTS: usize = 2;
-const LEAST_SIZE: f32 = 0.004;
+pub const LEAST_SIZE: f32 = 0.004;
 /// A stroke on one side changes neighbours alike. Their changes correlate by less than this in noise.
 const RAGGED: f32 = 0.55;
-/// The image of a crease has shares this far from both 0 and 1, on this many points.
-const BLENDED: (f32, usize) = (0.2, 4);
-/// So much weight on joints of the other side is a fault, where the image has none on theirs.
-const CROSSED: f32 = 0.25;
+/// The shares of a crease are this near to 0 or 1. Its image has them this far from both, on this many points.
+const HARD: f32 = 0.07;
+const BLENDED: (f32, usize) = (0.15, 3);
 
-pub fn find(exam: &Exam, is_flagged: &[bool]) -> Vec<Suspect> {
+/// A place that differs from its image, and that image, each in rising order.
+pub type Sides = [Vec<PointId>; 2];
+
+/// Where the sides of a character differ that was otherwise weighted alike on both.
+pub fn patches(exam: &Exam) -> Vec<Sides> {
     let gap = |point: PointId| {
         let (own, image) = (exam.row(point), image(exam, point)?);
         (own.len().max(image.len()) > 1).then(|| row::moved(&own, &image))
@@ -43,7 +46,14 @@ pub fn find(exam: &Exam, is_flagged: &[bool]) -> Vec<Suspect> {
         own >= LEAST_POINTS && others > patch.len() && other_unlike as f32 <= OTHERWISE_UNLIKE * others as f32
     };
     let patches = exam.patches(unlike.iter().copied(), differs).into_iter().filter(told);
-    patches.filter_map(|patch| judge(exam, sorted(patch), is_flagged)).collect()
+    patches
+        .map(|patch| [sorted(patch.iter().copied()), sorted(patch.iter().filter_map(|&it| twin(exam, it)))])
+        .collect()
+}
+
+/// The creases and the noise among them.
+pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
+    patches.iter().filter_map(|sides| judge(exam, sides, is_flagged)).collect()
 }
 
 fn twin(exam: &Exam, point: PointId) -> Option<PointId> {
@@ -62,22 +72,18 @@ pub fn matches(exam: &Exam, point: PointId) -> Option<bool> {
     Some(row::moved(&image(exam, point)?, &exam.row(point)) < ALIKE)
 }
 
-fn judge(exam: &Exam, patch: Vec<PointId>, is_flagged: &[bool]) -> Option<Suspect> {
-    let twins = sorted(patch.iter().filter_map(|&point| twin(exam, point)));
-    let flagged = |points: &[PointId]| points.iter().filter(|point| is_flagged[point.index()]).count();
-    if let Some(crossed) = [&patch, &twins].into_iter().find_map(|side| crossed(exam, side, is_flagged)) {
-        return Some(crossed);
-    }
-    // With more flags on one side, what sets the sides apart has been told.
-    if flagged(&patch) != flagged(&twins) {
+fn judge(exam: &Exam, sides: &Sides, is_flagged: &[bool]) -> Option<Suspect> {
+    // With far more flags on one side, what sets the sides apart has been told.
+    let [ours, theirs] = sides.each_ref().map(|side| side.iter().filter(|point| is_flagged[point.index()]).count());
+    if ours.max(theirs) > 2 * ours.min(theirs) {
         return None;
     }
     let hardened = |side: &Vec<PointId>| warning(exam, Kind::Crease, side.clone()).filter(|it| is_hardened(exam, it));
-    let crease = hardened(&patch).or_else(|| hardened(&twins));
-    if crease.is_some() || !is_ragged(exam, &patch) {
+    let crease = sides.iter().find_map(hardened);
+    if crease.is_some() || !is_ragged(exam, &sides[0]) {
         return crease;
     }
-    warning(exam, Kind::Noise, greatest([patch, twins], |side| roughness(exam, side))?)
+    warning(exam, Kind::Noise, greatest(sides, |side| roughness(exam, side))?.clone())
 }
 
 /// It names the joint that takes the points furthest from where their images would be.
@@ -96,19 +102,11 @@ fn is_hardened(exam: &Exam, suspect: &Suspect) -> bool {
     let (Some(joint), points) = (suspect.joint, &suspect.points) else { return false };
     let softness = |row: Row| 0.5 - (exam.shares.of(&row, joint) - 0.5).abs();
     let of_images = points.iter().filter_map(|&point| image(exam, point)).map(softness);
-    points.iter().all(|&point| softness(exam.row(point)) < FAINT)
+    let share = |point: PointId| exam.shares.of(exam.weights.row(point), joint);
+    let is_on_step = |&point: &PointId| exam.neighbours(point).any(|next| (share(next) - share(point)).abs() > JUMP);
+    points.iter().all(|&point| softness(exam.row(point)) < HARD)
+        && points.iter().filter(|point| is_on_step(point)).count() >= BLENDED.1
         && of_images.filter(|&softness| softness > BLENDED.0).count() >= BLENDED.1
-}
-
-fn crossed(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
-    let wrong_part = |point: PointId| {
-        let (mut wrong, image) = (exam.row(point), image(exam, point).unwrap_or_default());
-        wrong.retain(|entry| opposite::is_across(exam, point, entry.joint) && row::weight(&image, entry.joint) < FAINT);
-        wrong
-    };
-    let points: Vec<PointId> = patch.iter().copied().filter(|&point| !wrong_part(point).is_empty()).collect();
-    let is_fault = points.iter().any(|&point| !is_flagged[point.index()] && row::sum(&wrong_part(point)) > CROSSED);
-    is_fault.then(|| opposite::suspect(exam, points, wrong_part))?
 }
 
 /// Whether a patch, in rising order, has an exact image and differs from it as noise does.

@@ -20,6 +20,8 @@ const CELL: f32 = NEAR / 5.0;
 const ALIKE: f32 = 1.5;
 /// A weight bleeds over from a joint at most this many steps through the skeleton away.
 const BLEED_HOPS: usize = 3;
+/// A slight fault in more places than this is how the character was weighted.
+const RARE: usize = 2;
 
 pub fn merged(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
     let (local, whole): (Vec<_>, Vec<_>) = suspects.into_iter().partition(|found| matches!(found.scope, Scope::Place));
@@ -54,6 +56,13 @@ pub fn merged(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
     }
     let places: Vec<Suspect> = sets.gather(local).into_iter().filter_map(united).collect();
     whole.into_iter().chain(with_images(exam, places)).collect()
+}
+
+/// The slight suspects that stand out: on one side only, and in few places.
+pub fn if_rare(exam: &Exam, suspects: Vec<Suspect>) -> Vec<Suspect> {
+    let mut places = merged(exam, suspects);
+    places.retain(|place| matches!(place.scope, Scope::Place));
+    if places.len() <= RARE { places } else { Vec::new() }
 }
 
 /// Warnings that mirror each other come from one way of weighting, and are one finding.

@@ -14,6 +14,7 @@ mod merge;
 mod meshes;
 pub mod motion;
 mod noise;
+mod one_sided;
 mod opposite;
 mod repair;
 mod rows;
@@ -36,6 +37,7 @@ use crate::skeleton::Clip;
 use crate::surface::Character;
 use crate::weights::WeightTable;
 use exam::Exam;
+use suspect::Suspect;
 
 /// What the engine can take. None sets no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,12 +65,10 @@ pub struct Case<'a> {
     pub limits: Limits,
 }
 
-type Detector = fn(&Exam, &slopes::Slopes, &[bool]) -> Vec<suspect::Suspect>;
-
 /// The findings, errors first, then by size.
 pub fn check(case: &Case) -> Vec<Finding> {
-    let seams = cracks::seams(case);
-    let joins = case.canvas.posed.joins.with(seams.groups().iter().cloned());
+    let seams = cracks::Seams::new(case);
+    let joins = case.canvas.posed.joins.with(seams.sides.groups().iter().cloned());
     let exam = Exam::new(case, &joins);
     let mut suspects = meshes::find(&exam);
     suspects.extend(rows::unbound(&exam));
@@ -77,13 +77,23 @@ pub fn check(case: &Case) -> Vec<Finding> {
     suspects.extend(opposite::find(&exam, &suspects));
 
     // Each fault also leaves a hard or ragged edge, which is no further finding.
-    let (slopes, mut is_flagged) = (slopes::Slopes::new(&exam), vec![false; case.weights.point_count()]);
-    let detectors: [Detector; 4] =
-        [creases::find, noise::find, |exam, _, is_flagged| lopsided::find(exam, is_flagged), noise::faint];
-    for find in detectors {
-        suspects.iter().flat_map(|suspect| &suspect.points).for_each(|point| is_flagged[point.index()] = true);
-        suspects.extend(find(&exam, &slopes, &is_flagged));
-    }
+    let (slopes, patches) = (slopes::Slopes::new(&exam), lopsided::patches(&exam));
+    let told = |suspects: &[Suspect]| flags(case, suspects.iter());
+    suspects.extend(one_sided::find(&exam, &patches, &told(&suspects)));
+    suspects.extend(creases::find(&exam, &slopes, &told(&suspects)));
+    suspects.extend(noise::find(&exam, &slopes, &told(&suspects)));
+    suspects.extend(lopsided::find(&exam, &patches, &told(&suspects)));
+    suspects.extend(creases::coarse(&exam, &slopes, &told(&suspects)));
+    // On a coarse mesh, creases take in most of the blended points.
+    let but_creases = suspects.iter().filter(|suspect| suspect.kind != Kind::Crease);
+    suspects.extend(noise::faint(&exam, &slopes, &flags(case, but_creases)));
     suspects.extend(rows::sums(&exam).into_iter().chain(rows::influences(&exam)));
     describe::findings(&exam, merge::merged(&exam, suspects))
+}
+
+/// For each point, whether one of the suspects has it.
+fn flags<'a>(case: &Case, suspects: impl Iterator<Item = &'a Suspect>) -> Vec<bool> {
+    let mut is_flagged = vec![false; case.weights.point_count()];
+    suspects.flat_map(|suspect| &suspect.points).for_each(|point| is_flagged[point.index()] = true);
+    is_flagged
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::exam::Exam;
 use super::slopes::{Slope, Slopes};
-use super::suspect::{Scope, Suspect};
+use super::suspect::Suspect;
 use super::{Kind, Severity, lopsided, merge};
 use crate::base::{Groups, JointId, PointId, greatest, sorted};
 
@@ -21,8 +21,6 @@ const PLAIN: Least = Least { rise: 0.15, points: 5, size: 0.002 };
 const FAINT: Least = Least { rise: 0.08, points: 4, size: 0.004 };
 /// A turn must pull the ends of an edge apart by this much of its length.
 const LEAST_STRAIN: f32 = 0.15;
-/// Faint noise in more places than this is how the character was weighted.
-const MOST_FAINT: usize = 2;
 
 pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
     clusters(exam, slopes, is_flagged, PLAIN)
@@ -33,9 +31,7 @@ pub fn faint(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> 
     let is_lopsided = |&&point: &&PointId| lopsided::matches(exam, point) != Some(true);
     let mut found = clusters(exam, slopes, is_flagged, FAINT);
     found.retain(|suspect| 2 * suspect.points.iter().filter(is_lopsided).count() > suspect.points.len());
-    let places = merge::merged(exam, found);
-    let places: Vec<Suspect> = places.into_iter().filter(|place| matches!(place.scope, Scope::Place)).collect();
-    if places.len() <= MOST_FAINT { places } else { Vec::new() }
+    merge::if_rare(exam, found)
 }
 
 fn clusters(exam: &Exam, slopes: &Slopes, is_flagged: &[bool], least: Least) -> Vec<Suspect> {

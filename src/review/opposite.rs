@@ -7,16 +7,22 @@ use super::{Kind, Severity};
 use crate::base::{JointId, PointId, greatest, sorted};
 use crate::weights::{Row, row};
 
-/// A joint is the wrong one of a pair where its bone is this many times as far as its twin's.
-const FURTHER: f32 = 1.5;
+/// A joint is the wrong one of a pair where its bone is this many times as far as its twin's, or further by this much.
+const FURTHER: Further = Further { times: 1.5, by: 0.04 };
 /// So much weight on wrong joints is a fault anywhere.
 const MOSTLY: f32 = 0.5;
-/// Between the legs some is usual, but not this much where the bone is this many times as far.
-const PARTLY: (f32, f32) = (0.2, 2.5);
+/// Between the legs some is usual, but not this much where the bone is this much further.
+const PARTLY: (f32, Further) = (0.2, Further { times: 2.5, by: 0.08 });
 /// The fault reaches as far as this much does.
 const FAINT: f32 = 0.02;
 /// The least size of a warning, and of an error.
 const SIZES: (f32, f32) = (0.004, 0.01);
+
+#[derive(Clone, Copy)]
+struct Further {
+    times: f32,
+    by: f32,
+}
 
 /// Whether the plane of symmetry lies between a point and a joint that has a twin.
 pub fn is_across(exam: &Exam, point: PointId, joint: JointId) -> bool {
@@ -27,16 +33,18 @@ pub fn is_across(exam: &Exam, point: PointId, joint: JointId) -> bool {
     exam.canvas.rules.partner(joint).is_some_and(|twin| side * (height(joint) - height(twin)) < 0.0)
 }
 
-fn is_wrong(exam: &Exam, point: PointId, joint: JointId, further: f32) -> bool {
-    is_across(exam, point, joint)
-        && exam.distance_to_bone(point, joint) > further * exam.distance_to_bone(point, exam.canvas.rules.twin(joint))
+fn is_wrong(exam: &Exam, point: PointId, joint: JointId, further: Further) -> bool {
+    is_across(exam, point, joint) && {
+        let to_twin = exam.distance_to_bone(point, exam.canvas.rules.twin(joint));
+        exam.distance_to_bone(point, joint) > (further.times * to_twin).min(to_twin + further.by)
+    }
 }
 
 /// What is `known` to be stray is not told again. What is known to be opposite is, and merging adds the rest to it.
 pub fn find(exam: &Exam, known: &[Suspect]) -> Vec<Suspect> {
     let known =
         sorted(known.iter().filter(|suspect| suspect.kind == Kind::Stray).flat_map(|suspect| &suspect.culprits));
-    let wrong_part = |point: PointId, further: f32| {
+    let wrong_part = |point: PointId, further: Further| {
         let mut wrong = exam.row(point);
         wrong.retain(|entry| {
             is_wrong(exam, point, entry.joint, further) && known.binary_search(&&(point, entry.joint)).is_err()

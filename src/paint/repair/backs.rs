@@ -3,11 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::cracks::Pair;
 use crate::base::PointId;
 use crate::surface::Surface;
-
-/// A point on one face, and the point in the same place on the other.
-pub(crate) type Pair = [PointId; 2];
 
 /// Where the faces of such sheets are separate points. `on_borders` has the pairs that lie on open borders.
 /// The caps of two solids that touch are no such sheet: they have no border, and no point in common.

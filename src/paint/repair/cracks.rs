@@ -2,11 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::backs::{self, Pair};
+use super::backs;
 use crate::base::places::{places, within};
 use crate::base::{PointId, least};
 use crate::surface::{Joins, Surface};
 use crate::weights::{Row, WeightTable, row};
+
+pub(crate) type Pair = [PointId; 2];
 
 /// As a share of the character's size: how far a morph must part the two sides to show that they are meant to open.
 const MORPHED_APART: f32 = 1e-3;
@@ -18,33 +20,42 @@ pub(crate) const CLEARLY: f32 = 0.8;
 pub(crate) fn find(surface: &Surface, weights: &WeightTable, may_join: impl Fn(Pair) -> bool) -> Joins {
     let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
     let neighbours = |point: PointId| surface.adjacency().links(point).iter().map(|link| link.point);
-    let apexes = |[a, b]: Pair| {
-        let corners = surface.triangles_along(a, b).flat_map(|triangle| surface.corners(triangle));
-        corners.filter(move |corner| ![a, b].contains(corner))
-    };
     // A sheet may have each triangle twice, to show from both sides.
     let open_edges = |point: PointId| {
         neighbours(point).filter_map(move |next| {
-            let mut apexes = apexes([point, next]);
+            let mut apexes = apexes(surface, [point, next]);
             let apex = apexes.next()?;
-            apexes.all(|other| other == apex).then_some((surface.position(point), [point, next, apex]))
+            apexes.all(|other| surface.meet(other, apex)).then_some((surface.position(point), [point, next]))
         })
     };
     let tree = places(each_point().flat_map_iter(open_edges).collect::<Vec<_>>().into_iter());
-    let differ = |[a, b]: Pair| row::difference(weights.row(a), weights.row(b)) > 1e-5;
     let across_from = |other: PointId| {
         let borders = within(&tree, surface.position(other), surface.same_place());
-        borders.filter(move |&[point, ..]| differ([point, other])).map(move |[point, next, apex]| {
-            // Two copies of one triangle lie on each other, and do not continue each other.
-            let continues =
-                |end: PointId| surface.meet(next, end) && !apexes([other, end]).any(|it| surface.meet(apex, it));
-            ([point, other], neighbours(other).any(continues))
+        borders.filter(move |&[point, _]| differ(weights, [point, other])).map(move |border| {
+            ([border[0], other], neighbours(other).any(|end| continue_each_other(surface, border, [other, end])))
         })
     };
     let touching: Vec<(Pair, bool)> = each_point().flat_map_iter(across_from).collect();
     let backs = backs::parted(surface, &Vec::from_iter(touching.iter().map(|touch| touch.0)));
     let seams = touching.into_iter().filter_map(|(pair, continues)| continues.then_some(pair));
-    Joins::new(seams.chain(backs).filter(|&pair| differ(pair) && may_join(pair)).map(Vec::from))
+    Joins::new(seams.chain(backs).filter(|&pair| differ(weights, pair) && may_join(pair)).map(Vec::from))
+}
+
+pub(crate) fn differ(weights: &WeightTable, [a, b]: Pair) -> bool {
+    row::difference(weights.row(a), weights.row(b)) > 1e-5
+}
+
+/// Whether two edges that start in one place end in one too, with other triangles. Copies of one triangle lie on each
+/// other, and do not continue each other.
+pub(super) fn continue_each_other(surface: &Surface, ours: Pair, theirs: Pair) -> bool {
+    surface.meet(ours[1], theirs[1])
+        && !apexes(surface, ours).any(|apex| apexes(surface, theirs).any(|other| surface.meet(apex, other)))
+}
+
+/// The third corners of the triangles along an edge.
+fn apexes(surface: &Surface, [a, b]: Pair) -> impl Iterator<Item = PointId> {
+    let corners = surface.triangles_along(a, b).flat_map(|triangle| surface.corners(triangle));
+    corners.filter(move |corner| ![a, b].contains(corner))
 }
 
 /// Whether a morph parts the two, as it does lips: they may be meant to open.

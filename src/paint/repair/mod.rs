@@ -2,6 +2,7 @@
 
 mod backs;
 pub(crate) mod clean;
+pub(crate) mod contacts;
 pub(crate) mod cracks;
 pub(crate) mod fill;
 pub(crate) mod islands;

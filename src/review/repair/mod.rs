@@ -29,8 +29,8 @@ struct Work<'a> {
 
 /// Mends the `chosen` among the findings that [`super::check`] gave for this case.
 pub fn repair(case: &Case, chosen: &[&Finding]) -> Repair {
-    let seams = cracks::seams(case);
-    let joins = case.canvas.posed.joins.with(seams.groups().iter().cloned());
+    let seams = cracks::Seams::new(case);
+    let joins = case.canvas.posed.joins.with(seams.sides.groups().iter().cloned());
     let exam = Exam::new(case, &joins);
     let mut work = Work { exam: &exam, weights: case.weights.clone() };
     let of = |kinds: &'static [Kind]| {

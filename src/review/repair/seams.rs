@@ -3,19 +3,18 @@
 use super::Work;
 use crate::base::{PointId, least, sorted};
 use crate::paint::repair::cracks::{CLEARLY, vote};
-use crate::review::cracks::opens_by_morph;
+use crate::review::cracks::Seams;
 use crate::review::lopsided::FAINT;
-use crate::surface::Joins;
 use crate::weights::{Row, row};
 
 impl Work<'_> {
     /// Closes the seams at the `cracked` points, and gives their groups. A point that was mended before takes
     /// the row of a sound twin, or the repair would leave a crack of its own.
-    pub(super) fn close(&mut self, seams: &Joins, cracked: &[PointId]) -> Vec<Vec<PointId>> {
+    pub(super) fn close(&mut self, seams: &Seams, cracked: &[PointId]) -> Vec<Vec<PointId>> {
         let is_mended = |point: &PointId| self.weights.row(*point) != self.exam.weights.row(*point);
         let is_cracked = |group: &[PointId]| group.iter().any(|point| cracked.binary_search(point).is_ok());
-        let is_torn = |group: &[PointId]| group.iter().any(is_mended) && !opens_by_morph(self.exam, group);
-        let groups = seams.groups().iter().filter(|group| is_cracked(group) || is_torn(group));
+        let is_torn = |group: &[PointId]| group.iter().any(is_mended) && !seams.may_open(self.exam.case, group);
+        let groups = seams.sides.groups().iter().filter(|group| is_cracked(group) || is_torn(group));
         let groups: Vec<&Vec<PointId>> = groups.collect();
         if groups.is_empty() {
             return Vec::new();
@@ -35,8 +34,8 @@ impl Work<'_> {
             let fitting = least(sound.iter().copied(), misfit);
             let is_clear = |best: &PointId| majority.is_none_or(|most| misfit(best) < CLEARLY * misfit(&most));
             let winner = fitting.filter(is_clear).or(majority);
-            let agreed: Row =
-                winner.map_or_else(|| vote(self.exam.surface, &self.weights, seams, group), |point| self.row(point));
+            let agreed: Row = winner
+                .map_or_else(|| vote(self.exam.surface, &self.weights, &seams.sides, group), |point| self.row(point));
             let takers =
                 group.iter().filter(|&point| (is_cracked(group) || is_mended(point)) && Some(*point) != winner);
             if image.is_some() && is_cracked(group) {

@@ -15,11 +15,10 @@ fn reversed(mesh: &Mesh) -> Mesh {
 fn a_back_face_that_was_painted_without_its_front_is_one_crack() {
     // In the middle, with points that touch no sound one; and all over, where the faces have no point in common.
     for reach in [0.3, 2.0] {
-        let mut model = abc(&grid(16, 8), ramp);
+        let mut model = abc(&grid(16, 8), |[x, ..]| ramp([0.5 * x, 0.0, 0.0]));
         model.add_part("Back", &reversed(&grid(16, 8)), |[x, y, _]| {
-            let share = (1.0 + x) / 2.0;
-            let painted = if x.abs() < reach && (y - 0.5).abs() < reach { 0.1 + 0.6 * share } else { share };
-            vec![1.0 - painted, painted]
+            let is_painted = x.abs() < reach && (y - 0.5).abs() < reach;
+            ramp([0.5 * x + 0.3 * f32::from(is_painted), 0.0, 0.0])
         });
         let mut document = model.open();
         assert_eq!(kinds(&document), [(Kind::Crack, Severity::Error)], "{reach}");
@@ -73,4 +72,21 @@ fn a_sheet_that_is_sewn_onto_another_cracks_if_their_weights_differ() {
     let surface = &cracked.character().surface;
     let seam = surface.point_ids().filter(|&point| surface.position(point).distance([0.25, 0.5, 0.0].into()) < 1e-6);
     assert_eq!(Vec::from_iter(seam.map(|point| (weight(&cracked, point, "B") - 0.75).abs() < 1e-5)), [true; 2]);
+}
+
+#[test]
+fn closed_sheets_that_cross_crack_for_sure_on_one_side_and_may_be_lips_on_both() {
+    let parted_at = |places: &[f32]| {
+        let mut model = Model::new(&ARMS);
+        let shares = |x: f32| [(4.0 * x.abs() - 0.4).clamp(0.0, 1.0), (2.0 * x.abs() - 0.8).clamp(0.0, 1.0)];
+        model.add_part("Sleeve", &grid(40, 4), |[x, ..]| on_arm(x, shares(x)));
+        model.add_part("Lining", &grid(40, 4).moved(|[x, y, _]| [x, 0.5, y - 0.5]), |[x, _, z]| {
+            let is_parted = z == 0.0 && places.iter().any(|place| (x - place).abs() < 0.06);
+            on_arm(x, [shares(x)[0], shares(x)[1] - 0.1 * f32::from(is_parted)])
+        });
+        kinds(&model.open()).into_iter().filter(|found| found.0 == Kind::Crack).collect::<Vec<_>>()
+    };
+    assert_eq!(parted_at(&[]), []);
+    assert_eq!(parted_at(&[0.8]), [(Kind::Crack, Severity::Error)]);
+    assert_eq!(parted_at(&[0.8, -0.8]), [(Kind::Crack, Severity::Warning)]);
 }

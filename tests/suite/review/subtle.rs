@@ -171,3 +171,55 @@ fn a_stray_is_found_on_the_way_from_its_joint_to_a_socket() {
         [(Kind::Stray, Severity::Error)]
     );
 }
+
+#[test]
+fn a_step_across_long_edges_is_a_crease_on_a_character_that_is_otherwise_blended() {
+    let with_first_blend = |share: f32| {
+        let model = abc(&grid(8, 4).moved(|[x, y, _]| [x, 0.45 + 0.1 * y, 0.3 * x.powi(3)]), |[x, ..]| {
+            let (b, c) = (if x == 0.0 { share } else { f32::from(x > 0.0) }, (2.0 * x - 0.7).clamp(0.0, 1.0));
+            vec![1.0 - b, b - c, c]
+        });
+        Vec::from_iter(findings(&model.open()).iter().map(|found| found.kind))
+    };
+    assert_eq!([with_first_blend(0.5), with_first_blend(1.0)], [vec![], vec![Kind::Crease]]);
+}
+
+#[test]
+fn a_stray_that_one_long_edge_links_to_its_joints_skin_is_told_by_the_other_side() {
+    let mut model =
+        Model::new(&[&ARMS[..], &[("neck", Some(0), [0.0, 0.7, 0.0]), ("head", Some(5), [0.0, 0.9, 0.0])]].concat());
+    model.add_part("Sheet", &grid(8, 8), |[x, y, _]| {
+        let arm = on_arm(x, [(2.0 * x.abs()).min(1.0), (2.0 * x.abs() - 0.7).clamp(0.0, 1.0)]);
+        let head = if y == 1.0 { 0.5 } else { 0.4 * f32::from(x == 1.0 && y > 0.7) };
+        let neck = 0.2 * f32::from(x == 0.0 && y > 0.6);
+        let rest = (0..5).map(|joint| arm.get(joint).unwrap_or(&0.0) * (1.0 - neck - head));
+        rest.chain([neck, head]).collect()
+    });
+    let mut document = model.open();
+    let errors = findings(&document).into_iter().filter(|found| found.severity == Severity::Error);
+    assert_eq!(Vec::from_iter(errors.map(|found| (found.kind, found.points.len()))), [(Kind::Stray, 2)]);
+    run(&mut document, json!([{"op": "fix"}]));
+    assert!(asymmetry(&document) < 1e-5 && weight_at(&document, [1.0, 1.0, 0.0], "head") == 0.5);
+}
+
+#[test]
+fn the_far_hem_of_a_wide_robe_may_not_follow_the_other_leg() {
+    let with_hem = |crossed: f32| {
+        let mut model = Model::new(&[
+            ("hips", None, [0.0, 1.0, 0.0]),
+            ("leg.L", Some(0), [0.15, 1.0, 0.0]),
+            ("foot.L", Some(1), [0.15, 0.0, 0.0]),
+            ("leg.R", Some(0), [-0.15, 1.0, 0.0]),
+            ("foot.R", Some(3), [-0.15, 0.0, 0.0]),
+        ]);
+        // The sides are blended differently, so that neither tells anything of the other.
+        model.add_part("Robe", &grid(4, 8), |[x, y, _]| {
+            let (legs, foot) = (if x > 0.0 { 0.9 } else { 0.7 } * (1.0 - y), 0.1 * f32::from(y == 0.0));
+            let left = if x == 0.5 && y < 0.2 { 1.0 - crossed } else { (0.5 + x).clamp(0.0, 1.0) };
+            let [leg, right] = [legs - foot, 1.0 - left];
+            vec![1.0 - legs, leg * left, foot * left, leg * right, foot * right]
+        });
+        findings(&model.open()).iter().filter(|found| found.kind == Kind::Opposite).count()
+    };
+    assert_eq!([with_hem(0.0), with_hem(0.35)], [0, 1]);
+}

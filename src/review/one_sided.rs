@@ -1,0 +1,52 @@
+//! Weight on a joint that the mirror image of its place has none of. Near the centre line either side's joints could
+//! be meant, and on a coarse mesh one edge can link a stray to its joint's own skin, so nothing else tells these.
+
+use super::exam::Exam;
+use super::lopsided::{FAINT, LEAST_SIZE, Sides, image};
+use super::suspect::Suspect;
+use super::{Kind, Severity, opposite};
+use crate::base::{JointId, PointId, greatest};
+use crate::weights::{Influence, row};
+
+/// So much weight on joints of the other side is a fault, where the image has none on theirs.
+const CROSSED: f32 = 0.25;
+/// The same for a joint this many steps from the image's strongest, whose bone is this many times as far.
+const FOREIGN: (usize, f32) = (3, 1.5);
+
+pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
+    let judge = |side: &Vec<PointId>| crossed(exam, side, is_flagged).or_else(|| foreign(exam, side, is_flagged));
+    patches.iter().filter_map(|sides| sides.iter().find_map(judge)).collect()
+}
+
+fn crossed(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
+    let wrong_part = |point: PointId| {
+        let (mut wrong, image) = (exam.row(point), image(exam, point).unwrap_or_default());
+        wrong.retain(|entry| opposite::is_across(exam, point, entry.joint) && row::weight(&image, entry.joint) < FAINT);
+        wrong
+    };
+    let points: Vec<PointId> = patch.iter().copied().filter(|&point| !wrong_part(point).is_empty()).collect();
+    let is_fault = points.iter().any(|&point| !is_flagged[point.index()] && row::sum(&wrong_part(point)) > CROSSED);
+    is_fault.then(|| opposite::suspect(exam, points, wrong_part))?
+}
+
+fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
+    let is_foreign = |point: PointId, joint: JointId| {
+        let image = image(exam, point).filter(|image| row::weight(image, joint) < FAINT);
+        image.and_then(|image| row::strongest(&image)).is_some_and(|host| {
+            exam.hops(joint, host) >= FOREIGN.0
+                && exam.distance_to_bone(point, joint) > FOREIGN.1 * exam.distance_to_bone(point, host)
+        })
+    };
+    let weights = patch.iter().flat_map(|&point| exam.row(point).into_iter().map(move |entry| (point, entry)));
+    let untold = weights.filter(|&(point, entry)| !is_flagged[point.index()] && is_foreign(point, entry.joint));
+    let (peak, Influence { joint, weight }) = greatest(untold, |(_, entry)| entry.weight)?;
+    let has_joint = |&point: &PointId| row::weight(exam.weights.row(point), joint) > 0.0;
+    let lacks_image = |&point: &PointId| image(exam, point).is_some_and(|image| row::weight(&image, joint) < FAINT);
+    let points: Vec<PointId> = patch.iter().copied().filter(has_joint).filter(lacks_image).collect();
+    let (size, likelier) = (weight * exam.lever(peak, joint), image(exam, peak)?);
+    (weight > CROSSED && size >= LEAST_SIZE).then(|| Suspect {
+        witness: Some((peak, [exam.row(peak), likelier])),
+        culprits: points.iter().map(|&point| (point, joint)).collect(),
+        ..Suspect::new(Kind::Stray, Severity::Error, Some(joint), points, size)
+    })
+}
