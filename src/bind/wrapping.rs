@@ -64,13 +64,13 @@ impl Wrapping {
             None if holds[shell] < LEAST_HOLD => Kind::Rider,
             None => Kind::Host,
         };
-        let beside = |(bone, wraps): (&Bone, &Vec<(usize, (u32, f32))>)| {
-            let openness = 1.0 - ramp(wraps.iter().map(|(_, wrap)| wrap.1).fold(0.0, f32::max), OPEN);
+        let beside = |(number, bone): (usize, &Bone)| {
+            let openness = 1.0 - ramp(by_bone[number].iter().map(|(_, wrap)| wrap.1).fold(0.0, f32::max), OPEN);
             let middle = bone.start.midpoint(bone.end);
             let nearest = || least(0..mesh.site_count(), |&site| mesh.places[site].distance_squared(middle));
             (openness > 0.0).then(nearest).flatten().map(|site| (mesh.shell_of(site), openness))
         };
-        let beside = bones.par_iter().zip(&by_bone).map(beside).collect();
+        let beside = bones.par_iter().enumerate().map(beside).collect();
         Ok(Self { kinds: (0..holds.len()).into_par_iter().map(kind).collect(), wraps, holds, beside })
     }
 

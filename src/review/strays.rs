@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::exam::Exam;
 use super::suspect::Suspect;
@@ -31,7 +32,17 @@ const MOST_SEARCHED: usize = 4096;
 pub fn find(exam: &Exam) -> Vec<Suspect> {
     let skin = OnceLock::new();
     let islands = outlying_islands(&exam.canvas, exam.character, exam.weights);
-    islands.into_par_iter().filter_map(|island| grade(exam, island, &skin)).collect()
+    let found: Vec<Suspect> = islands.into_par_iter().filter_map(|island| grade(exam, island, &skin)).collect();
+    let sizes: FxHashMap<(PointId, JointId), usize> =
+        found.iter().flat_map(|stray| stray.culprits.iter().map(|&culprit| (culprit, stray.points.len()))).collect();
+    found.into_par_iter().filter(|suspect| !surrounds_its_host(exam, suspect, &sizes)).collect()
+}
+
+/// A sound piece that has a stray on it looks like a stray on that stray's joint. `sizes` has those of all strays.
+fn surrounds_its_host(exam: &Exam, suspect: &Suspect, sizes: &FxHashMap<(PointId, JointId), usize>) -> bool {
+    let Some(host) = suspect.witness.as_ref().and_then(|(_, [_, around])| row::strongest(around)) else { return false };
+    let mut near = suspect.points.iter().flat_map(|&point| exam.neighbours(point));
+    near.any(|next| sizes.get(&(next, host)).is_some_and(|&size| size < suspect.points.len()))
 }
 
 fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> Option<Suspect> {

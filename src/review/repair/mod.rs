@@ -40,7 +40,7 @@ pub fn repair(case: &Case, chosen: &[&Finding]) -> Repair {
 
     work.refill(of(&[Kind::Stray, Kind::Opposite]), points_of(&[Kind::Unbound]));
     let joined = work.close(&seams, &points_of(&[Kind::Crack]));
-    of(&[Kind::Crease, Kind::Noise]).for_each(|finding| work.soften(finding));
+    work.soften(of(&[Kind::Crease, Kind::Noise]));
 
     let is_changed = |&point: &PointId| row::difference(work.weights.row(point), case.weights.row(point)) > ROUNDING;
     let changed = sorted(
@@ -59,12 +59,16 @@ pub fn repair(case: &Case, chosen: &[&Finding]) -> Repair {
 }
 
 impl Work<'_> {
-    /// Mends a crease or noise, from the other side where that is safe.
-    fn soften(&mut self, finding: &Finding) {
-        match self.images_around(finding) {
-            Some(images) => self.put(images),
-            None if finding.kind == Kind::Noise => self.level(&finding.points),
-            None => self.spread(&finding.points),
+    /// Mends creases and noise, from the other side where that is safe. All copies are chosen first, or the repair of
+    /// one side would pass for a difference between the two.
+    fn soften<'f>(&mut self, findings: impl Iterator<Item = &'f Finding>) {
+        let images: Vec<_> = findings.map(|finding| (finding, self.images_around(finding))).collect();
+        self.put(images.iter().flat_map(|(_, rows)| rows.iter().flatten().cloned()));
+        for (finding, _) in images.into_iter().filter(|(_, rows)| rows.is_none()) {
+            match finding.kind {
+                Kind::Noise => self.level(&finding.points),
+                _ => self.spread(&finding.points),
+            }
         }
     }
 

@@ -18,6 +18,8 @@ const WIDEST: usize = 6;
 const FURTHEST: f32 = 0.1;
 /// A patch with this share of its image's roughness is the sound one of the two.
 const CLEARLY_SMOOTHER: f32 = 0.9;
+/// So is one with this many times the blend.
+const HARDENED: f32 = 2.0;
 /// Rows that are this smooth count as equally so.
 const SMOOTH: f32 = 1e-3;
 
@@ -90,7 +92,7 @@ impl Work<'_> {
         let unlike = all.iter().filter(|&&point| gap(point) >= ALIKE).count();
         let widest = if finding.kind == Kind::Crease || is_ragged(exam, &all) { WIDEST } else { WIDEST / 2 };
         (unlike <= widest * points.len() && self.mostly_match(others, &all))
-            .then(|| patches.iter().flat_map(|patch| self.mended(patch, points)).collect())
+            .then(|| patches.iter().flat_map(|patch| self.mended(patch, finding)).collect())
     }
 
     /// Rows for the skin that was repainted together with the `wrong` sides of the `seams`, both in rising order.
@@ -120,16 +122,28 @@ impl Work<'_> {
         self.exam.case.map.plane.height_of(self.exam.surface.position(point)) > 0.0
     }
 
-    /// A patch takes the other side's rows, unless those are clearly rougher, or rougher at all and `flagged` too.
-    fn mended(&self, patch: &[PointId], flagged: &[PointId]) -> Vec<(PointId, Row)> {
+    /// The mean weight that the points have beside their strongest.
+    fn blend(&self, points: &[PointId]) -> f32 {
+        let beside = |&point: &PointId| 1.0 - self.row(point).iter().map(|entry| entry.weight).fold(0.0, f32::max);
+        points.iter().map(beside).sum::<f32>() / points.len() as f32
+    }
+
+    /// A patch takes the other side's rows, unless it is the sound one of the two.
+    fn mended(&self, patch: &[PointId], finding: &Finding) -> Vec<(PointId, Row)> {
         let (exam, sources) = (self.exam, |point: PointId| self.exam.case.map.twin(point).shares());
         let twins = sorted(patch.iter().flat_map(|&point| sources(point).map(|source| source.0)));
         let is_over =
             |&point: &PointId| self.side(point) != self.side(patch[0]) || sources(point).any(|it| it.0 == point);
         let is_central = exam.rim(patch).iter().any(is_over);
-        let is_image_flagged = twins.iter().any(|twin| flagged.binary_search(twin).is_ok());
+        let is_image_flagged = twins.iter().any(|twin| finding.points.binary_search(twin).is_ok());
         let margin = if is_image_flagged { 1.0 } else { CLEARLY_SMOOTHER };
-        if !is_central && roughness(exam, patch) < margin * roughness(exam, &twins) {
+        let is_sound = match (self.blend(patch), self.blend(&twins)) {
+            // A hard patch can be smoother than a blended one, and has no noise.
+            (ours, theirs) if ours > HARDENED * theirs => true,
+            (ours, theirs) if finding.kind == Kind::Crease => ours > theirs,
+            _ => !is_central && roughness(exam, patch) < margin * roughness(exam, &twins),
+        };
+        if is_sound {
             return Vec::new();
         }
         // A fault on the centre line spoils both sides, so there the smoother of each pair of points counts for more.

@@ -7,6 +7,9 @@ use crate::review::cracks::Seams;
 use crate::review::lopsided::FAINT;
 use crate::weights::{Row, row};
 
+/// A side with only one in this many of the vertices is the wrong one, however well it fits.
+const OUTVOTED: u32 = 5;
+
 impl Work<'_> {
     /// Closes the seams at the `cracked` points, and gives their groups. A point that was mended before takes
     /// the row of a sound twin, or the repair would leave a crack of its own.
@@ -32,7 +35,10 @@ impl Work<'_> {
             let misfit = |point: &PointId| row::moved(&self.row(*point), likely);
             let majority = sound.iter().copied().find(|point| 2 * copies[point.index()] > total);
             let fitting = least(sound.iter().copied(), misfit);
-            let is_clear = |best: &PointId| majority.is_none_or(|most| misfit(best) < CLEARLY * misfit(&most));
+            let is_outvoted = |best: &PointId| image.is_none() && OUTVOTED * copies[best.index()] <= total;
+            let is_clear = |best: &PointId| {
+                majority.is_none_or(|most| misfit(best) < CLEARLY * misfit(&most) && !is_outvoted(best))
+            };
             let winner = fitting.filter(is_clear).or(majority);
             let agreed: Row = winner
                 .map_or_else(|| vote(self.exam.surface, &self.weights, &seams.sides, group), |point| self.row(point));

@@ -90,3 +90,18 @@ fn closed_sheets_that_cross_crack_for_sure_on_one_side_and_may_be_lips_on_both()
     assert_eq!(parted_at(&[0.8]), [(Kind::Crack, Severity::Error)]);
     assert_eq!(parted_at(&[0.8, -0.8]), [(Kind::Crack, Severity::Warning)]);
 }
+
+#[test]
+fn one_corner_of_a_flat_shaded_mesh_yields_to_the_others_though_it_fits_its_surroundings_better() {
+    let mut seen = 0;
+    let model = abc(&grid(8, 4).split().moved(|[x, y, _]| [x, y, 0.3 * x.powi(3)]), |place| {
+        let is_peak = place[..2] == [0.25, 0.5];
+        seen += i32::from(is_peak);
+        if is_peak && seen > 1 { vec![0.1, 0.9] } else { ramp(place) }
+    });
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "fix"}]));
+    let surface = &document.character().surface;
+    let peak = surface.point_ids().filter(|&point| surface.position(point).truncate() == [0.25, 0.5].into());
+    assert_eq!(Vec::from_iter(peak.map(|point| (weight(&document, point, "B") - 0.9).abs() < 1e-5)), [true; 2]);
+}

@@ -223,3 +223,23 @@ fn the_far_hem_of_a_wide_robe_may_not_follow_the_other_leg() {
     };
     assert_eq!([with_hem(0.0), with_hem(0.35)], [0, 1]);
 }
+
+#[test]
+fn a_rigid_piece_with_a_stray_on_it_is_no_stray_itself() {
+    let mut model =
+        Model::new(&[&ARMS[..], &[("neck", Some(0), [0.0, 0.8, 0.0]), ("head", Some(5), [0.0, 1.0, 0.0])]].concat());
+    model.add_part("Body", &grid(20, 10), |[x, y, _]| {
+        let arm = on_arm(x, [(4.0 * x.abs() - 0.4).clamp(0.0, 1.0), (4.0 * x.abs() - 2.0).clamp(0.0, 1.0)]);
+        let [neck, head] = [0.7, 0.9].map(|height| 0.4 * f32::from(x == 0.0 && y > height));
+        (0..5).map(|joint| arm.get(joint).unwrap_or(&0.0) * (1.0 - neck - head)).chain([neck, head]).collect()
+    });
+    model.add_part("Head", &grid(8, 8).moved(|[x, y, _]| [0.3 * x, 1.3 + 0.5 * y, 0.0]), |[x, y, _]| {
+        let stray = f32::from((x - 0.15).hypot(y - 1.55) < 0.08);
+        vec![0.0, 0.0, stray, 0.0, 0.0, 0.0, 1.0 - stray]
+    });
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "fix"}]));
+    for place in [[0.15, 1.55, 0.0], [-0.3, 1.8, 0.0]] {
+        assert_eq!(weight_at(&document, place, "head"), 1.0, "{place:?}");
+    }
+}
