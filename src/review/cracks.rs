@@ -29,7 +29,7 @@ impl Seams {
         let is_sewn =
             |group: &&Vec<PointId>| group.iter().all(|&other| !cracks::morph_apart(surface, [group[0], other]));
         let sewn = Joins::new(open.groups().iter().filter(is_sewn).cloned());
-        let closed = contacts::parted(surface).into_iter();
+        let closed = contacts::parted(surface, case.weights).into_iter();
         let closed = closed.filter(|&pair| may_crack(pair) && cracks::differ(case.weights, pair));
         Self { sides: open.with(closed.map(Vec::from)), sewn }
     }

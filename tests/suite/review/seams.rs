@@ -92,6 +92,16 @@ fn closed_sheets_that_cross_crack_for_sure_on_one_side_and_may_be_lips_on_both()
 }
 
 #[test]
+fn solids_with_one_edge_in_common_crack_unless_both_are_rigid() {
+    let has_crack = |second: &[f32]| {
+        let mut model = abc(&blocks(0.5, &[([0, 0, 0], [2, 2, 2])]), |_| vec![1.0]);
+        model.add_part("Fin", &blocks(0.5, &[([2, 2, 0], [4, 4, 2])]), |_| second.to_vec());
+        kinds(&model.open()).iter().any(|found| found.0 == Kind::Crack)
+    };
+    assert_eq!([has_crack(&[0.5, 0.5]), has_crack(&[0.0, 1.0])], [true, false]);
+}
+
+#[test]
 fn one_corner_of_a_flat_shaded_mesh_yields_to_the_others_though_it_fits_its_surroundings_better() {
     let mut seen = 0;
     let model = abc(&grid(8, 4).split().moved(|[x, y, _]| [x, y, 0.3 * x.powi(3)]), |place| {
