@@ -12,6 +12,8 @@ use crate::base::{JointId, Sets, greatest, sorted};
 pub const JUMP: f32 = 0.85;
 /// A crease has this many such edges.
 const LEAST_EDGES: usize = 4;
+/// One that is only part of its loop has this many in a row.
+const LEAST_PARTIAL_EDGES: usize = 8;
 
 /// How far a turn must pull the ends of such an edge apart, in its lengths, and the share of a loop that must be so.
 #[derive(Clone, Copy)]
@@ -22,6 +24,7 @@ struct Least {
 
 const PLAIN: Least = Least { strain: 0.8, hard: 0.4 };
 const COARSE: Least = Least { strain: 0.4, hard: 0.8 };
+const PARTIAL: Least = Least { strain: PLAIN.strain, hard: COARSE.hard };
 
 pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
     hard_loops(exam, slopes, is_flagged, PLAIN)
@@ -30,6 +33,16 @@ pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
 /// Steps across longer edges, on a character that is blended nearly everywhere else.
 pub fn coarse(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
     merge::if_rare(exam, hard_loops(exam, slopes, is_flagged, COARSE))
+}
+
+/// Steps that run only part of the way round a joint, on a character that has hardly any other.
+pub fn partial(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
+    let of_joint = |(joint, slopes): (JointId, &[Slope])| {
+        let steps: Vec<Slope> = slopes.iter().copied().filter(|slope| slope.rise() > JUMP).collect();
+        let long = loops(&steps).into_iter().filter(|edges| edges.len() >= LEAST_PARTIAL_EDGES);
+        long.filter_map(|edges| judge(exam, joint, &edges, is_flagged, PARTIAL)).collect::<Vec<_>>()
+    };
+    merge::if_rare(exam, slopes.by_joint().flat_map_iter(of_joint).collect())
 }
 
 fn hard_loops(exam: &Exam, slopes: &Slopes, is_flagged: &[bool], least: Least) -> Vec<Suspect> {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::creases::JUMP;
 use super::exam::Exam;
 use super::suspect::Suspect;
-use super::{Kind, Severity};
+use super::{Kind, Severity, merge};
 use crate::anatomy::Twin;
 use crate::base::{PointId, greatest, sorted};
 use crate::weights::{Row, row};
@@ -16,14 +16,14 @@ pub const ALIKE: f32 = 0.05;
 const OTHERWISE_UNLIKE: f32 = 0.25;
 /// A patch reaches as far as its rows differ from their images by this much.
 pub const FAINT: f32 = 0.02;
-/// It needs this many points that do not match, and this size.
-const LEAST_POINTS: usize = 2;
 pub const LEAST_SIZE: f32 = 0.004;
+/// So few points cannot tell a stroke from noise.
+const SPECK: usize = 4;
 /// A stroke on one side changes neighbours alike. Their changes correlate by less than this in noise.
 const RAGGED: f32 = 0.55;
 /// The shares of a crease are this near to 0 or 1. Its image has them this far from both, on this many points.
 const HARD: f32 = 0.07;
-const BLENDED: (f32, usize) = (0.15, 3);
+const BLENDED: (f32, usize) = (0.15, 2);
 
 /// A place that differs from its image, and that image, each in rising order.
 pub type Sides = [Vec<PointId>; 2];
@@ -43,7 +43,7 @@ pub fn patches(exam: &Exam) -> Vec<Sides> {
     let told = |patch: &Vec<PointId>| {
         let own = patch.iter().filter(|point| unlike.binary_search(point).is_ok()).count();
         let (others, other_unlike) = (gaps.len() - patch.len(), unlike.len() - own);
-        own >= LEAST_POINTS && others > patch.len() && other_unlike as f32 <= OTHERWISE_UNLIKE * others as f32
+        others > patch.len() && other_unlike as f32 <= OTHERWISE_UNLIKE * others as f32
     };
     let patches = exam.patches(unlike.iter().copied(), differs).into_iter().filter(told);
     patches
@@ -54,6 +54,13 @@ pub fn patches(exam: &Exam) -> Vec<Sides> {
 /// The creases and the noise among them.
 pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
     patches.iter().filter_map(|sides| judge(exam, sides, is_flagged)).collect()
+}
+
+/// Patches that are too small to be ragged or smooth, on a character that has hardly any other.
+pub fn specks(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
+    let is_speck =
+        |sides: &&Sides| sides[0].len() <= SPECK && sides.iter().flatten().all(|point| !is_flagged[point.index()]);
+    merge::if_rare(exam, patches.iter().filter(is_speck).filter_map(|sides| noise(exam, sides)).collect())
 }
 
 fn twin(exam: &Exam, point: PointId) -> Option<PointId> {
@@ -83,6 +90,11 @@ fn judge(exam: &Exam, sides: &Sides, is_flagged: &[bool]) -> Option<Suspect> {
     if crease.is_some() || !is_ragged(exam, &sides[0]) {
         return crease;
     }
+    noise(exam, sides)
+}
+
+/// It lies on the rougher side.
+fn noise(exam: &Exam, sides: &Sides) -> Option<Suspect> {
     warning(exam, Kind::Noise, greatest(sides, |side| roughness(exam, side))?.clone())
 }
 

@@ -81,12 +81,14 @@ pub fn check(case: &Case) -> Vec<Finding> {
     let told = |suspects: &[Suspect]| flags(case, suspects.iter());
     suspects.extend(one_sided::find(&exam, &patches, &told(&suspects)));
     suspects.extend(creases::find(&exam, &slopes, &told(&suspects)));
+    suspects.extend(creases::partial(&exam, &slopes, &told(&suspects)));
     suspects.extend(noise::find(&exam, &slopes, &told(&suspects)));
     suspects.extend(lopsided::find(&exam, &patches, &told(&suspects)));
     suspects.extend(creases::coarse(&exam, &slopes, &told(&suspects)));
     // On a coarse mesh, creases take in most of the blended points.
-    let but_creases = suspects.iter().filter(|suspect| suspect.kind != Kind::Crease);
-    suspects.extend(noise::faint(&exam, &slopes, &flags(case, but_creases)));
+    let but_creases = |suspects: &[Suspect]| flags(case, suspects.iter().filter(|it| it.kind != Kind::Crease));
+    suspects.extend(noise::faint(&exam, &slopes, &but_creases(&suspects)));
+    suspects.extend(lopsided::specks(&exam, &patches, &but_creases(&suspects)));
     suspects.extend(rows::sums(&exam).into_iter().chain(rows::influences(&exam)));
     describe::findings(&exam, merge::merged(&exam, suspects))
 }

@@ -8,9 +8,9 @@ use super::{Kind, Severity, opposite};
 use crate::base::{JointId, PointId, greatest};
 use crate::weights::{Influence, row};
 
-/// So much weight on joints of the other side is a fault, where the image has none on theirs.
-const CROSSED: f32 = 0.25;
-/// The same for a joint this many steps from the image's strongest, whose bone is this many times as far.
+/// So much weight on joints of the other side is a warning, and an error, where the image has none on theirs.
+const CROSSED: (f32, f32) = (0.1, 0.2);
+/// So is that error's weight on a joint this many steps from the image's strongest, with a bone this many times as far.
 const FOREIGN: (usize, f32) = (3, 1.5);
 
 pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
@@ -25,8 +25,10 @@ fn crossed(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspec
         wrong
     };
     let points: Vec<PointId> = patch.iter().copied().filter(|&point| !wrong_part(point).is_empty()).collect();
-    let is_fault = points.iter().any(|&point| !is_flagged[point.index()] && row::sum(&wrong_part(point)) > CROSSED);
-    is_fault.then(|| opposite::suspect(exam, points, wrong_part))?
+    let untold = points.iter().filter(|point| !is_flagged[point.index()]);
+    let most = untold.map(|&point| row::sum(&wrong_part(point))).fold(0.0, f32::max);
+    let suspect = (most > CROSSED.0).then(|| opposite::suspect(exam, points, wrong_part))??;
+    Some(if most > CROSSED.1 { suspect } else { Suspect { severity: Severity::Warning, ..suspect } })
 }
 
 fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
@@ -44,7 +46,7 @@ fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspec
     let lacks_image = |&point: &PointId| image(exam, point).is_some_and(|image| row::weight(&image, joint) < FAINT);
     let points: Vec<PointId> = patch.iter().copied().filter(has_joint).filter(lacks_image).collect();
     let (size, likelier) = (weight * exam.lever(peak, joint), image(exam, peak)?);
-    (weight > CROSSED && size >= LEAST_SIZE).then(|| Suspect {
+    (weight > CROSSED.1 && size >= LEAST_SIZE).then(|| Suspect {
         witness: Some((peak, [exam.row(peak), likelier])),
         culprits: points.iter().map(|&point| (point, joint)).collect(),
         ..Suspect::new(Kind::Stray, Severity::Error, Some(joint), points, size)

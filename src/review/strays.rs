@@ -24,6 +24,8 @@ const ESTRANGED: (f32, f32) = (0.12, 2.0);
 /// Among joints that are no kin of its own, an island is an error from this weight. Its bone must be this many times
 /// as far as the host's.
 const ALIEN: (f32, f32) = (0.2, 1.5);
+/// The least size of an island that is far from its bone and from the rest of its joint's skin.
+const ISOLATED_SIZE: f32 = 0.003;
 /// The two sides were weighted alike around an island if over this share of its rim matches.
 const MATCHING_RIM: f32 = 0.6;
 /// How many points may be passed over in the search for the skin next to a piece.
@@ -35,7 +37,30 @@ pub fn find(exam: &Exam) -> Vec<Suspect> {
     let found: Vec<Suspect> = islands.into_par_iter().filter_map(|island| grade(exam, island, &skin)).collect();
     let sizes: FxHashMap<(PointId, JointId), usize> =
         found.iter().flat_map(|stray| stray.culprits.iter().map(|&culprit| (culprit, stray.points.len()))).collect();
-    found.into_par_iter().filter(|suspect| !surrounds_its_host(exam, suspect, &sizes)).collect()
+    with_traces(found.into_par_iter().filter(|suspect| !surrounds_its_host(exam, suspect, &sizes)).collect())
+}
+
+/// Automatic weights scatter faint islands widely. They go with their joint's worst error, or would fill the list.
+fn with_traces(mut strays: Vec<Suspect>) -> Vec<Suspect> {
+    let is_faint = |stray: &Suspect| {
+        stray
+            .joint
+            .zip(stray.witness.as_ref())
+            .is_some_and(|(joint, (_, [own, _]))| row::weight(own, joint) < WARNING.0)
+    };
+    strays.sort_by(|a, b| is_faint(a).cmp(&is_faint(b)).then(b.size.total_cmp(&a.size)));
+    let mut kept: Vec<Suspect> = Vec::new();
+    for stray in strays {
+        let is_worst = |other: &&mut Suspect| other.joint == stray.joint && other.severity == Severity::Error;
+        match is_faint(&stray).then(|| kept.iter_mut().find(is_worst)).flatten() {
+            Some(worst) => {
+                worst.points.extend(stray.points);
+                worst.culprits.extend(stray.culprits);
+            }
+            None => kept.push(stray),
+        }
+    }
+    kept
 }
 
 /// A sound piece that has a stray on it looks like a stray on that stray's joint. `sizes` has those of all strays.
@@ -49,7 +74,7 @@ fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> O
     let (joint, peak, own) = (island.joint, island.peak, exam.row(island.peak));
     let (weight, reach) = (row::weight(&own, joint), reach(exam, &island, peak));
     let may_be_meant = island.around.is_empty() || island.from_home.is_none();
-    if weight < WARNING.0 || may_be_meant && reach < ESTRANGED.0 {
+    if (weight < WARNING.0 || may_be_meant) && reach < ESTRANGED.0 {
         return None;
     }
     if island.around.is_empty() {
@@ -61,8 +86,8 @@ fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> O
     let is_opposite = sides[host.index()].is_some_and(|side| Some(side) != sides[joint.index()])
         && opposite::is_across(exam, peak, joint);
     let clues = Clues { exam, island: &island, weight, reach, host_reach, hops, is_opposite, may_be_meant };
-    let (severity, size) =
-        clues.by_distance().into_iter().chain(clues.by_surroundings()).max_by_key(|found| found.0)?;
+    let plain = [clues.by_distance(), clues.by_surroundings()].into_iter().filter(|_| weight >= WARNING.0);
+    let (severity, size) = plain.chain([clues.by_isolation()]).flatten().max_by_key(|found| found.0)?;
     let Island { points, around, .. } = island;
     Some(Suspect {
         witness: Some((peak, [own, around])),
@@ -115,6 +140,18 @@ impl Clues<'_> {
             && size >= ERROR.1
             && island.from_home.is_none_or(|gap| gap > FAR);
         (is_foreign && size >= WARNING.1).then_some((if is_error { Severity::Error } else { Severity::Warning }, size))
+    }
+
+    /// The same for one so far from all that its joint moves that no weight, however faint, can be meant.
+    fn by_isolation(&self) -> Option<(Severity, f32)> {
+        let Self { exam, island, weight, reach, host_reach, hops, .. } = *self;
+        let is_isolated = !self.may_be_meant
+            && hops >= 3
+            && reach > ESTRANGED.0.max(ALIEN.1 * host_reach)
+            && island.from_home.is_some_and(|gap| gap > ESTRANGED.0)
+            && !self.has_kin(&exam.row(island.peak));
+        let size = weight * exam.lever(island.peak, island.joint);
+        (is_isolated && size >= ISOLATED_SIZE).then_some((Severity::Error, size))
     }
 
     /// The same for an island that nothing near it explains, however close its bone: one finger's weight on the next.

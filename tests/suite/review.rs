@@ -7,6 +7,7 @@ mod rates;
 mod repairs;
 mod report;
 mod seams;
+mod strays;
 mod subtle;
 
 use serde_json::{Value, json};

@@ -11,6 +11,8 @@ use crate::weights::{PointMap, WeightTable, row};
 
 /// Fainter weights would link an island to the joint's home.
 const ISLAND_WEIGHT: f32 = 0.02;
+/// Under this, no weight shows even at the far end of the body.
+const TRACE_WEIGHT: f32 = 0.004;
 /// As a share of the character's size, from the joint's bone and from its home.
 pub(crate) const FAR: f32 = 0.05;
 /// A whole piece with this much on one joint was put there on purpose.
@@ -143,6 +145,20 @@ impl Search<'_> {
             });
             Some(Island { joint: self.joint, points, peak, around, from_home })
         };
-        islands.iter().filter_map(describe).collect()
+        islands.iter().chain(&self.traces(points)).filter_map(describe).collect()
+    }
+
+    /// The patches that are too faint to be islands, lie far from the bone, and are no island's fringe.
+    fn traces(&self, points: &[PointId]) -> Vec<Vec<PointId>> {
+        let (mut seen, is_faint) = (PointMap::new(false), |point: PointId| self.weight(point) <= ISLAND_WEIGHT);
+        let is_inside = |point: PointId| self.weight(point) > 0.0 && is_faint(point);
+        let grow = |&seed: &PointId| {
+            let is_seed = is_faint(seed) && self.weight(seed) > TRACE_WEIGHT && self.distance(seed, self.joint) > FAR;
+            let mut trace = (is_seed && meet(&mut seen, seed, is_inside)).then(|| vec![seed])?;
+            self.spread(&mut trace, &mut seen, is_inside);
+            let is_alone = trace.iter().flat_map(|&point| self.canvas.posed.neighbours(point)).all(is_faint);
+            is_alone.then_some(trace)
+        };
+        points.iter().filter_map(grow).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Takes away the weights that do not belong, and fills the points that have none left.
 
 use super::Work;
-use crate::base::{PointId, sorted};
+use crate::base::{PointId, greatest, sorted};
 use crate::paint::repair::clean::LEAST_LEFT;
 use crate::paint::repair::fill::fill;
 use crate::review::{Finding, Kind};
@@ -25,10 +25,26 @@ impl Work<'_> {
             }
             self.put(rows);
         }
+        let restored = spoiled.iter().filter_map(|&point| Some((point, self.with_displaced(point, &expected)?)));
+        self.put(restored.collect::<Vec<_>>());
         let holes = sorted(spoiled.iter().copied().filter(|&point| row::sum(self.weights.row(point)) < LEAST_LEFT));
         self.put(spoiled.iter().map(|&point| (point, self.row(point))).collect::<Vec<_>>());
         let filled = self.expected(&holes);
         self.put(holes.into_iter().map(|point| (point, Row::from_slice(filled.row(point)))));
+    }
+
+    /// A weight that comes to a full row pushes the smallest one out. That one comes back, as it is `expected`.
+    fn with_displaced(&self, point: PointId, expected: &WeightTable) -> Option<Row> {
+        let (before, mut left) = (self.exam.weights.row(point), self.row(point));
+        let was_full = before.len() == self.exam.canvas.limit && left.len() < before.len();
+        if !was_full || row::sum(self.weights.row(point)) < LEAST_LEFT {
+            return None;
+        }
+        let missing = expected.row(point).iter().filter(|entry| row::weight(before, entry.joint) == 0.0);
+        let lost = greatest(missing, |entry| entry.weight)?;
+        let smallest = left.iter().map(|entry| entry.weight).fold(1.0, f32::min);
+        row::add(&mut left, lost.joint, (lost.weight / (1.0 - lost.weight)).min(smallest));
+        Some(left)
     }
 
     /// The weight may have been taken from the twin joint, or have been added on top. Whichever rows fit better tell.

@@ -32,7 +32,7 @@ impl Work<'_> {
             let is_had = |image: &Row| sound.iter().any(|&point| row::moved(&self.row(point), image) < FAINT);
             let image = self.image(group[0], &all).filter(is_had);
             let likely = image.as_deref().unwrap_or(expected.row(group[0]));
-            let misfit = |point: &PointId| row::moved(&self.row(*point), likely);
+            let misfit = |point: &PointId| row::moved(&self.row(*point), likely) + self.lean(*point, group);
             let majority = sound.iter().copied().find(|point| 2 * copies[point.index()] > total);
             let fitting = least(sound.iter().copied(), misfit);
             let is_outvoted = |best: &PointId| image.is_none() && OUTVOTED * copies[best.index()] <= total;
@@ -53,6 +53,13 @@ impl Work<'_> {
         let closed = groups.into_iter().filter(|group| is_cracked(group)).cloned().collect();
         self.put(rows);
         closed
+    }
+
+    /// On the centre line a row is its own image. This is how far it is from that, and zero elsewhere.
+    fn lean(&self, point: PointId, group: &[PointId]) -> f32 {
+        let is_central = self.exam.case.map.twin(group[0]).shares().any(|(twin, _)| group.contains(&twin));
+        let own = self.row(point);
+        if is_central { row::moved(&own, &self.exam.canvas.rules.mirrored(&own)) } else { 0.0 }
     }
 
     /// How many of the file's vertices each point stands for.

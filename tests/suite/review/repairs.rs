@@ -94,7 +94,8 @@ fn a_crack_from_painting_one_side_of_a_seam_is_mended_with_the_paint_behind_it()
         on_arm(x, [1.0, sound(x)[1] + 0.3 * f32::from(is_painted) - 0.1 * f32::from(is_meant)])
     });
     let document = fixed(&model, Kind::Crack);
-    assert_eq!(findings(&document), []);
+    // The point that was meant to differ from its image stays, and is all that is still told.
+    assert_eq!(Vec::from_iter(findings(&document).iter().map(|it| (it.kind, it.points.len()))), [(Kind::Noise, 1)]);
     for (x, meant) in [(0.6, 0.0), (0.65, 0.0), (0.7, 0.0), (0.75, -0.1)] {
         assert!((weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1] - meant).abs() < 1e-4, "{x}");
     }

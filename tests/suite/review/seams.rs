@@ -115,3 +115,22 @@ fn one_corner_of_a_flat_shaded_mesh_yields_to_the_others_though_it_fits_its_surr
     let peak = surface.point_ids().filter(|&point| surface.position(point).truncate() == [0.25, 0.5].into());
     assert_eq!(Vec::from_iter(peak.map(|point| (weight(&document, point, "B") - 0.9).abs() < 1e-5)), [true; 2]);
 }
+
+#[test]
+fn on_the_centre_line_the_side_that_treats_both_arms_alike_wins() {
+    let mut model = Model::new(&ARMS);
+    for side in [-1.0, 1.0] {
+        model.add_part("Half", &grid(4, 4).moved(|[x, y, _]| [0.5 * (x + side), y, 0.0]), |[x, y, _]| match (x, y) {
+            // The wrong row is nearer to the mean of its neighbours than the right one.
+            (0.0, 0.5) if side > 0.0 => vec![0.6, 0.3, 0.0, 0.1],
+            (0.0, 0.5) => vec![0.8, 0.1, 0.0, 0.1],
+            (0.0, _) => vec![0.6, 0.2, 0.0, 0.2],
+            _ => on_arm(x, [0.4 + 0.6 * x.abs(), 0.0]),
+        });
+    }
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "fix"}]));
+    let surface = &document.character().surface;
+    let middle = surface.point_ids().filter(|&point| surface.position(point) == [0.0, 0.5, 0.0].into());
+    assert_eq!(Vec::from_iter(middle.map(|point| (weight(&document, point, "body") - 0.8).abs() < 1e-5)), [true; 2]);
+}

@@ -42,29 +42,23 @@ fn faint_noise_is_told_unless_the_character_has_it_all_over() {
 }
 
 #[test]
-fn weight_from_just_across_the_centre_line_is_an_error_where_the_other_side_has_none() {
-    let joints =
-        [("hips", None, [0.0, 1.0, 0.0]), ("leg.L", Some(0), [0.5, 1.0, 0.0]), ("leg.R", Some(0), [-0.5, 1.0, 0.0])];
-    let mut model = Model::new(&joints);
-    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
-        let (leg, is_spoiled) = (0.9 * (1.0 - y), (0.04..0.11).contains(&x) && (0.19..0.31).contains(&y));
-        let left = if is_spoiled {
-            0.4
-        } else if x == 0.0 {
-            0.5
-        } else {
-            f32::from(x > 0.0)
-        };
-        vec![1.0 - leg, leg * left, leg * (1.0 - left)]
+fn one_point_that_differs_from_its_image_is_noise_and_is_mended_by_it() {
+    let mut document = wings(|column, row| 0.1 * f32::from((column, row) == (2, 4)));
+    let found = findings(&document);
+    assert_eq!(Vec::from_iter(found.iter().map(|found| (found.kind, found.points.len()))), [(Kind::Noise, 1)]);
+    run(&mut document, json!([{"op": "fix", "warnings": true}]));
+    assert!(
+        asymmetry(&document) < 1e-5 && (weight_at(&document, [1.0 / 3.0, 1.0 / 6.0, 0.0], "arm.L") - 0.3).abs() < 1e-5
+    );
+}
+
+#[test]
+fn a_step_on_a_short_part_of_a_blend_is_a_crease() {
+    let model = abc(&grid(40, 40).moved(|[x, y, _]| [x, y, 0.3 * x.powi(3)]), |[x, y, _]| {
+        let share = if y < 0.2 { f32::from(x > 0.01) } else { (0.45 + 2.5 * x).clamp(0.0, 1.0) };
+        vec![1.0 - share, share]
     });
-    let mut document = model.open();
-    let errors = |document: &Document| {
-        let errors = findings(document).into_iter().filter(|found| found.severity == Severity::Error);
-        Vec::from_iter(errors.map(|found| (found.kind, found.points.len())))
-    };
-    assert_eq!(errors(&document), [(Kind::Opposite, 6)]);
-    run(&mut document, json!([{"op": "fix"}]));
-    assert!(errors(&document).is_empty() && asymmetry(&document) < 1e-5);
+    assert_eq!(findings(&model.open()).iter().filter(|found| found.kind == Kind::Crease).count(), 1);
 }
 
 /// Two fingers on a palm, each a strip over its bone, with `stray` of the first on a point of the second.
