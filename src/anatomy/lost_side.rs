@@ -12,14 +12,16 @@ use crate::base::places::{nearest, places};
 
 /// One idle twin is a holster or a shield. This share of them is a side.
 const LOST: f32 = 0.3;
+/// As a share of the way from one twin to the other.
+const MIDWAY: f32 = 0.1;
 
-/// Gives each idle joint of a lost side the mirror image of its twin's skin.
+/// Gives each idle joint of a lost side, and one whose twin has taken its skin, the mirror image of its twin's skin.
 pub fn restore(joints: &mut [FigureJoint], size: f32) {
     let working: Vec<(usize, usize)> =
         likely_twins(joints, size).into_iter().filter(|&(joint, _)| joints[joint].area > 0.0).collect();
-    let lost: Vec<(usize, usize)> = working.iter().copied().filter(|&(_, twin)| joints[twin].area == 0.0).collect();
+    let mut lost: Vec<(usize, usize)> = working.iter().copied().filter(|&(_, twin)| joints[twin].area == 0.0).collect();
     if lost.len() < 2 || (lost.len() as f32) < LOST * working.len() as f32 {
-        return;
+        lost.retain(|&(joint, twin)| holds_both_sides(&joints[joint], &joints[twin]));
     }
     let across: glam::Vec3 = lost.iter().map(|&(joint, twin)| joints[joint].position - joints[twin].position).sum();
     for (joint, twin) in lost {
@@ -27,6 +29,12 @@ pub fn restore(joints: &mut [FigureJoint], size: f32) {
         (joints[twin].area, joints[twin].centroid, joints[twin].has_borrowed) =
             (joints[joint].area, plane.reflect(joints[joint].centroid), true);
     }
+}
+
+/// Whether a joint's skin lies midway between it and its twin.
+fn holds_both_sides(joint: &FigureJoint, twin: &FigureJoint) -> bool {
+    let across = joint.position - twin.position;
+    (joint.centroid - joint.position.midpoint(twin.position)).dot(across).abs() < MIDWAY * across.length_squared()
 }
 
 /// Each pair both ways round: by name, or where no name tells a side, by place across X.

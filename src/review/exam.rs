@@ -78,6 +78,10 @@ impl<'a> Exam<'a> {
         least(joints, |&joint| self.distance_to_bone(point, joint))
     }
 
+    pub fn has_idle_twin(&self, joint: JointId) -> bool {
+        self.shares.carries(joint) && !self.shares.carries(self.canvas.rules.twin(joint))
+    }
+
     pub fn hops(&self, from: JointId, to: JointId) -> usize {
         self.canvas.anatomy.hops(from, to, |joint| self.shares.carries(joint))
     }

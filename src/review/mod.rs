@@ -73,7 +73,10 @@ pub fn check(case: &Case) -> Vec<Finding> {
     let mut suspects = meshes::find(&exam);
     suspects.extend(rows::unbound(&exam));
     suspects.extend(cracks::find(&exam, &seams));
-    suspects.extend(strays::find(&exam));
+    // Such a joint has two homes, and its own could pass for the stray.
+    let usurpers = opposite::usurpers(&exam);
+    suspects.extend(strays::find(&exam).into_iter().filter(|stray| usurpers.iter().all(|it| it.joint != stray.joint)));
+    suspects.extend(usurpers);
     suspects.extend(opposite::find(&exam, &suspects));
 
     // Each fault also leaves a hard or ragged edge, which is no further finding.

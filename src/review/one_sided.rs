@@ -35,7 +35,8 @@ fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspec
     let is_foreign = |point: PointId, joint: JointId| {
         let image = image(exam, point).filter(|image| row::weight(image, joint) < FAINT);
         image.and_then(|image| row::strongest(&image)).is_some_and(|host| {
-            exam.hops(joint, host) >= FOREIGN.0
+            !exam.has_idle_twin(joint)
+                && exam.hops(joint, host) >= FOREIGN.0
                 && exam.distance_to_bone(point, joint) > FOREIGN.1 * exam.distance_to_bone(point, host)
         })
     };

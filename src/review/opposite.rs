@@ -4,6 +4,7 @@
 use super::exam::Exam;
 use super::suspect::Suspect;
 use super::{Kind, Severity};
+use crate::anatomy::Side;
 use crate::base::{JointId, PointId, greatest, sorted};
 use crate::weights::{Row, row};
 
@@ -15,6 +16,8 @@ const MOSTLY: f32 = 0.5;
 const PARTLY: (f32, Further) = (0.2, Further { times: 2.5, by: 0.08 });
 /// The fault reaches as far as this much does.
 const FAINT: f32 = 0.02;
+/// A joint moves both sides alike if one has this share of the other's weight.
+const EVEN: f32 = 0.5;
 /// The least size of a warning, and of an error.
 const SIZES: (f32, f32) = (0.004, 0.01);
 
@@ -24,13 +27,16 @@ struct Further {
     by: f32,
 }
 
-/// Whether the plane of symmetry lies between a point and a joint that has a twin.
+/// Whether the plane of symmetry lies between a point and a joint that has a twin. The joint's side tells, and not its
+/// bone, which wrong weights can turn towards the other side.
 pub fn is_across(exam: &Exam, point: PointId, joint: JointId) -> bool {
-    let anatomy = exam.canvas.anatomy;
-    let height =
-        |joint| anatomy.bone(exam.character, joint).map(|end| anatomy.plane.height_of(end)).iter().sum::<f32>();
-    let side = anatomy.plane.height_of(exam.surface.position(point));
-    exam.canvas.rules.partner(joint).is_some_and(|twin| side * (height(joint) - height(twin)) < 0.0)
+    let (anatomy, plane) = (exam.canvas.anatomy, exam.canvas.anatomy.plane);
+    let leftward =
+        plane.height_of(exam.surface.position(point)) * plane.normal.dot(anatomy.orientation.left()).signum();
+    let other_side = if leftward > 0.0 { Side::Right } else { Side::Left };
+    anatomy.sides[joint.index()] == Some(other_side)
+        && leftward.abs() > exam.surface.same_place()
+        && exam.canvas.rules.partner(joint).is_some()
 }
 
 fn is_wrong(exam: &Exam, point: PointId, joint: JointId, further: Further) -> bool {
@@ -58,6 +64,21 @@ pub fn find(exam: &Exam, known: &[Suspect]) -> Vec<Suspect> {
     };
     let patches = exam.patches(exam.points().filter(is_seed), |point| amount(point) > FAINT);
     patches.into_iter().filter_map(|points| suspect(exam, points, |point| wrong_part(point, FURTHER))).collect()
+}
+
+/// The joints that move as much on the far side as on their own while their twins are idle, as after mirroring
+/// without renaming.
+pub fn usurpers(exam: &Exam) -> Vec<Suspect> {
+    let judge = |joint: JointId| {
+        let weight = |point: PointId| row::weight(exam.weights.row(point), joint);
+        let on_side_of =
+            |it| Vec::from_iter(exam.points().filter(|&point| weight(point) > 0.0 && is_across(exam, point, it)));
+        let [across, own] = [joint, exam.canvas.rules.twin(joint)].map(on_side_of);
+        let [far, near] = [&across, &own].map(|points| points.iter().copied().map(weight).sum::<f32>());
+        let is_even = far.min(near) > EVEN * far.max(near);
+        is_even.then(|| suspect(exam, across, |point| row::of([(joint, weight(point))])))?
+    };
+    exam.character.skeleton.joint_ids().filter(|&joint| exam.has_idle_twin(joint)).filter_map(judge).collect()
 }
 
 /// `wrong_part` gives the weights of a point that belong to the other side.

@@ -1,4 +1,4 @@
-//! Where two closed sheets have edges in common, as a sleeve and its lining or a fin and its body have.
+//! Where two closed sheets have edges or a corner in common, as a sleeve and its lining or a fin and its body have.
 //! Closed lips have too, so such a place may be meant to open.
 
 use rayon::prelude::*;
@@ -23,8 +23,10 @@ pub(crate) fn parted(surface: &Surface, weights: &WeightTable) -> Vec<Pair> {
     let mut pending: Vec<Pair> = each_point.flat_map_iter(|point| onward([point; 2])).collect();
     // Rigid parts that touch are meant to move apart.
     let has_blend = |pair: &Pair| pair.iter().any(|&point| weights.row(point).len() > 1);
-    pending.extend(in_one_place(surface).into_iter().filter(has_blend).flat_map(onward));
-    let mut found = FxHashSet::default();
+    let touching: Vec<Pair> = in_one_place(surface).into_iter().filter(has_blend).collect();
+    pending.extend(touching.iter().copied().flat_map(onward));
+    let is_lone = |&[a, b]: &Pair| !neighbours(a).any(|ours| neighbours(b).any(|theirs| surface.meet(ours, theirs)));
+    let mut found: FxHashSet<Pair> = touching.into_iter().filter(is_lone).collect();
     while let Some([a, b]) = pending.pop() {
         if found.insert([a.min(b), a.max(b)]) {
             pending.extend(onward([a, b]));

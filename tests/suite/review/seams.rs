@@ -92,13 +92,15 @@ fn closed_sheets_that_cross_crack_for_sure_on_one_side_and_may_be_lips_on_both()
 }
 
 #[test]
-fn solids_with_one_edge_in_common_crack_unless_both_are_rigid() {
-    let has_crack = |second: &[f32]| {
+fn solids_with_an_edge_or_a_corner_in_common_crack_unless_both_are_rigid() {
+    let has_crack = |depth, second: &[f32]| {
         let mut model = abc(&blocks(0.5, &[([0, 0, 0], [2, 2, 2])]), |_| vec![1.0]);
-        model.add_part("Fin", &blocks(0.5, &[([2, 2, 0], [4, 4, 2])]), |_| second.to_vec());
+        model.add_part("Fin", &blocks(0.5, &[([2, 2, depth], [4, 4, depth + 2])]), |_| second.to_vec());
         kinds(&model.open()).iter().any(|found| found.0 == Kind::Crack)
     };
-    assert_eq!([has_crack(&[0.5, 0.5]), has_crack(&[0.0, 1.0])], [true, false]);
+    for depth in [0, 2] {
+        assert_eq!([has_crack(depth, &[0.5, 0.5]), has_crack(depth, &[0.0, 1.0])], [true, false], "{depth}");
+    }
 }
 
 #[test]

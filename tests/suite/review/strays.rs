@@ -83,3 +83,38 @@ fn weight_from_just_across_the_centre_line_is_told_where_the_other_side_has_none
     run(&mut document, json!([{"op": "fix"}]));
     assert!(errors(&document).is_empty() && asymmetry(&document) < 1e-5);
 }
+
+#[test]
+fn a_joint_that_has_taken_all_of_its_twins_skin_gives_it_back() {
+    // With the tips' pivots far apart, and in one place, where only their names tell their sides.
+    for pivot in [0.6, 0.0] {
+        let with_tips = |is_taken: bool| {
+            let mut model = Model::new(&[
+                ("body", None, [0.0, 0.5, 0.0]),
+                ("tip.L", Some(0), [pivot, 0.5, 0.0]),
+                ("tip.R", Some(0), [-pivot, 0.5, 0.0]),
+                ("leg.L", Some(0), [0.3, 0.25, 0.0]),
+                ("leg.R", Some(0), [-0.3, 0.25, 0.0]),
+                ("foot.L", Some(3), [0.4, 0.05, 0.0]),
+                ("foot.R", Some(4), [-0.4, 0.05, 0.0]),
+            ]);
+            model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+                let (tip, side) = ((4.0 * x.abs() - 2.0).clamp(0.0, 1.0), usize::from(x < 0.0));
+                let leg = (1.0 - tip) * (1.0 - 2.0 * y).max(0.0) * (4.0 * x.abs()).min(1.0);
+                let mut weights = vec![0.0; 7];
+                (weights[0], weights[if is_taken { 1 } else { 1 + side }]) = (1.0 - tip - leg, tip);
+                (weights[3 + side], weights[5 + side]) = (leg * (0.5 + y), leg * (0.5 - y));
+                weights
+            });
+            model.open()
+        };
+        let mut document = with_tips(true);
+        let errors = findings(&document).into_iter().filter(|found| found.severity == Severity::Error);
+        assert_eq!(Vec::from_iter(errors.map(|found| found.kind)), [Kind::Opposite], "{pivot}");
+        run(&mut document, json!([{"op": "fix"}]));
+        for (x, joint) in [(0.6, "tip.L"), (-0.6, "tip.R"), (-1.0, "tip.R")] {
+            let [mended, sound] = [&document, &with_tips(false)].map(|it| weight_at(it, [x, 0.5, 0.0], joint));
+            assert!((mended - sound).abs() < 1e-5, "{pivot} {x}: {mended}");
+        }
+    }
+}
