@@ -56,9 +56,6 @@ impl Work<'_> {
         spoiled: &[PointId],
     ) -> bool {
         let Some(twin) = finding.joint.map(|joint| self.exam.canvas.rules.twin(joint)) else { return false };
-        if !self.exam.shares.carries(twin) {
-            return true;
-        }
         let fits = |likely: &dyn Fn(PointId) -> Row| {
             let gap = |(point, left): &(PointId, Row)| row::moved(&row::normalized(left), &likely(*point));
             let [kept, lost] = [handed_over, removed].map(|rows| rows.iter().map(gap).sum::<f32>());
