@@ -81,9 +81,9 @@ impl Body {
         let mut body = Self {
             arms: limbs(&arms, Kind::Arm),
             legs: if is_upright { limbs(&legs, Kind::Leg) } else { Vec::new() },
+            tails: find_tails(figure, &trunk, &legs, &orientation),
             beast_legs: if is_upright { Vec::new() } else { legs },
             hands: Vec::new(),
-            tails: find_tails(figure, &trunk, &orientation),
             orientation,
             trunk,
             wings,
@@ -179,10 +179,11 @@ fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain]) -> Trunk {
         figure.root.and_then(|root| figure.branch(root).into_iter().find(is_it))
     };
     let named_head = named(Word::Head);
-    // Hind legs are those farthest from the head or, lacking its name, nearest to the root.
-    let hind = match named_head {
-        Some(head) => greatest(legs, |leg| figure.distance(leg.top(), head)),
-        None => least(legs, |leg| leg.depth(figure) as f32),
+    // Hind legs are those farthest from the head, nearest to the tail or, lacking those names, nearest to the root.
+    let hind = match (named_head.or_else(|| named(Word::Neck)), named(Word::Tail)) {
+        (Some(head), _) => greatest(legs, |leg| figure.distance(leg.top(), head)),
+        (None, Some(tail)) => least(legs, |leg| figure.distance(leg.top(), tail)),
+        (None, None) => least(legs, |leg| leg.depth(figure) as f32),
     };
     let Some(seat) = hind.and_then(host).or(figure.root.filter(|_| !others.is_empty())) else {
         return Trunk::default();
@@ -232,8 +233,8 @@ fn find_head(figure: &Figure, hips: JointId, chest: JointId) -> Option<JointId> 
     path.iter().copied().find(forks).or(swelling)
 }
 
-/// Central chains that are named tails, or that leave the hips backward.
-fn find_tails(figure: &Figure, trunk: &Trunk, orientation: &Orientation) -> Vec<Chain> {
+/// Central chains that are named tails, or that leave the hips backward and bear no legs.
+fn find_tails(figure: &Figure, trunk: &Trunk, legs: &[Chain], orientation: &Orientation) -> Vec<Chain> {
     let is_named = |joint: JointId| figure[joint].hint.word == Some(Word::Tail);
     let is_tail = |&joint: &JointId| {
         let found = &figure[joint];
@@ -244,7 +245,8 @@ fn find_tails(figure: &Figure, trunk: &Trunk, orientation: &Orientation) -> Vec<
         };
         let could_be =
             Some(parent) == trunk.hips && found.hint.word.is_none() && !found.is_sided && !trunk.spine.contains(&joint);
-        is_named(joint) && !is_named(parent) || could_be && trails()
+        let bears_legs = || legs.iter().any(|leg| figure.is_in_branch(leg.top(), joint));
+        is_named(joint) && !is_named(parent) || could_be && trails() && !bears_legs()
     };
     figure.order.iter().copied().filter(is_tail).map(|top| Chain::down_from(figure, top)).collect()
 }

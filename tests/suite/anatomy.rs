@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 use serde_json::json;
+use sinew::anatomy::Role;
 use sinew::base::geometry::distance_to_segment;
 
 use crate::support::*;
@@ -116,6 +117,34 @@ fn twist_joints_and_ik_feet_go_with_their_limbs() {
     let shoulder = joint_position(&document, "LeftArm");
     go_to(&mut document, "neck", "twist left");
     assert!(joint_position(&document, "LeftArm").distance(shoulder) < 1e-5);
+}
+
+#[test]
+fn a_beast_whose_root_is_at_its_shoulders_has_four_legs_and_its_tail_behind() {
+    for (head, tail) in [("Head", "Tail"), ("Snout", "Tail"), ("Head", "End")] {
+        let mut joints: Vec<Joint> = vec![
+            ("Front", None, [0.0, 1.0, 0.5]),
+            ("Middle", Some(0), [0.0, 1.0, 0.0]),
+            ("Rear", Some(1), [0.0, 1.0, -0.5]),
+            ("Collar", Some(0), [0.0, 1.1, 0.7]),
+            (head, Some(3), [0.0, 1.2, 0.9]),
+            (tail, Some(2), [0.0, 1.0, -0.8]),
+        ];
+        for (host, x) in [(0, 0.2), (0, -0.2), (2, 0.2), (2, -0.2)] {
+            let (z, top) = (joints[host].2[2], joints.len());
+            joints
+                .extend([(host, 0.9), (top, 0.5), (top + 1, 0.1)].map(|(parent, y)| ("Bone", Some(parent), [x, y, z])));
+        }
+        let mut model = Model::new(&joints);
+        for (slot, (name, _, [x, y, z])) in joints.iter().enumerate() {
+            let patch = grid(2, 2).moved(|[u, v, _]| [x + 0.05 * u, y - 0.1 * v, *z]);
+            model.add_part(name, &patch, |_| (0..=slot).map(|other| f32::from(other == slot)).collect());
+        }
+        let document = model.open();
+        let roles = &document.anatomy().roles;
+        assert_eq!(roles[6..], [Some(Role::Leg); 12], "{head}, {tail}");
+        assert!(roles[4] == Some(Role::Head) && (tail != "Tail" || roles[5] == Some(Role::Tail)), "{roles:?}");
+    }
 }
 
 #[test]
