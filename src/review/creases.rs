@@ -11,7 +11,7 @@ use crate::base::{JointId, Sets, greatest, sorted};
 /// A share that changes by this much along one edge is not blended.
 pub const JUMP: f32 = 0.85;
 /// A crease has this many such edges.
-const LEAST_EDGES: usize = 4;
+const LEAST_EDGES: usize = 3;
 /// One that is only part of its loop has this many in a row.
 const LEAST_PARTIAL_EDGES: usize = 8;
 

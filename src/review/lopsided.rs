@@ -18,9 +18,9 @@ const OTHERWISE_UNLIKE: f32 = 0.25;
 pub const FAINT: f32 = 0.02;
 pub const LEAST_SIZE: f32 = 0.004;
 /// So few points cannot tell a stroke from noise.
-const SPECK: usize = 4;
+const SPECK: usize = 6;
 /// A stroke on one side changes neighbours alike. Their changes correlate by less than this in noise.
-const RAGGED: f32 = 0.55;
+const RAGGED: f32 = 0.62;
 /// The shares of a crease are this near to 0 or 1. Its image has them this far from both, on this many points.
 const HARD: f32 = 0.07;
 const BLENDED: (f32, usize) = (0.15, 2);
@@ -58,8 +58,11 @@ pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect>
 
 /// Patches that are too small to be ragged or smooth, on a character that has hardly any other.
 pub fn specks(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
-    let is_speck =
-        |sides: &&Sides| sides[0].len() <= SPECK && sides.iter().flatten().all(|point| !is_flagged[point.index()]);
+    let is_speck = |sides: &&Sides| {
+        let is_told =
+            || sides.iter().flatten().any(|it| is_flagged[it.index()]) || judge(exam, sides, is_flagged).is_some();
+        sides[0].len() <= SPECK && !is_told()
+    };
     merge::if_rare(exam, patches.iter().filter(is_speck).filter_map(|sides| noise(exam, sides)).collect())
 }
 

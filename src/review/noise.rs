@@ -18,9 +18,9 @@ struct Least {
 }
 
 const PLAIN: Least = Least { rise: 0.15, points: 5, size: 0.002 };
-const FAINT: Least = Least { rise: 0.08, points: 4, size: 0.004 };
+const FAINT: Least = Least { rise: 0.08, points: 3, size: 0.004 };
 /// A turn must pull the ends of an edge apart by this much of its length.
-const LEAST_STRAIN: f32 = 0.15;
+const LEAST_STRAIN: f32 = 0.08;
 
 pub fn find(exam: &Exam, slopes: &Slopes, is_flagged: &[bool]) -> Vec<Suspect> {
     clusters(exam, slopes, is_flagged, PLAIN)

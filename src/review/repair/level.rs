@@ -4,7 +4,7 @@ use super::Work;
 use crate::base::PointId;
 use crate::weights::{Influence, Row, row};
 
-const PASSES: usize = 4;
+const PASSES: usize = 3;
 /// A joint comes to a point only if this share of its neighbours have it.
 const SURROUNDED: f32 = 0.8;
 

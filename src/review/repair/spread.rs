@@ -60,7 +60,7 @@ impl Work<'_> {
         let wanted = (2.0 * reach / edge).powi(2).min(MOST_PASSES);
         let passes = wanted.ceil() as usize;
         // On a coarse mesh one pass is more blend than an artist gives.
-        let amount = wanted / passes as f32 * (1.0 - 0.5 / wanted.max(1.0).sqrt());
+        let amount = wanted / passes as f32 * (1.0 - 0.8 / wanted.max(1.0).sqrt());
         let (band, before) = (self.within(ring, 2.0 * reach), self.weights.clone());
         self.smooth(&band, passes);
         let reshared = |&point: &PointId| {
