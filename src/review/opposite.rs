@@ -30,13 +30,14 @@ struct Further {
 /// Whether the plane of symmetry lies between a point and a joint that has a twin. The joint's side tells, and not its
 /// bone, which wrong weights can turn towards the other side.
 pub fn is_across(exam: &Exam, point: PointId, joint: JointId) -> bool {
-    let (anatomy, plane) = (exam.canvas.anatomy, exam.canvas.anatomy.plane);
+    let (anatomy, Some(twin)) = (exam.canvas.anatomy, exam.canvas.rules.partner(joint)) else { return false };
     let leftward =
-        plane.height_of(exam.surface.position(point)) * plane.normal.dot(anatomy.orientation.left()).signum();
-    let other_side = if leftward > 0.0 { Side::Right } else { Side::Left };
-    anatomy.sides[joint.index()] == Some(other_side)
-        && leftward.abs() > exam.surface.same_place()
-        && exam.canvas.rules.partner(joint).is_some()
+        |place| anatomy.plane.height_of(place) * anatomy.plane.normal.dot(anatomy.orientation.left()).signum();
+    let pivot = |joint| leftward(anatomy.bone(exam.character, joint)[0]);
+    // Twins that were paired by hand may have no side.
+    let is_left = anatomy.sides[joint.index()].map_or_else(|| pivot(joint) > pivot(twin), |side| side == Side::Left);
+    let height = leftward(exam.surface.position(point));
+    height.abs() > exam.surface.same_place() && (height > 0.0) != is_left
 }
 
 fn is_wrong(exam: &Exam, point: PointId, joint: JointId, further: Further) -> bool {
