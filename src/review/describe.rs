@@ -20,7 +20,9 @@ pub fn findings(exam: &Exam, mut suspects: Vec<Suspect>) -> Vec<Finding> {
     let (drawn, extremes, mut taken) = (drawn_vertices(exam.surface), extremes(exam), BTreeSet::new());
     let finding = |suspect: Suspect| {
         let vertices = sorted(suspect.points.iter().flat_map(|point| drawn.get(point.index())).copied());
-        let id = (0..).map(|attempt| id(exam, &suspect, vertices.first(), attempt)).find(|id| taken.insert(id.clone()));
+        let own = suspect.points.iter().filter(|point| suspect.traces.binary_search(point).is_err());
+        let first = own.flat_map(|point| drawn.get(point.index())).min().or(vertices.first());
+        let id = (0..).map(|attempt| id(exam, &suspect, first, attempt)).find(|id| taken.insert(id.clone()));
         Finding {
             id: id.unwrap_or_default(),
             kind: suspect.kind,

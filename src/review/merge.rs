@@ -100,7 +100,8 @@ fn is_bleed(exam: &Exam, found: &Suspect) -> bool {
 /// The worst of them speaks for all.
 fn united(mut set: Vec<Suspect>) -> Option<Suspect> {
     let points = sorted(set.iter().flat_map(|found| found.points.iter().copied()));
+    let traces = sorted(set.iter().flat_map(|found| found.traces.iter().copied()));
     let culprits = sorted(set.iter().flat_map(|found| found.culprits.iter().copied()));
     set.sort_by(|a, b| b.severity.cmp(&a.severity).then(b.size.total_cmp(&a.size)));
-    set.into_iter().next().map(|worst| Suspect { points, culprits, ..worst })
+    set.into_iter().next().map(|worst| Suspect { points, traces, culprits, ..worst })
 }

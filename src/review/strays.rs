@@ -54,7 +54,8 @@ fn with_traces(mut strays: Vec<Suspect>) -> Vec<Suspect> {
         let is_worst = |other: &&mut Suspect| other.joint == stray.joint && other.severity == Severity::Error;
         match is_faint(&stray).then(|| kept.iter_mut().find(is_worst)).flatten() {
             Some(worst) => {
-                worst.points.extend(stray.points);
+                worst.points.extend(&stray.points);
+                worst.traces.extend(stray.points);
                 worst.culprits.extend(stray.culprits);
             }
             None => kept.push(stray),

@@ -9,6 +9,8 @@ pub struct Suspect {
     pub severity: Severity,
     pub joint: Option<JointId>,
     pub points: Vec<PointId>,
+    /// Those of the points that lie elsewhere, and have no say in the id. In rising order, once merged.
+    pub traces: Vec<PointId>,
     pub size: f32,
     /// The worst point, and two rows that would put it in different places: its own, and a likelier one.
     pub witness: Option<(PointId, [Row; 2])>,
@@ -32,6 +34,16 @@ pub enum Scope {
 
 impl Suspect {
     pub fn new(kind: Kind, severity: Severity, joint: Option<JointId>, points: Vec<PointId>, size: f32) -> Self {
-        Self { kind, severity, joint, points, size, witness: None, culprits: Vec::new(), scope: Scope::Place }
+        Self {
+            kind,
+            severity,
+            joint,
+            points,
+            traces: Vec::new(),
+            size,
+            witness: None,
+            culprits: Vec::new(),
+            scope: Scope::Place,
+        }
     }
 }

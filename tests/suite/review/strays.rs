@@ -34,6 +34,17 @@ fn a_faint_weight_from_afar_is_an_error_if_it_shows_and_its_specks_are_one_findi
 }
 
 #[test]
+fn a_trace_of_the_same_joint_elsewhere_leaves_a_strays_id_alone() {
+    let mut document = chain(0.5, &[-0.6]);
+    let before = findings(&document).remove(0);
+    let place = [-0.9, 0.0, 0.1 * (-0.9_f32).powi(3)];
+    run(&mut document, json!([{"op": "draw", "joint": "F", "weight": 0.03, "radius": 0.02, "points": [place]}]));
+    let after = findings(&document).remove(0);
+    assert!(after.points.len() == 2 && after.points[0] < before.points[0], "{:?}", after.points);
+    assert_eq!(after.id, before.id);
+}
+
+#[test]
 fn the_weight_that_a_stray_pushed_out_of_a_full_row_comes_back() {
     let mut model = Model::new(&[
         ("A", None, [-0.9, 0.5, 0.0]),
