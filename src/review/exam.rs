@@ -1,6 +1,6 @@
 //! A case, with the measures that detectors and repairs share.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shares::Shares;
 use super::{Case, Limits};
@@ -111,6 +111,23 @@ impl<'a> Exam<'a> {
             Some(patch)
         };
         seeds.into_iter().filter_map(grow).collect()
+    }
+
+    /// The points, and those that edges lead to within `reach` of the one that they start from. In rising order.
+    pub fn within(&self, points: &[PointId], reach: f32) -> Vec<PointId> {
+        let mut origins: FxHashMap<PointId, PointId> = points.iter().map(|&point| (point, point)).collect();
+        let (mut found, mut done) = (points.to_vec(), 0);
+        while let Some(&point) = found.get(done) {
+            let origin = origins[&point];
+            for next in self.neighbours(point).filter(|&next| self.distance(origin, next) < reach) {
+                origins.entry(next).or_insert_with(|| {
+                    found.push(next);
+                    origin
+                });
+            }
+            done += 1;
+        }
+        sorted(found)
     }
 
     /// The bound points next to some, which come in rising order, as the result does.

@@ -62,7 +62,7 @@ pub struct Finding {
     pub is_repairable: bool,
     /// Why it may stay. A waived finding fails no file.
     pub waiver: Option<String>,
-    /// The weights that do not belong, in rising order.
+    /// The weights that do not belong, or for a crease the shares that have no blend. In rising order.
     pub(super) culprits: Vec<(PointId, JointId)>,
 }
 

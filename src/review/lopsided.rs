@@ -108,14 +108,15 @@ fn warning(exam: &Exam, kind: Kind, points: Vec<PointId>) -> Option<Suspect> {
         Some((exam.misplacement(point, &rows[0], &rows[1])?, (point, rows)))
     };
     let ((joint, size), witness) = greatest(points.iter().filter_map(misplaced), |found| found.0.1)?;
+    let culprits = points.iter().map(|&point| (point, joint)).collect();
     let suspect = Suspect::new(kind, Severity::Warning, Some(joint), points, size);
-    (size >= LEAST_SIZE).then_some(Suspect { witness: Some(witness), ..suspect })
+    (size >= LEAST_SIZE).then_some(Suspect { witness: Some(witness), culprits, ..suspect })
 }
 
 /// Whether the points go wholly with the suspect's joint or not at all, where their images are blended.
 fn is_hardened(exam: &Exam, suspect: &Suspect) -> bool {
     let (Some(joint), points) = (suspect.joint, &suspect.points) else { return false };
-    let softness = |row: Row| 0.5 - (exam.shares.of(&row, joint) - 0.5).abs();
+    let softness = |row: Row| exam.shares.softness(&row, joint);
     let of_images = points.iter().filter_map(|&point| image(exam, point)).map(softness);
     let share = |point: PointId| exam.shares.of(exam.weights.row(point), joint);
     let is_on_step = |&point: &PointId| exam.neighbours(point).any(|next| (share(next) - share(point)).abs() > JUMP);
@@ -143,9 +144,15 @@ fn correlation(exam: &Exam, patch: &[PointId]) -> Option<f32> {
     Some(shared / own)
 }
 
-/// Of a patch and its rim.
+/// Of a patch and its rim. By the root, many small changes along edges count for more than one step that is meant.
 pub fn roughness(exam: &Exam, patch: &[PointId]) -> f32 {
-    patch.iter().copied().chain(exam.rim(patch)).map(|point| bump(exam, point)).sum()
+    let at = |point: PointId| {
+        let (own, links) = (exam.row(point), exam.surface.adjacency().links(point));
+        let changes = links.iter().map(|link| link.strength * row::moved(&own, &exam.row(link.point)).sqrt());
+        let strength: f32 = links.iter().map(|link| link.strength).sum();
+        bump(exam, point) + changes.sum::<f32>() / strength.max(f32::MIN_POSITIVE)
+    };
+    patch.iter().copied().chain(exam.rim(patch)).map(at).sum()
 }
 
 /// How far a row is from the mean of its neighbours.

@@ -70,6 +70,11 @@ impl Shares {
         moved / total.max(f32::MIN_POSITIVE)
     }
 
+    /// How far the share is from 0 or 1.
+    pub fn softness(&self, row: &[Influence], joint: JointId) -> f32 {
+        0.5 - (self.of(row, joint) - 0.5).abs()
+    }
+
     /// A row with the joint's share from `model`. On either side of the joint the weights keep their proportions,
     /// where the row has any.
     pub fn reshared(&self, own: &[Influence], model: &[Influence], joint: JointId) -> Row {

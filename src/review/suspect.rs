@@ -14,7 +14,7 @@ pub struct Suspect {
     pub size: f32,
     /// The worst point, and two rows that would put it in different places: its own, and a likelier one.
     pub witness: Option<(PointId, [Row; 2])>,
-    /// The weights that do not belong.
+    /// The weights that do not belong, or for a crease the shares that have no blend.
     pub culprits: Vec<(PointId, JointId)>,
     pub scope: Scope,
 }

@@ -13,7 +13,7 @@ pub(crate) type Pair = [PointId; 2];
 /// As a share of the character's size: how far a morph must part the two sides to show that they are meant to open.
 const MORPHED_APART: f32 = 1e-3;
 /// One side fits its surroundings clearly better if its misfit is this share of the other's.
-pub(crate) const CLEARLY: f32 = 0.8;
+const CLEARLY: f32 = 0.8;
 
 /// The groups of points that meet along a seam and differ, in pairs that `may_join` allows. One side of a seam is an
 /// open border. The other need not be: a fin or a lining may go on from it.

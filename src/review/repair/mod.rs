@@ -5,6 +5,7 @@ mod other_side;
 mod refill;
 mod seams;
 mod spread;
+mod widths;
 
 use super::exam::Exam;
 use super::{Case, Finding, Kind, cracks};
@@ -64,10 +65,11 @@ impl Work<'_> {
     fn soften<'f>(&mut self, findings: impl Iterator<Item = &'f Finding>) {
         let images: Vec<_> = findings.map(|finding| (finding, self.images_around(finding))).collect();
         self.put(images.iter().flat_map(|(_, rows)| rows.iter().flatten().cloned()));
+        let mut widths = widths::Widths::default();
         for (finding, _) in images.into_iter().filter(|(_, rows)| rows.is_none()) {
             match finding.kind {
                 Kind::Noise => self.level(&finding.points),
-                _ => self.spread(&finding.points),
+                _ => self.spread(finding, &mut widths),
             }
         }
     }

@@ -16,10 +16,11 @@ const SPARSEST_NOISE: usize = 12;
 const WIDEST: usize = 6;
 /// Nor does the fault reach further than this from the finding.
 const FURTHEST: f32 = 0.1;
-/// A patch with this share of its image's roughness is the sound one of the two.
-const CLEARLY_SMOOTHER: f32 = 0.9;
-/// So is one with this many times the blend.
-const HARDENED: f32 = 2.0;
+/// A patch with this many times its image's blend is the sound one of the two.
+const HARDENED: f32 = 2.5;
+/// The odds that a point is the noisy one of a pair are the ratios of their bumps and of their patches' roughness,
+/// to these powers. Noise is mostly on one side, so a patch that is a little rougher tells more than one point does.
+const ODDS: (f32, f32) = (4.0, 150.0);
 /// Rows that are this smooth count as equally so.
 const SMOOTH: f32 = 1e-3;
 
@@ -75,7 +76,7 @@ impl Work<'_> {
         if sparsest * seeds.len() < points.len() {
             return None;
         }
-        let near = self.within(points, FURTHEST);
+        let near = exam.within(points, FURTHEST);
         let is_near = |point: PointId| near.binary_search(&point).is_ok();
         let on_side = |side: bool| {
             let own = seeds.iter().copied().filter(|&seed| self.side(seed) == side);
@@ -96,7 +97,8 @@ impl Work<'_> {
     }
 
     /// Rows for the skin that was repainted together with the `wrong` sides of the `seams`, both in rising order.
-    pub(super) fn images_behind(&self, wrong: &[PointId], seams: &[PointId]) -> Vec<(PointId, Row)> {
+    /// `copies` has the number of vertices at each point.
+    pub(super) fn images_behind(&self, wrong: &[PointId], seams: &[PointId], copies: &[u32]) -> Vec<(PointId, Row)> {
         let is_behind = |point: &PointId| seams.binary_search(point).is_err();
         let gains = |point: PointId| {
             let Some(image) = self.kindred_image(point, &[point]) else { return Vec::new() };
@@ -111,8 +113,10 @@ impl Work<'_> {
         });
         let mended = |patch: Vec<PointId>| {
             let (behind, on_seam): (Vec<_>, Vec<_>) = sorted(patch).into_iter().partition(is_behind);
-            let is_the_fault =
-                behind.len() <= WIDEST * on_seam.len() && behind.iter().any(|&point| self.gap(point) >= ALIKE);
+            // Paint that parted one seam would have parted any other in the patch.
+            let is_the_fault = behind.iter().all(|point| copies[point.index()] == 1)
+                && behind.len() <= WIDEST * on_seam.len()
+                && behind.iter().any(|&point| self.gap(point) >= ALIKE);
             is_the_fault.then(|| self.images_within_rim(&behind, &sorted(seams.iter().chain(&behind).copied())))
         };
         patches.into_iter().filter_map(mended).flatten().collect()
@@ -135,21 +139,29 @@ impl Work<'_> {
         let is_over =
             |&point: &PointId| self.side(point) != self.side(patch[0]) || sources(point).any(|it| it.0 == point);
         let is_central = exam.rim(patch).iter().any(is_over);
-        let is_image_flagged = twins.iter().any(|twin| finding.points.binary_search(twin).is_ok());
-        let margin = if is_image_flagged { 1.0 } else { CLEARLY_SMOOTHER };
+        let rougher = ((roughness(exam, patch) + SMOOTH) / (roughness(exam, &twins) + SMOOTH)).ln();
         let is_sound = match (self.blend(patch), self.blend(&twins)) {
             // A hard patch can be smoother than a blended one, and has no noise.
             (ours, theirs) if ours > HARDENED * theirs => true,
             (ours, theirs) if finding.kind == Kind::Crease => ours > theirs,
-            _ => !is_central && roughness(exam, patch) < margin * roughness(exam, &twins),
+            _ => !is_central && rougher < 0.0,
         };
         if is_sound {
             return Vec::new();
         }
-        // A fault on the centre line spoils both sides, so there the smoother of each pair of points counts for more.
+        // A fault on the centre line can spoil both sides, so there each pair of points is weighed.
         let share = |point: PointId| {
-            let theirs: f32 = sources(point).map(|(source, share)| share * bump(exam, source)).sum();
-            (1.0 + ((theirs + SMOOTH) / (bump(exam, point) + SMOOTH)).powi(2)).recip()
+            let of_image = |measure: &dyn Fn(PointId) -> f32| -> f32 {
+                sources(point).map(|(source, share)| share * measure(source)).sum()
+            };
+            if finding.kind == Kind::Crease {
+                return f32::from(of_image(&|it| self.blend(&[it])) > self.blend(&[point]));
+            }
+            if sources(point).any(|(source, _)| source == point) {
+                return 0.5;
+            }
+            let bumpier = ((bump(exam, point) + SMOOTH) / (of_image(&|it| bump(exam, it)) + SMOOTH)).ln();
+            (1.0 + (-ODDS.0 * bumpier - ODDS.1 * rougher).exp()).recip()
         };
         let mixed = |&point: &PointId| {
             let (image, share) = (self.image(point, &[])?, if is_central { share(point) } else { 1.0 });

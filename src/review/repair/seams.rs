@@ -1,20 +1,28 @@
 //! Gives the sides of a crack one row.
 
+use rustc_hash::FxHashMap;
+
 use super::Work;
 use crate::base::{PointId, least, sorted};
-use crate::paint::repair::cracks::{CLEARLY, vote};
+use crate::paint::repair::cracks::vote;
 use crate::review::cracks::Seams;
 use crate::review::lopsided::FAINT;
-use crate::weights::{Row, row};
+use crate::weights::{Influence, Row, row};
 
-/// A side with only one in this many of the vertices is the wrong one, however well it fits.
-const OUTVOTED: u32 = 5;
+/// The doubt about a side is the logarithm of its misfit, plus how far off a mirror image can be, or a fill.
+const IMAGE_ERROR: f32 = 0.002;
+const FILL_ERROR: f32 = 0.04;
+/// Against it count the logarithms of the side's vertices, and of the share of the skin around that is as hard as it.
+const COPIES: f32 = 1.5;
+const ALIKE_AROUND: f32 = 0.6;
+/// One side is usually wrong all along, so the doubt about its next points counts too.
+const ALONG: f32 = 0.5;
 
 impl Work<'_> {
     /// Closes the seams at the `cracked` points, and gives their groups. A point that was mended before takes
     /// the row of a sound twin, or the repair would leave a crack of its own.
     pub(super) fn close(&mut self, seams: &Seams, cracked: &[PointId]) -> Vec<Vec<PointId>> {
-        let is_mended = |point: &PointId| self.weights.row(*point) != self.exam.weights.row(*point);
+        let is_mended = |point: &PointId| self.is_mended(*point);
         let is_cracked = |group: &[PointId]| group.iter().any(|point| cracked.binary_search(point).is_ok());
         let is_torn = |group: &[PointId]| group.iter().any(is_mended) && !seams.may_open(self.exam.case, group);
         let groups = seams.sides.groups().iter().filter(|group| is_cracked(group) || is_torn(group));
@@ -24,22 +32,19 @@ impl Work<'_> {
         }
         let all = sorted(groups.iter().flat_map(|group| group.iter().copied()));
         let (expected, copies) = (self.expected(&all), self.vertex_counts());
+        let images: Vec<Option<Row>> = groups.iter().map(|group| self.image_of_a_side(group, &all)).collect();
+        let of_group = |(group, image): (&&Vec<PointId>, &Option<Row>)| {
+            let likely = image.as_deref().map_or((expected.row(group[0]), FILL_ERROR), |image| (image, IMAGE_ERROR));
+            self.doubts(group, likely, &all, &copies)
+        };
+        let doubts: FxHashMap<PointId, f32> = groups.iter().zip(&images).flat_map(of_group).collect();
+        let pooled = |point: &PointId| {
+            let along = self.exam.surface.adjacency().links(*point).iter().filter_map(|link| doubts.get(&link.point));
+            doubts[point] + ALONG * along.sum::<f32>()
+        };
         let (mut rows, mut overruled) = (Vec::new(), Vec::new());
-        for &group in &groups {
-            let sound = group.iter().copied().filter(|point| !is_mended(point) && self.exam.is_bound(*point));
-            let sound: Vec<PointId> = sound.collect();
-            let total: u32 = sound.iter().map(|point| copies[point.index()]).sum();
-            let is_had = |image: &Row| sound.iter().any(|&point| row::moved(&self.row(point), image) < FAINT);
-            let image = self.image(group[0], &all).filter(is_had);
-            let likely = image.as_deref().unwrap_or(expected.row(group[0]));
-            let misfit = |point: &PointId| row::moved(&self.row(*point), likely) + self.lean(*point, group);
-            let majority = sound.iter().copied().find(|point| 2 * copies[point.index()] > total);
-            let fitting = least(sound.iter().copied(), misfit);
-            let is_outvoted = |best: &PointId| image.is_none() && OUTVOTED * copies[best.index()] <= total;
-            let is_clear = |best: &PointId| {
-                majority.is_none_or(|most| misfit(best) < CLEARLY * misfit(&most) && !is_outvoted(best))
-            };
-            let winner = fitting.filter(is_clear).or(majority);
+        for (&group, image) in groups.iter().zip(&images) {
+            let winner = least(self.sound(group), pooled);
             let agreed: Row = winner
                 .map_or_else(|| vote(self.exam.surface, &self.weights, &seams.sides, group), |point| self.row(point));
             let takers =
@@ -49,10 +54,46 @@ impl Work<'_> {
             }
             rows.extend(takers.map(|&point| (point, agreed.clone())));
         }
-        rows.extend(self.images_behind(&sorted(overruled), &all));
+        rows.extend(self.images_behind(&sorted(overruled), &all, &copies));
         let closed = groups.into_iter().filter(|group| is_cracked(group)).cloned().collect();
         self.put(rows);
         closed
+    }
+
+    fn is_mended(&self, point: PointId) -> bool {
+        self.weights.row(point) != self.exam.weights.row(point)
+    }
+
+    /// The sides that may win.
+    fn sound(&self, group: &[PointId]) -> impl Iterator<Item = PointId> {
+        group.iter().copied().filter(|&point| !self.is_mended(point) && self.exam.is_bound(point))
+    }
+
+    /// The group's mirror image, if one of its sides has that row.
+    fn image_of_a_side(&self, group: &[PointId], seams: &[PointId]) -> Option<Row> {
+        let is_had = |image: &Row| self.sound(group).any(|point| row::moved(&self.row(point), image) < FAINT);
+        self.image(group[0], seams).filter(is_had)
+    }
+
+    /// For each sound side, how much more doubtful it is than their mean.
+    fn doubts(
+        &self,
+        group: &[PointId],
+        (likely, error): (&[Influence], f32),
+        seams: &[PointId],
+        copies: &[u32],
+    ) -> Vec<(PointId, f32)> {
+        let beside = group.iter().flat_map(|&point| self.exam.surface.adjacency().links(point)).map(|link| link.point);
+        let around = sorted(beside.filter(|point| seams.binary_search(point).is_err()));
+        let is_hard = |point: PointId| self.weights.row(point).len() == 1;
+        let doubt = |point: PointId| {
+            let misfit = row::moved(&self.row(point), likely) + self.lean(point, group) + error;
+            let alike = around.iter().filter(|&&other| is_hard(other) == is_hard(point)).count();
+            misfit.ln() - COPIES * (copies[point.index()].max(1) as f32).ln() - ALIKE_AROUND * (alike as f32).ln_1p()
+        };
+        let doubts: Vec<(PointId, f32)> = self.sound(group).map(|point| (point, doubt(point))).collect();
+        let mean = doubts.iter().map(|entry| entry.1).sum::<f32>() / doubts.len() as f32;
+        doubts.into_iter().map(|(point, doubt)| (point, doubt - mean)).collect()
     }
 
     /// On the centre line a row is its own image. This is how far it is from that, and zero elsewhere.

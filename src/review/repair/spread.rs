@@ -1,41 +1,73 @@
 //! Gives a crease a blend.
 
+use std::collections::VecDeque;
+
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::Work;
-use crate::base::{JointId, PointId, median, sorted};
-use crate::paint::repair::smooth;
-use crate::paint::{Canvas, Touches};
+use super::widths::Widths;
+use crate::base::{JointId, PointId, Sets, least, sorted};
+use crate::review::Finding;
+use crate::review::creases::JUMP;
 use crate::review::lopsided::FAINT;
-use crate::weights::{Field, Influence, Row, row};
+use crate::weights::{Influence, Row, row};
 
-/// How far a crease is spread, in radii of its loop.
-const SPREAD: f32 = 0.55;
-/// How much the width of the blends at the neighbouring joints counts against that.
-const KIN: f32 = 0.35;
-/// A narrower blend is a crease itself, and tells nothing.
-const LEAST_WIDTH: f32 = 2e-4;
+/// How far a blend reaches to either side of its middle, in radii of the loop, if the next joints' are one radius wide.
+const REACH: f32 = 0.7;
+/// The power by which it follows their width, and the width to go by if they have no blends.
+const KIN: f32 = 0.8;
+const USUAL_WIDTH: f32 = 0.25;
+/// Artists blend around the pivot, so on a long edge the middle lies near the end that is closer to it. This is the
+/// power of the ratio of the ends' levers.
+const LEAN: i32 = 5;
+/// The share that changes sides at the middle, and the least that does at the closer end, so that no step is left.
+const MOST: f32 = 0.45;
+const LEAST: f32 = 1.01 - JUMP;
 /// The image of a ring is blended if its shares are on average this much nearer to one half.
 const HARDER: f32 = 0.15;
-const MOST_PASSES: f32 = 400.0;
+
+/// An edge along which a joint's share jumps.
+#[derive(Clone, Copy)]
+struct Step {
+    joint: JointId,
+    /// The one closer to the pivot comes first.
+    ends: [PointId; 2],
+}
 
 impl Work<'_> {
-    pub(super) fn spread(&mut self, crease: &[PointId]) {
-        let is_flagged = |point: PointId| crease.binary_search(&point).is_ok();
-        for ring in self.exam.patches(crease.iter().copied(), is_flagged) {
-            let Some(joint) = self.creased_joint(&ring) else { continue };
-            match self.blend_of_image(&ring, joint, crease) {
-                Some(rows) => self.put(rows),
-                None => self.spread_ring(&ring, joint),
+    pub(super) fn spread(&mut self, crease: &Finding, widths: &mut Widths) {
+        let steps = self.steps(crease);
+        let mut sets = Sets::new(steps.len());
+        sets.join_alike(steps.iter().enumerate().flat_map(|(at, step)| step.ends.map(|end| ((step.joint, end), at))));
+        for steps in sets.gather(steps) {
+            let (joint, ring) = (steps[0].joint, sorted(steps.iter().flat_map(|step| step.ends)));
+            let rows = self.blend_of_image(&ring, joint, &crease.points);
+            self.put(rows.unwrap_or_else(|| self.ramp(&steps, self.reach(&ring, widths.around(self.exam, joint)))));
+        }
+    }
+
+    /// Where the shares of several joints jump along one edge, the joint with the nearest pivot has it.
+    fn steps(&self, crease: &Finding) -> Vec<Step> {
+        let (exam, mut steps) = (self.exam, Vec::new());
+        for &(point, joint) in &crease.culprits {
+            let jumps = |&next: &PointId| (self.share(next, joint) - self.share(point, joint)).abs() > JUMP;
+            for next in exam.neighbours(point).filter(|&next| exam.is_bound(next)).filter(jumps) {
+                let is_closer = (exam.lever(point, joint), point) < (exam.lever(next, joint), next);
+                steps.push(Step { joint, ends: if is_closer { [point, next] } else { [next, point] } });
             }
         }
+        let edge = |&Step { ends: [a, b], .. }: &Step| (a.min(b), a.max(b));
+        let lever = |step: &Step| step.ends.iter().map(|&end| exam.lever(end, step.joint)).sum::<f32>();
+        steps.sort_by_key(edge);
+        steps.chunk_by(|a, b| edge(a) == edge(b)).filter_map(|rivals| least(rivals.iter().copied(), lever)).collect()
     }
 
     /// If the other side has a blend where the ring is, its share of that one joint, however else the sides differ.
     fn blend_of_image(&self, ring: &[PointId], joint: JointId, crease: &[PointId]) -> Option<Vec<(PointId, Row)>> {
-        let hardness = |row: &[Influence]| (self.exam.shares.of(row, joint) - 0.5).abs();
+        let softness = |row: &[Influence]| self.exam.shares.softness(row, joint);
         let harder =
-            |point: PointId| Some(hardness(self.weights.row(point)) - hardness(&self.kindred_image(point, crease)?));
+            |point: PointId| Some(softness(&self.kindred_image(point, crease)?) - softness(self.weights.row(point)));
         let band = self.exam.patches(ring.iter().copied(), |point| harder(point).is_some_and(|by| by > FAINT)).concat();
         let mean = ring.iter().filter_map(|&point| harder(point)).sum::<f32>() / ring.len() as f32;
         let reshared = |&point: &PointId| {
@@ -47,89 +79,60 @@ impl Work<'_> {
         (mean > HARDER).then(|| band.iter().filter_map(reshared).collect())
     }
 
-    /// Only the creased joint's share is spread: the other borders nearby are as the artist left them.
-    fn spread_ring(&mut self, ring: &[PointId], joint: JointId) {
-        let (exam, count) = (self.exam, ring.len() as f32);
-        let places = ring.iter().map(|&point| exam.surface.position(point));
-        let centre = places.clone().sum::<glam::Vec3>() / count;
-        let usual = SPREAD * exam.relative(places.map(|place| place.distance(centre)).sum::<f32>() / count);
-        let reach = self.width_around(joint).map_or(usual, |width| usual * (width / usual).powf(KIN));
-        let edges = ring.iter().flat_map(|&point| exam.neighbours(point).map(move |next| exam.distance(point, next)));
-        let Some(edge) = median(edges.filter(|&length| length > 0.0).collect()) else { return };
-        // A pass goes halfway to the neighbours, and so spreads a step by about half an edge.
-        let wanted = (2.0 * reach / edge).powi(2).min(MOST_PASSES);
-        let passes = wanted.ceil() as usize;
-        // On a coarse mesh one pass is more blend than an artist gives.
-        let amount = wanted / passes as f32 * (1.0 - 0.8 / wanted.max(1.0).sqrt());
-        let (band, before) = (self.within(ring, 2.0 * reach), self.weights.clone());
-        self.smooth(&band, passes);
-        let reshared = |&point: &PointId| {
-            let model = row::mean([(self.weights.row(point), amount), (before.row(point), 1.0 - amount)]);
-            (point, exam.shares.reshared(before.row(point), &model, joint))
+    fn reach(&self, ring: &[PointId], width_around: Option<f32>) -> f32 {
+        let (places, count) = (ring.iter().map(|&point| self.exam.surface.position(point)), ring.len() as f32);
+        let centre = places.clone().sum::<Vec3>() / count;
+        let radius = self.exam.relative(places.map(|place| place.distance(centre)).sum::<f32>() / count);
+        REACH * radius * width_around.map_or(USUAL_WIDTH, |width| width / radius).powf(KIN)
+    }
+
+    /// Only the creased joint's share is spread, and only where it has no blend: the rest is as the artist left it.
+    fn ramp(&self, steps: &[Step], reach: f32) -> Vec<(PointId, Row)> {
+        let closer_ends = sorted(steps.iter().map(|step| step.ends[0]));
+        let blended = |(point, (distance, step)): (PointId, (f32, Step))| {
+            let (own, shares) = (self.row(point), &self.exam.shares);
+            let softness = shares.softness(&own, step.joint);
+            let on_ramp = if softness < FAINT { MOST * (1.0 - distance / reach) } else { 0.0 };
+            let wanted = on_ramp.max(if closer_ends.binary_search(&point).is_ok() { LEAST } else { 0.0 });
+            let (amount, gain) = ((wanted - softness) / (1.0 - softness), self.gain(point, step));
+            let model = || row::mean([(own.as_slice(), 1.0 - amount), (gain.as_slice(), amount)]);
+            (amount > 0.0).then(|| (point, shares.reshared(&own, &model(), step.joint)))
         };
-        self.put(band.iter().map(reshared).collect::<Vec<_>>());
+        self.nearest_steps(steps, reach).into_iter().filter_map(blended).collect()
     }
 
-    /// How softly the character is weighted there: the geometric mean of the blends at the joint's parent and children.
-    fn width_around(&self, joint: JointId) -> Option<f32> {
-        let shares = &self.exam.shares;
-        let children = self.exam.character.skeleton.joint_ids().filter(|&other| shares.parent(other) == Some(joint));
-        let widths = children.chain(shares.parent(joint)).map(|other| self.width(other));
-        let logs: Vec<f32> = widths.filter(|&width| width > LEAST_WIDTH && width.is_finite()).map(f32::ln).collect();
-        (!logs.is_empty()).then(|| (logs.iter().sum::<f32>() / logs.len() as f32).exp())
+    /// What a point takes from across a step. A step can skip joints of a chain, and the blend does not.
+    fn gain(&self, point: PointId, Step { joint, ends }: Step) -> Row {
+        if self.share(point, joint) < 0.5 {
+            return row::of([(joint, 1.0)]);
+        }
+        let across = ends[usize::from(self.share(ends[1], joint) < self.share(ends[0], joint))];
+        let skipped = self.exam.shares.parent(joint).filter(|&parent| self.share(across, parent) < 0.5);
+        skipped.map_or_else(|| self.row(across), |parent| row::of([(parent, 1.0)]))
     }
 
-    /// The deviation of the Gaussian blur that would make this joint's blend out of a step. Over the skin, such a
-    /// share s has ∫ s(1 − s) = deviation / √π × ∫ |∇s|.
-    fn width(&self, joint: JointId) -> f32 {
-        let (exam, mut blended, mut slope) = (self.exam, 0.0, 0.0);
-        let share = |point: PointId| exam.shares.of(exam.weights.row(point), joint);
-        for (point, own) in exam.points().map(|point| (point, share(point))).filter(|&(_, own)| own > 0.0) {
-            for link in exam.surface.adjacency().links(point) {
-                let (other, length) = (share(link.point), exam.distance(point, link.point));
-                // An edge is met from both ends, unless the joint does not move the other.
-                let area = link.strength * length * if other > 0.0 { 0.5 } else { 1.0 };
-                blended += area * length * (own * (1.0 - own)).midpoint(other * (1.0 - other));
-                slope += area * (own - other).abs();
+    /// The steps' ends and the points within `reach`, each with how far the nearest middle of a step is, and that step.
+    fn nearest_steps(&self, steps: &[Step], reach: f32) -> FxHashMap<PointId, (f32, Step)> {
+        let (exam, mut found) = (self.exam, FxHashMap::<PointId, (f32, Step)>::default());
+        let starts = |&step: &Step| {
+            let [close, far] = step.ends.map(|end| exam.lever(end, step.joint).max(f32::EPSILON));
+            let [from, to] = step.ends.map(|end| exam.surface.position(end));
+            step.ends.map(|end| (end, step, from.lerp(to, (1.0 + (far / close).powi(LEAN)).recip())))
+        };
+        let mut queue: VecDeque<(PointId, Step, Vec3)> = steps.iter().flat_map(starts).collect();
+        while let Some((point, step, middle)) = queue.pop_front() {
+            let distance = exam.relative(exam.surface.position(point).distance(middle));
+            let is_nearest = found.get(&point).is_none_or(|known| distance < known.0);
+            if is_nearest && (distance < reach || step.ends.contains(&point)) {
+                found.insert(point, (distance, step));
+                let onward = exam.neighbours(point).filter(|&next| exam.is_bound(next));
+                queue.extend(onward.map(|next| (next, step, middle)));
             }
         }
-        std::f32::consts::PI.sqrt() * blended / slope
+        found
     }
 
-    /// The joint whose share changes most along the edges at a ring.
-    fn creased_joint(&self, ring: &[PointId]) -> Option<JointId> {
-        let (shares, mut changes) = (&self.exam.shares, Row::new());
-        for (a, b) in ring.iter().flat_map(|&point| self.exam.neighbours(point).map(move |next| (point, next))) {
-            let [a, b] = [a, b].map(|end| self.weights.row(end));
-            for joint in shares.between(a, b) {
-                row::add(&mut changes, joint, (shares.of(a, joint) - shares.of(b, joint)).powi(2));
-            }
-        }
-        row::strongest(&changes)
-    }
-
-    /// The points, and those that edges lead to within `reach` of the one that they start from.
-    pub(super) fn within(&self, points: &[PointId], reach: f32) -> Vec<PointId> {
-        let mut origins: FxHashMap<PointId, PointId> = points.iter().map(|&point| (point, point)).collect();
-        let (mut found, mut done) = (points.to_vec(), 0);
-        while let Some(&point) = found.get(done) {
-            let origin = origins[&point];
-            for next in self.exam.neighbours(point).filter(|&next| self.exam.distance(origin, next) < reach) {
-                origins.entry(next).or_insert_with(|| {
-                    found.push(next);
-                    origin
-                });
-            }
-            done += 1;
-        }
-        sorted(found)
-    }
-
-    /// The points come in rising order.
-    fn smooth(&mut self, points: &[PointId], passes: usize) {
-        let place = Field::from_fn(self.weights.point_count(), |point| f32::from(points.binary_search(&point).is_ok()));
-        let canvas = Canvas { selection: Some(&place), ..self.exam.canvas };
-        let edit = smooth(&canvas, &Touches::whole(&canvas, 1.0, 1.0), &self.weights, passes);
-        self.put(edit.changes.into_iter().map(|change| (change.point, change.weights)));
+    fn share(&self, point: PointId, joint: JointId) -> f32 {
+        self.exam.shares.of(self.weights.row(point), joint)
     }
 }

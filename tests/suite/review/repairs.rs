@@ -43,10 +43,65 @@ fn a_crease_is_spread_wider_beside_a_wide_blend_than_beside_a_narrow_one() {
             let (b, c) = (f32::from(x > -0.5), (0.5 + (x - 0.5) / width).clamp(0.0, 1.0));
             vec![1.0 - b, b - c, c]
         });
-        weight_at(&fixed(&model, Kind::Crease), [-0.55, 0.5, 0.0], "B")
+        weight_at(&fixed(&model, Kind::Crease), [-0.525, 0.5, 0.0], "B")
     };
-    let [narrow, wide] = [0.1, 0.9].map(beside);
+    let [narrow, wide] = [0.2, 0.9].map(beside);
     assert!(narrow > 0.0 && wide > narrow + 0.05, "{narrow} {wide}");
+}
+
+/// A bent strip, which has no mirror image.
+fn strip(columns: u32) -> Mesh {
+    grid(columns, 4).moved(|[x, y, _]| [x, 0.4 + 0.2 * y, 0.3 * x.powi(3)])
+}
+
+fn weights_along(document: &Document, x: f32, joint: &str) -> Vec<f32> {
+    let surface = &document.character().surface;
+    let ring = surface.point_ids().filter(|&point| (surface.position(point).x - x).abs() < 1e-4);
+    let weights = Vec::from_iter(ring.map(|point| weight(document, point, joint)));
+    assert_eq!(weights.len(), 5);
+    weights
+}
+
+#[test]
+fn a_crease_on_long_edges_is_blended_at_the_pivot_and_not_at_their_far_ends() {
+    let model = abc(&strip(8), |[x, ..]| {
+        let (b, c) = (f32::from(x >= 0.0), (2.0 * x - 0.7).clamp(0.0, 1.0));
+        vec![1.0 - b, b - c, c]
+    });
+    let document = fixed(&model, Kind::Crease);
+    assert!(weights_along(&document, 0.0, "A").iter().all(|weight| (0.3..0.5).contains(weight)));
+    assert_eq!(weights_along(&document, -0.25, "A"), [1.0; 5]);
+    assert_eq!(findings(&document), []);
+}
+
+#[test]
+fn the_creases_of_two_joints_that_share_their_points_are_both_blended() {
+    let mut model = Model::new(&[
+        ("A", None, [-1.0, 0.5, 0.0]),
+        ("B", Some(0), [-0.05, 0.5, 0.0]),
+        ("C", Some(1), [0.05, 0.5, 0.0]),
+    ]);
+    model.add_part("Strip", &strip(40), |[x, ..]| [x < -0.01, x.abs() < 0.01, x > 0.01].map(f32::from).to_vec());
+    assert_eq!(findings(&model.open()).len(), 1);
+    let document = fixed(&model, Kind::Crease);
+    for x in [-0.05, 0.05] {
+        assert!(weights_along(&document, x, "B").iter().all(|&weight| weight > 0.1), "{x}");
+    }
+}
+
+#[test]
+fn noise_that_reaches_the_centre_line_from_one_side_takes_the_other_sides_weights() {
+    let even = |x: f32| [0.3 + 0.5 * x.abs(), 0.0];
+    let model = arms(|x, y| {
+        let is_spoiled = (0.01..0.22).contains(&x) && (0.38..0.62).contains(&y);
+        [even(x)[0] + if is_spoiled { 0.25 * jitter(x, y) } else { 0.0 }, sound(x)[1].min(0.3)]
+    });
+    let document = fixed(&model, Kind::Noise);
+    for x in [-0.1, -0.05, 0.05, 0.1, 0.15] {
+        for y in [0.4, 0.45, 0.5, 0.55, 0.6] {
+            assert!((weight_at(&document, [x, y, 0.0], "body") - 1.0 + even(x)[0]).abs() < 0.021, "{x} {y}");
+        }
+    }
 }
 
 #[test]
@@ -81,19 +136,33 @@ fn noise_is_levelled_and_the_step_beside_it_is_kept() {
     assert!(beyond_step == 0.0 && after < 0.8 * before, "{beyond_step} {before} {after}");
 }
 
-#[test]
-fn a_crack_from_painting_one_side_of_a_seam_is_mended_with_the_paint_behind_it() {
+/// A body, and a glove in parts that begin at these places. It was painted across its seam with the body.
+fn painted_glove(starts: &[f32]) -> Model {
     let mut model = Model::new(&ARMS);
-    let strip = |from: f32, to: f32| {
+    let band = |from: f32, to: f32| {
         grid((20.0 * (to - from)).round() as u32, 20).moved(|[x, y, _]| [from + (to - from) * (x + 1.0) / 2.0, y, 0.0])
     };
-    model.add_part("Body", &strip(-1.0, 0.6), |[x, ..]| on_arm(x, sound(x)));
-    model.add_part("Glove", &strip(0.6, 1.0), |[x, y, _]| {
-        let is_painted = x < 0.72 && (0.38..0.62).contains(&y);
-        let is_meant = y == 0.5 && (0.72..0.77).contains(&x);
-        on_arm(x, [1.0, sound(x)[1] + 0.3 * f32::from(is_painted) - 0.1 * f32::from(is_meant)])
-    });
-    let document = fixed(&model, Kind::Crack);
+    model.add_part("Body", &band(-1.0, 0.6), |[x, ..]| on_arm(x, sound(x)));
+    for (&from, &to) in starts.iter().zip(starts[1..].iter().chain(&[1.0])) {
+        model.add_part("Glove", &band(from, to), |[x, y, _]| {
+            let is_painted = x < 0.72 && (0.38..0.62).contains(&y);
+            let is_meant = y == 0.5 && (0.72..0.77).contains(&x);
+            on_arm(x, [1.0, sound(x)[1] + 0.3 * f32::from(is_painted) - 0.1 * f32::from(is_meant)])
+        });
+    }
+    model
+}
+
+#[test]
+fn skin_behind_a_crack_that_differs_across_a_sound_seam_is_left_alone() {
+    let document = fixed(&painted_glove(&[0.6, 0.7]), Kind::Crack);
+    let gain = |x: f32| weight_at(&document, [x, 0.5, 0.0], "tip.L") - sound(x)[1];
+    assert!(gain(0.6).abs() < 1e-4 && (gain(0.65) - 0.3).abs() < 1e-4, "{} {}", gain(0.6), gain(0.65));
+}
+
+#[test]
+fn a_crack_from_painting_one_side_of_a_seam_is_mended_with_the_paint_behind_it() {
+    let document = fixed(&painted_glove(&[0.6]), Kind::Crack);
     // The point that was meant to differ from its image stays, and is all that is still told.
     assert_eq!(Vec::from_iter(findings(&document).iter().map(|it| (it.kind, it.points.len()))), [(Kind::Noise, 1)]);
     for (x, meant) in [(0.6, 0.0), (0.65, 0.0), (0.7, 0.0), (0.75, -0.1)] {

@@ -136,3 +136,23 @@ fn on_the_centre_line_the_side_that_treats_both_arms_alike_wins() {
     let middle = surface.point_ids().filter(|&point| surface.position(point) == [0.0, 0.5, 0.0].into());
     assert_eq!(Vec::from_iter(middle.map(|point| (weight(&document, point, "body") - 0.8).abs() < 1e-5)), [true; 2]);
 }
+
+#[test]
+fn one_side_wins_all_along_a_seam_though_the_other_fits_a_little_better_at_one_point() {
+    let mut model = Model::new(&[("A", None, [-1.0, 0.5, 0.0]), ("B", Some(0), [0.0, 0.5, 0.0])]);
+    let right = |y: f32| if y == 0.5 { 0.38 } else { 0.5 };
+    for side in [-1.0, 1.0] {
+        let half = grid(4, 4).moved(|[x, y, _]| [0.5 * (x + side), y, 0.04 * (x + side + 2.0).powi(2)]);
+        model.add_part("Half", &half, |[x, y, _]| match x {
+            0.0 if side > 0.0 => vec![0.8 - right(y), 0.2 + right(y)],
+            0.0 => vec![1.0 - right(y), right(y)],
+            _ => ramp([x, y, 0.0]),
+        });
+    }
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "fix"}]));
+    let surface = &document.character().surface;
+    let seam = Vec::from_iter(surface.point_ids().filter(|&point| surface.position(point).x == 0.0));
+    let is_right = |&point: &PointId| (weight(&document, point, "B") - right(surface.position(point).y)).abs() < 1e-5;
+    assert_eq!((seam.len(), seam.iter().all(is_right)), (10, true));
+}
