@@ -5,6 +5,7 @@ use crate::base::PointId;
 use crate::weights::{Influence, Row, row};
 
 const PASSES: usize = 3;
+const STEP: f32 = 0.35;
 /// A joint comes to a point only if this share of its neighbours have it.
 const SURROUNDED: f32 = 0.8;
 
@@ -15,7 +16,7 @@ impl Work<'_> {
         }
     }
 
-    /// The row goes halfway to its neighbours' mean if they all lie on one side of it, and stays if they balance.
+    /// The row goes a step toward its neighbours' mean if they all lie on one side of it, and stays if they balance.
     fn levelled(&self, point: PointId) -> Row {
         let (own, links) = (self.row(point), self.exam.surface.adjacency().links(point));
         let around = || links.iter().map(|link| (self.weights.row(link.point), link.strength));
@@ -25,7 +26,7 @@ impl Work<'_> {
         if apart.is_nan() || apart == 0.0 {
             return own;
         }
-        let step = 0.5 * (row::moved(&own, &mean) / apart).min(1.0).powi(2);
+        let step = STEP * (row::moved(&own, &mean) / apart).min(1.0).powi(2);
         let belongs = |entry: &mut Influence| {
             let has = |point: PointId| row::weight(self.exam.weights.row(point), entry.joint) > 0.0;
             has(point) || links.iter().filter(|link| has(link.point)).count() as f32 >= SURROUNDED * links.len() as f32

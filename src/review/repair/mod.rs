@@ -65,13 +65,12 @@ impl Work<'_> {
     fn soften<'f>(&mut self, findings: impl Iterator<Item = &'f Finding>) {
         let images: Vec<_> = findings.map(|finding| (finding, self.images_around(finding))).collect();
         self.put(images.iter().flat_map(|(_, rows)| rows.iter().flatten().cloned()));
+        let uncopied = images.into_iter().filter(|(_, rows)| rows.is_none()).map(|(finding, _)| finding);
+        // Noise has steps of its own, which need no blend once it is level.
+        let (noise, creases): (Vec<_>, Vec<_>) = uncopied.partition(|finding| finding.kind == Kind::Noise);
+        noise.into_iter().for_each(|finding| self.level(&finding.points));
         let mut widths = widths::Widths::default();
-        for (finding, _) in images.into_iter().filter(|(_, rows)| rows.is_none()) {
-            match finding.kind {
-                Kind::Noise => self.level(&finding.points),
-                _ => self.spread(finding, &mut widths),
-            }
-        }
+        creases.into_iter().for_each(|finding| self.spread(finding, &mut widths));
     }
 
     fn put(&mut self, rows: impl IntoIterator<Item = (PointId, Row)>) {
