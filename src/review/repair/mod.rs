@@ -65,12 +65,17 @@ impl Work<'_> {
     fn soften<'f>(&mut self, findings: impl Iterator<Item = &'f Finding>) {
         let images: Vec<_> = findings.map(|finding| (finding, self.images_around(finding))).collect();
         self.put(images.iter().flat_map(|(_, rows)| rows.iter().flatten().cloned()));
-        let uncopied = images.into_iter().filter(|(_, rows)| rows.is_none()).map(|(finding, _)| finding);
         // Noise has steps of its own, which need no blend once it is level.
-        let (noise, creases): (Vec<_>, Vec<_>) = uncopied.partition(|finding| finding.kind == Kind::Noise);
-        noise.into_iter().for_each(|finding| self.level(&finding.points));
+        for (noise, copy) in images.iter().filter(|(finding, _)| finding.kind == Kind::Noise) {
+            match copy {
+                Some(_) => self.level_where_both_sides_are(&noise.points),
+                None => self.level(&noise.points),
+            }
+        }
         let mut widths = widths::Widths::default();
-        creases.into_iter().for_each(|finding| self.spread(finding, &mut widths));
+        for (crease, _) in images.iter().filter(|(finding, copy)| finding.kind == Kind::Crease && copy.is_none()) {
+            self.spread(crease, &mut widths);
+        }
     }
 
     fn put(&mut self, rows: impl IntoIterator<Item = (PointId, Row)>) {

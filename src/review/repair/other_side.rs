@@ -8,8 +8,6 @@ use crate::weights::{Row, row};
 
 /// The two sides were weighted alike if this share of the points that can tell match.
 const MOSTLY: f32 = 0.8;
-/// Fewer will do for a crease or noise, which little else can mend.
-const LARGELY: f32 = 0.7;
 /// How many of a finding's points there may be for each that differs from the other side.
 const SPARSEST_CREASE: usize = 3;
 const SPARSEST_NOISE: usize = 12;
@@ -53,17 +51,17 @@ impl Work<'_> {
         Some(row::moved(&self.image(point, spoiled)?, &self.row(point)) < ALIKE)
     }
 
-    fn mostly_match(&self, points: impl Iterator<Item = PointId>, spoiled: &[PointId], least: f32) -> bool {
+    fn mostly_match(&self, points: impl Iterator<Item = PointId>, spoiled: &[PointId]) -> bool {
         let verdicts: Vec<bool> = points.filter_map(|point| self.matches(point, spoiled)).collect();
         let matching = verdicts.iter().filter(|&&matches| matches).count();
-        matching > 0 && matching as f32 >= least * verdicts.len() as f32
+        matching > 0 && matching as f32 >= MOSTLY * verdicts.len() as f32
     }
 
     /// The other side's rows for a patch whose rim matches it, or for a whole piece. Both lists come in rising order.
     pub(super) fn images_within_rim(&self, patch: &[PointId], spoiled: &[PointId]) -> Vec<(PointId, Row)> {
         let rim = self.exam.rim(patch);
         let sound = rim.iter().copied().filter(|point| spoiled.binary_search(point).is_err());
-        if !rim.is_empty() && !self.mostly_match(sound, spoiled, MOSTLY) {
+        if !rim.is_empty() && !self.mostly_match(sound, spoiled) {
             return Vec::new();
         }
         patch.iter().filter_map(|&point| Some((point, self.image(point, spoiled)?))).collect()
@@ -94,7 +92,7 @@ impl Work<'_> {
         });
         let unlike = all.iter().filter(|&&point| gap(point) >= ALIKE).count();
         let widest = if finding.kind == Kind::Crease || is_ragged(exam, &all) { WIDEST } else { WIDEST / 2 };
-        (unlike <= widest * points.len() && self.mostly_match(others, &all, LARGELY))
+        (unlike <= widest * points.len() && self.mostly_match(others, &all))
             .then(|| patches.iter().flat_map(|patch| self.mended(patch, finding)).collect())
     }
 

@@ -101,14 +101,19 @@ impl Work<'_> {
         self.nearest_steps(steps, reach).into_iter().filter_map(blended).collect()
     }
 
-    /// What a point takes from across a step. A step can skip joints of a chain, and the blend does not.
+    /// What a point takes from across a step: the joint, or its parent unless that moves none of the skin there.
+    /// A step can skip joints of a chain, and the blend does not.
     fn gain(&self, point: PointId, Step { joint, ends }: Step) -> Row {
         if self.share(point, joint) < 0.5 {
             return row::of([(joint, 1.0)]);
         }
         let across = ends[usize::from(self.share(ends[1], joint) < self.share(ends[0], joint))];
-        let skipped = self.exam.shares.parent(joint).filter(|&parent| self.share(across, parent) < 0.5);
-        skipped.map_or_else(|| self.row(across), |parent| row::of([(parent, 1.0)]))
+        let is_there = |&parent: &JointId| {
+            let mut around = self.exam.neighbours(across).chain([across]);
+            self.share(across, parent) < 0.5 || around.any(|it| row::weight(self.weights.row(it), parent) > 0.0)
+        };
+        let parent = self.exam.shares.parent(joint).filter(is_there);
+        parent.map_or_else(|| self.row(across), |parent| row::of([(parent, 1.0)]))
     }
 
     /// The steps' ends and the points within `reach`, each with how far the nearest middle of a step is, and that step.

@@ -105,6 +105,23 @@ fn noise_that_reaches_the_centre_line_from_one_side_takes_the_other_sides_weight
 }
 
 #[test]
+fn noise_that_both_sides_have_is_levelled_after_the_copy() {
+    let mut model = Model::new(&ARMS);
+    let even = |x: f32| 0.3 + 0.5 * x.abs();
+    model.add_part("Sheet", &grid(120, 60), |[x, y, _]| {
+        let is_spoiled = x.abs() < 0.15 && (0.35..0.65).contains(&y);
+        on_arm(x, [even(x) + if is_spoiled { 0.25 * jitter(3.0 * x, 3.0 * y) } else { 0.0 }, sound(x)[1].min(0.3)])
+    });
+    let error = |document: &Document| {
+        let surface = &document.character().surface;
+        let at = |point: PointId| (weight(document, point, "body") - 1.0 + even(surface.position(point).x)).abs();
+        surface.point_ids().map(at).sum::<f32>()
+    };
+    let (before, after) = (error(&model.open()), error(&fixed(&model, Kind::Noise)));
+    assert!(after < 0.55 * before, "{before} {after}");
+}
+
+#[test]
 fn a_repair_copies_nothing_from_another_limb_that_lies_where_the_mirror_image_would() {
     let mut model = Model::new(&[&ARMS[..], &[("tail", Some(0), [-0.8, 0.1, 0.0])]].concat());
     model.add_part("Sheet", &grid(40, 20), |[x, y, _]| match (x.abs() > 0.72 && y < 0.32, x > 0.0) {
