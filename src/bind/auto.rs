@@ -71,7 +71,16 @@ pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, pr
         (given, total)
     };
     let mut rows = spread(mesh, of_rider, &progress.stage(0.8, 1.0))?;
-    stiffen_riders(mesh, wrapping, &in_body, &mut rows);
+    // A fin's few sites at the body smooth the body's weights over all of it, so what stands off votes by its own claim.
+    let vote = |site: usize| {
+        if kind(site) != Kind::Rider || claimed[site].row.is_empty() {
+            return Row::new();
+        }
+        let apart = hosts.nearest(mesh.places[site]).map_or(1.0, |beneath| ramp(beneath.gap, GAPS));
+        row::mean([(rows[site].as_slice(), 1.0 - apart), (claimed[site].row.as_slice(), apart)])
+    };
+    let votes: Vec<Row> = (0..mesh.site_count()).into_par_iter().map(vote).collect();
+    stiffen_riders(mesh, wrapping, &in_body, &votes, &mut rows);
     Ok(rows)
 }
 

@@ -44,10 +44,10 @@ pub fn stiffen_hosts(claims: Claims, wrapping: &Wrapping, rows: &mut [Row]) {
     }
 }
 
-/// Joints that are not `in_body` are the riders' own, and keep their weights.
-pub fn stiffen_riders(mesh: &Mesh, wrapping: &Wrapping, in_body: &[bool], rows: &mut [Row]) {
+/// The `votes` choose the joint. Joints that are not `in_body` are the riders' own, and keep their weights.
+pub fn stiffen_riders(mesh: &Mesh, wrapping: &Wrapping, in_body: &[bool], votes: &[Row], rows: &mut [Row]) {
     for shell in (0..mesh.shells.len()).filter(|&shell| wrapping.kinds[shell] == Kind::Rider) {
-        let Some((joint, share)) = dominant(mesh, rows, mesh.sites_in(shell)) else { continue };
+        let Some((joint, share)) = dominant(mesh, votes, mesh.sites_in(shell)) else { continue };
         let gives = |other: JointId| in_body[other.index()];
         mesh.sites_in(shell).for_each(|site| hand_over(&mut rows[site], joint, ramp(share, MOST), gives));
     }

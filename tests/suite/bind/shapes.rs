@@ -248,3 +248,18 @@ fn a_limb_goes_with_its_bones_though_they_run_just_outside_it() {
     let (_, most) = range(&document, &bound(&document), "body", |place| place.y < -0.29);
     assert!(most < 0.1, "{most}");
 }
+
+#[test]
+fn a_fin_that_is_its_own_piece_goes_with_the_bone_that_points_at_it() {
+    let mut model = Model::new(&[
+        ("body", None, [0.0, 0.05, 0.0]),
+        ("back", Some(0), [0.0, 0.4, 0.0]),
+        ("tail", Some(1), [0.0, 0.8, 0.0]),
+        ("fin", Some(1), [0.06, 0.4, 0.0]),
+    ]);
+    model.add_part("Body", &blocks(0.02, &[([-5, 0, -5], [5, 50, 5])]), noise(4));
+    model.add_part("Fin", &grid(4, 2).moved(|[x, y, _]| [0.195 + 0.1 * x, 0.3 + 0.2 * y, 0.005]), |_| vec![1.0]);
+    let document = model.open();
+    let (least, _) = range(&document, &bound(&document), "fin", |place| place.x > 0.12);
+    assert!(least > 0.95, "{least}");
+}
