@@ -15,9 +15,11 @@ use crate::weights::{Influence, Row, row};
 
 /// How far a blend reaches to either side of its middle, in radii of the loop, if the next joints' are one radius wide.
 const REACH: f32 = 0.7;
-/// The power by which it follows their width, and the width to go by if they have no blends.
+/// The power by which it follows their width.
 const KIN: f32 = 0.8;
-const USUAL_WIDTH: f32 = 0.25;
+/// If they have no blends, the width in radii: this much for each edge in a radius, within these bounds. A coarse mesh
+/// is often meant to be rigid, and a dense one is not.
+const USUAL_WIDTH: (f32, [f32; 2]) = (0.2, [0.2, 1.0]);
 /// Artists blend around the pivot, so on a long edge the middle lies near the end that is closer to it. This is the
 /// power of the ratio of the ends' levers.
 const LEAN: i32 = 5;
@@ -40,11 +42,18 @@ impl Work<'_> {
         let steps = self.steps(crease);
         let mut sets = Sets::new(steps.len());
         sets.join_alike(steps.iter().enumerate().flat_map(|(at, step)| step.ends.map(|end| ((step.joint, end), at))));
+        // The changes add up, so that skin between two loops, as at the crotch, does not favour the later one.
+        let mut blended = FxHashMap::<PointId, Row>::default();
         for steps in sets.gather(steps) {
             let (joint, ring) = (steps[0].joint, sorted(steps.iter().flat_map(|step| step.ends)));
-            let rows = self.blend_of_image(&ring, joint, &crease.points);
-            self.put(rows.unwrap_or_else(|| self.ramp(&steps, self.reach(&ring, widths.around(self.exam, joint)))));
+            let ramp = || self.ramp(&steps, self.reach(&steps, &ring, widths.around(self.exam, joint)));
+            for (point, wanted) in self.blend_of_image(&ring, joint, &crease.points).unwrap_or_else(ramp) {
+                let sum = blended.entry(point).or_insert_with(|| self.row(point));
+                row::add_scaled(sum, &wanted, 1.0);
+                self.row(point).iter().for_each(|entry| row::add(sum, entry.joint, -entry.weight));
+            }
         }
+        self.put(blended.into_iter().map(|(point, sum)| (point, row::normalized(&sum))));
     }
 
     /// Where the shares of several joints jump along one edge, the joint with the nearest pivot has it.
@@ -79,11 +88,15 @@ impl Work<'_> {
         (mean > HARDER).then(|| band.iter().filter_map(reshared).collect())
     }
 
-    fn reach(&self, ring: &[PointId], width_around: Option<f32>) -> f32 {
+    fn reach(&self, steps: &[Step], ring: &[PointId], width_around: Option<f32>) -> f32 {
         let (places, count) = (ring.iter().map(|&point| self.exam.surface.position(point)), ring.len() as f32);
         let centre = places.clone().sum::<Vec3>() / count;
         let radius = self.exam.relative(places.map(|place| place.distance(centre)).sum::<f32>() / count);
-        REACH * radius * width_around.map_or(USUAL_WIDTH, |width| width / radius).powf(KIN)
+        let edge =
+            steps.iter().map(|step| self.exam.distance(step.ends[0], step.ends[1])).sum::<f32>() / steps.len() as f32;
+        let (per_edge, [least, most]) = USUAL_WIDTH;
+        let usual = (per_edge * radius / edge.max(f32::MIN_POSITIVE)).clamp(least, most);
+        REACH * radius * width_around.map_or(usual, |width| width / radius).powf(KIN)
     }
 
     /// Only the creased joint's share is spread, and only where it has no blend: the rest is as the artist left it.

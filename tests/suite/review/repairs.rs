@@ -90,6 +90,14 @@ fn the_creases_of_two_joints_that_share_their_points_are_both_blended() {
 }
 
 #[test]
+fn a_dense_character_with_no_blend_at_all_gets_wide_ones_alike_on_both_sides() {
+    let document = fixed(&arms(|x, _| [f32::from(x.abs() > 0.01), 0.0]), Kind::Crease);
+    // The sheet's diagonals all lean one way, so the sides cannot match exactly.
+    assert!(asymmetry(&document) < 0.05, "{}", asymmetry(&document));
+    assert!(weight_at(&document, [0.15, 0.5, 0.0], "body") > 0.05);
+}
+
+#[test]
 fn noise_that_reaches_the_centre_line_from_one_side_takes_the_other_sides_weights() {
     let even = |x: f32| [0.3 + 0.5 * x.abs(), 0.0];
     let model = arms(|x, y| {
