@@ -52,12 +52,15 @@ pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, pr
         mesh.triangles.iter().copied().filter(|corners| kind(corners[0] as usize) == Kind::Host),
     );
     let in_body = joints_in_body(claims, rig, wrapping);
+    let rides = |site: usize| kind(site) == Kind::Rider && !claimed[site].row.is_empty();
+    let nearest_host = |site: usize| rides(site).then(|| hosts.nearest(mesh.places[site])).flatten();
+    let beneath: Vec<_> = (0..mesh.site_count()).into_par_iter().map(nearest_host).collect();
     let of_rider = |site: usize| {
         let own = &claimed[site];
-        if kind(site) != Kind::Rider || own.row.is_empty() {
+        if !rides(site) {
             return (rows[site].clone(), f32::INFINITY);
         }
-        let Some(beneath) = hosts.nearest(mesh.places[site]) else { return (own.row.clone(), heat(site)) };
+        let Some(beneath) = &beneath[site] else { return (own.row.clone(), heat(site)) };
         let apart = ramp(beneath.gap, GAPS);
         let host_heat = (1.0 - apart) * firmness * mesh.areas[site] / (beneath.gap + RIDER_BLUR).powi(2);
         // The bones of hair or a cape lie outside the body, and claim their rider wherever it lies.
@@ -73,10 +76,10 @@ pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, pr
     let mut rows = spread(mesh, of_rider, &progress.stage(0.8, 1.0))?;
     // A fin's few sites at the body smooth the body's weights over all of it, so what stands off votes by its own claim.
     let vote = |site: usize| {
-        if kind(site) != Kind::Rider || claimed[site].row.is_empty() {
+        if !rides(site) {
             return Row::new();
         }
-        let apart = hosts.nearest(mesh.places[site]).map_or(1.0, |beneath| ramp(beneath.gap, GAPS));
+        let apart = beneath[site].as_ref().map_or(1.0, |beneath| ramp(beneath.gap, GAPS));
         row::mean([(rows[site].as_slice(), 1.0 - apart), (claimed[site].row.as_slice(), apart)])
     };
     let votes: Vec<Row> = (0..mesh.site_count()).into_par_iter().map(vote).collect();
