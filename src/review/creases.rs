@@ -71,7 +71,7 @@ fn judge(exam: &Exam, joint: JointId, edges: &[Slope], is_flagged: &[bool], leas
     let points = sorted(edges.iter().filter(|slope| slope.rise() > JUMP).flat_map(|slope| slope.ends));
     Some(Suspect {
         witness: Some((worst.ends[0], worst.ends.map(|end| exam.row(end)))),
-        culprits: points.iter().map(|&point| (point, joint)).collect(),
         ..Suspect::new(Kind::Crease, Severity::Warning, Some(joint), points, worst.size(exam, joint))
+            .blaming_its_joint()
     })
 }

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::creases::JUMP;
 use super::exam::Exam;
 use super::suspect::Suspect;
 use super::{Kind, Severity, merge};
@@ -21,9 +20,6 @@ pub const LEAST_SIZE: f32 = 0.004;
 const SPECK: usize = 6;
 /// A stroke on one side changes neighbours alike. Their changes correlate by less than this in noise.
 const RAGGED: f32 = 0.62;
-/// The shares of a crease are this near to 0 or 1. Its image has them this far from both, on this many points.
-const HARD: f32 = 0.07;
-const BLENDED: (f32, usize) = (0.15, 2);
 
 /// A place that differs from its image, and that image, each in rising order.
 pub type Sides = [Vec<PointId>; 2];
@@ -51,22 +47,25 @@ pub fn patches(exam: &Exam) -> Vec<Sides> {
         .collect()
 }
 
-/// The creases and the noise among them.
+/// The noise among them.
 pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
-    patches.iter().filter_map(|sides| judge(exam, sides, is_flagged)).collect()
+    let ragged = patches.iter().filter(|sides| !is_told(sides, is_flagged) && is_ragged(exam, &sides[0]));
+    ragged.filter_map(|sides| noise(exam, sides)).collect()
 }
 
 /// Patches that are too small to be ragged or smooth, on a character that has hardly any other.
 pub fn specks(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
-    let is_speck = |sides: &&Sides| {
-        let is_told =
-            || sides.iter().flatten().any(|it| is_flagged[it.index()]) || judge(exam, sides, is_flagged).is_some();
-        sides[0].len() <= SPECK && !is_told()
-    };
+    let is_speck = |sides: &&Sides| sides[0].len() <= SPECK && !sides.iter().flatten().any(|it| is_flagged[it.index()]);
     merge::if_rare(exam, patches.iter().filter(is_speck).filter_map(|sides| noise(exam, sides)).collect())
 }
 
-fn twin(exam: &Exam, point: PointId) -> Option<PointId> {
+/// With far more flags on one side, what sets the sides apart has been told.
+pub fn is_told(sides: &Sides, is_flagged: &[bool]) -> bool {
+    let [ours, theirs] = sides.each_ref().map(|side| side.iter().filter(|point| is_flagged[point.index()]).count());
+    ours.max(theirs) > 2 * ours.min(theirs)
+}
+
+pub fn twin(exam: &Exam, point: PointId) -> Option<PointId> {
     match exam.case.map.twin(point) {
         Twin::Exact(twin) if twin != point && exam.is_bound(twin) && exam.is_bound(point) => Some(twin),
         _ => None,
@@ -82,47 +81,16 @@ pub fn matches(exam: &Exam, point: PointId) -> Option<bool> {
     Some(row::moved(&image(exam, point)?, &exam.row(point)) < ALIKE)
 }
 
-fn judge(exam: &Exam, sides: &Sides, is_flagged: &[bool]) -> Option<Suspect> {
-    // With far more flags on one side, what sets the sides apart has been told.
-    let [ours, theirs] = sides.each_ref().map(|side| side.iter().filter(|point| is_flagged[point.index()]).count());
-    if ours.max(theirs) > 2 * ours.min(theirs) {
-        return None;
-    }
-    let hardened = |side: &Vec<PointId>| warning(exam, Kind::Crease, side.clone()).filter(|it| is_hardened(exam, it));
-    let crease = sides.iter().find_map(hardened);
-    if crease.is_some() || !is_ragged(exam, &sides[0]) {
-        return crease;
-    }
-    noise(exam, sides)
-}
-
-/// It lies on the rougher side.
+/// It lies on the rougher side, and names the joint that takes the points furthest from where their images would be.
 fn noise(exam: &Exam, sides: &Sides) -> Option<Suspect> {
-    warning(exam, Kind::Noise, greatest(sides, |side| roughness(exam, side))?.clone())
-}
-
-/// It names the joint that takes the points furthest from where their images would be.
-fn warning(exam: &Exam, kind: Kind, points: Vec<PointId>) -> Option<Suspect> {
+    let points = greatest(sides, |side| roughness(exam, side))?.clone();
     let misplaced = |&point: &PointId| {
         let rows = [exam.row(point), image(exam, point)?];
         Some((exam.misplacement(point, &rows[0], &rows[1])?, (point, rows)))
     };
     let ((joint, size), witness) = greatest(points.iter().filter_map(misplaced), |found| found.0.1)?;
-    let culprits = points.iter().map(|&point| (point, joint)).collect();
-    let suspect = Suspect::new(kind, Severity::Warning, Some(joint), points, size);
-    (size >= LEAST_SIZE).then_some(Suspect { witness: Some(witness), culprits, ..suspect })
-}
-
-/// Whether the points go wholly with the suspect's joint or not at all, where their images are blended.
-fn is_hardened(exam: &Exam, suspect: &Suspect) -> bool {
-    let (Some(joint), points) = (suspect.joint, &suspect.points) else { return false };
-    let softness = |row: Row| exam.shares.softness(&row, joint);
-    let of_images = points.iter().filter_map(|&point| image(exam, point)).map(softness);
-    let share = |point: PointId| exam.shares.of(exam.weights.row(point), joint);
-    let is_on_step = |&point: &PointId| exam.neighbours(point).any(|next| (share(next) - share(point)).abs() > JUMP);
-    points.iter().all(|&point| softness(exam.row(point)) < HARD)
-        && points.iter().filter(|point| is_on_step(point)).count() >= BLENDED.1
-        && of_images.filter(|&softness| softness > BLENDED.0).count() >= BLENDED.1
+    let suspect = Suspect::new(Kind::Noise, Severity::Warning, Some(joint), points, size);
+    (size >= LEAST_SIZE).then_some(Suspect { witness: Some(witness), ..suspect })
 }
 
 /// Whether a patch, in rising order, has an exact image and differs from it as noise does.

@@ -9,6 +9,7 @@ mod describe;
 mod difference;
 mod exam;
 mod finding;
+mod hardened;
 mod lopsided;
 mod merge;
 mod meshes;
@@ -80,11 +81,13 @@ pub fn check(case: &Case) -> Vec<Finding> {
     suspects.extend(opposite::find(&exam, &suspects));
 
     // Each fault also leaves a hard or ragged edge, which is no further finding.
-    let (slopes, patches) = (slopes::Slopes::new(&exam), lopsided::patches(&exam));
+    let (slopes, mut patches) = (slopes::Slopes::new(&exam), lopsided::patches(&exam));
     let told = |suspects: &[Suspect]| flags(case, suspects.iter());
+    let hardened = hardened::take(&exam, &mut patches, &told(&suspects));
     suspects.extend(one_sided::find(&exam, &patches, &told(&suspects)));
     suspects.extend(creases::find(&exam, &slopes, &told(&suspects)));
     suspects.extend(creases::partial(&exam, &slopes, &told(&suspects)));
+    suspects.extend(hardened);
     suspects.extend(noise::find(&exam, &slopes, &told(&suspects)));
     suspects.extend(lopsided::find(&exam, &patches, &told(&suspects)));
     suspects.extend(creases::coarse(&exam, &slopes, &told(&suspects)));

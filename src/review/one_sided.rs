@@ -2,7 +2,7 @@
 //! be meant, and on a coarse mesh one edge can link a stray to its joint's own skin, so nothing else tells these.
 
 use super::exam::Exam;
-use super::lopsided::{FAINT, LEAST_SIZE, Sides, image};
+use super::lopsided::{FAINT, LEAST_SIZE, Sides, image, twin};
 use super::suspect::Suspect;
 use super::{Kind, Severity, opposite};
 use crate::base::{JointId, PointId, greatest};
@@ -14,24 +14,27 @@ const CROSSED: (f32, f32) = (0.1, 0.2);
 const FOREIGN: (usize, f32) = (3, 1.5);
 
 pub fn find(exam: &Exam, patches: &[Sides], is_flagged: &[bool]) -> Vec<Suspect> {
-    let judge = |side: &Vec<PointId>| crossed(exam, side, is_flagged).or_else(|| foreign(exam, side, is_flagged));
+    // An image that has a fault itself may have lost the weight.
+    let is_told =
+        |point: PointId| is_flagged[point.index()] || twin(exam, point).is_some_and(|it| is_flagged[it.index()]);
+    let judge = |side: &Vec<PointId>| crossed(exam, side, is_told).or_else(|| foreign(exam, side, is_told));
     patches.iter().filter_map(|sides| sides.iter().find_map(judge)).collect()
 }
 
-fn crossed(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
+fn crossed(exam: &Exam, patch: &[PointId], is_told: impl Fn(PointId) -> bool) -> Option<Suspect> {
     let wrong_part = |point: PointId| {
         let (mut wrong, image) = (exam.row(point), image(exam, point).unwrap_or_default());
         wrong.retain(|entry| opposite::is_across(exam, point, entry.joint) && row::weight(&image, entry.joint) < FAINT);
         wrong
     };
     let points: Vec<PointId> = patch.iter().copied().filter(|&point| !wrong_part(point).is_empty()).collect();
-    let untold = points.iter().filter(|point| !is_flagged[point.index()]);
+    let untold = points.iter().filter(|&&point| !is_told(point));
     let most = untold.map(|&point| row::sum(&wrong_part(point))).fold(0.0, f32::max);
     let suspect = (most > CROSSED.0).then(|| opposite::suspect(exam, points, wrong_part))??;
     Some(if most > CROSSED.1 { suspect } else { Suspect { severity: Severity::Warning, ..suspect } })
 }
 
-fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspect> {
+fn foreign(exam: &Exam, patch: &[PointId], is_told: impl Fn(PointId) -> bool) -> Option<Suspect> {
     let is_foreign = |point: PointId, joint: JointId| {
         let image = image(exam, point).filter(|image| row::weight(image, joint) < FAINT);
         image.and_then(|image| row::strongest(&image)).is_some_and(|host| {
@@ -41,7 +44,7 @@ fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspec
         })
     };
     let weights = patch.iter().flat_map(|&point| exam.row(point).into_iter().map(move |entry| (point, entry)));
-    let untold = weights.filter(|&(point, entry)| !is_flagged[point.index()] && is_foreign(point, entry.joint));
+    let untold = weights.filter(|&(point, entry)| !is_told(point) && is_foreign(point, entry.joint));
     let (peak, Influence { joint, weight }) = greatest(untold, |(_, entry)| entry.weight)?;
     let has_joint = |&point: &PointId| row::weight(exam.weights.row(point), joint) > 0.0;
     let lacks_image = |&point: &PointId| image(exam, point).is_some_and(|image| row::weight(&image, joint) < FAINT);
@@ -49,7 +52,6 @@ fn foreign(exam: &Exam, patch: &[PointId], is_flagged: &[bool]) -> Option<Suspec
     let (size, likelier) = (weight * exam.lever(peak, joint), image(exam, peak)?);
     (weight > CROSSED.1 && size >= LEAST_SIZE).then(|| Suspect {
         witness: Some((peak, [exam.row(peak), likelier])),
-        culprits: points.iter().map(|&point| (point, joint)).collect(),
-        ..Suspect::new(Kind::Stray, Severity::Error, Some(joint), points, size)
+        ..Suspect::new(Kind::Stray, Severity::Error, Some(joint), points, size).blaming_its_joint()
     })
 }

@@ -28,6 +28,8 @@ const ALIEN: (f32, f32) = (0.2, 1.5);
 const ISOLATED_SIZE: f32 = 0.003;
 /// The two sides were weighted alike around an island if over this share of its rim matches.
 const MATCHING_RIM: f32 = 0.6;
+/// An island's image has the same weight if it has this share of it.
+const AS_MUCH: f32 = 0.8;
 /// How many points may be passed over in the search for the skin next to a piece.
 const MOST_SEARCHED: usize = 4096;
 
@@ -37,7 +39,18 @@ pub fn find(exam: &Exam) -> Vec<Suspect> {
     let found: Vec<Suspect> = islands.into_par_iter().filter_map(|island| grade(exam, island, &skin)).collect();
     let sizes: FxHashMap<(PointId, JointId), usize> =
         found.iter().flat_map(|stray| stray.culprits.iter().map(|&culprit| (culprit, stray.points.len()))).collect();
-    with_traces(found.into_par_iter().filter(|suspect| !surrounds_its_host(exam, suspect, &sizes)).collect())
+    let is_sound =
+        |suspect: &Suspect| surrounds_its_host(exam, suspect, &sizes) || has_sound_image(exam, suspect, &sizes);
+    with_traces(found.into_par_iter().filter(|suspect| !is_sound(suspect)).collect())
+}
+
+/// A fault nearby can cut an island off its joint's skin. The other side then has the same weight, and no stray.
+fn has_sound_image(exam: &Exam, suspect: &Suspect, strays: &FxHashMap<(PointId, JointId), usize>) -> bool {
+    let (Some(joint), Some((peak, [own, _]))) = (suspect.joint, &suspect.witness) else { return false };
+    let (twin, sources) = (exam.canvas.rules.twin(joint), exam.case.map.twin(*peak).shares());
+    let theirs: f32 = sources.clone().map(|(source, share)| share * row::weight(&exam.row(source), twin)).sum();
+    theirs > AS_MUCH * row::weight(own, joint)
+        && sources.into_iter().all(|(source, _)| !strays.contains_key(&(source, twin)))
 }
 
 /// Automatic weights scatter faint islands widely. They go with their joint's worst error, or would fill the list.
@@ -90,11 +103,9 @@ fn grade(exam: &Exam, mut island: Island, skin: &OnceLock<Places<PointId>>) -> O
     let plain = [clues.by_distance(), clues.by_surroundings()].into_iter().filter(|_| weight >= WARNING.0);
     let (severity, size) = plain.chain([clues.by_isolation()]).flatten().max_by_key(|found| found.0)?;
     let Island { points, around, .. } = island;
-    Some(Suspect {
-        witness: Some((peak, [own, around])),
-        culprits: points.iter().map(|&point| (point, joint)).collect(),
-        ..Suspect::new(if is_opposite { Kind::Opposite } else { Kind::Stray }, severity, Some(joint), points, size)
-    })
+    let kind = if is_opposite { Kind::Opposite } else { Kind::Stray };
+    let suspect = Suspect::new(kind, severity, Some(joint), points, size).blaming_its_joint();
+    Some(Suspect { witness: Some((peak, [own, around])), ..suspect })
 }
 
 /// From a point of an island to its joint's bone. A bone that leads to no weighted joint may end anywhere, such as at

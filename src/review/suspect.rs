@@ -46,4 +46,10 @@ impl Suspect {
             scope: Scope::Place,
         }
     }
+
+    /// With its joint as the culprit at each of its points.
+    pub fn blaming_its_joint(self) -> Self {
+        let culprits = self.points.iter().filter_map(|&point| Some((point, self.joint?))).collect();
+        Self { culprits, ..self }
+    }
 }

@@ -34,6 +34,11 @@ fn sheet(faults: &[([f32; 2], &[f32])]) -> Model {
     })
 }
 
+/// A bent strip, which has no mirror image.
+fn strip(columns: u32) -> Mesh {
+    grid(columns, 4).moved(|[x, y, _]| [x, 0.4 + 0.2 * y, 0.3 * x.powi(3)])
+}
+
 const ARMS: [(&str, Option<usize>, [f32; 3]); 5] = [
     ("body", None, [0.0, 0.5, 0.0]),
     ("arm.L", Some(0), [0.2, 0.5, 0.0]),

@@ -1,5 +1,7 @@
 //! What the other side of the body can tell of a spoiled place.
 
+use std::cell::LazyCell;
+
 use super::Work;
 use crate::base::{PointId, sorted};
 use crate::review::lopsided::{ALIKE, FAINT, bump, is_ragged, roughness};
@@ -64,6 +66,10 @@ impl Work<'_> {
         if !rim.is_empty() && !self.mostly_match(sound, spoiled) {
             return Vec::new();
         }
+        self.images(patch, spoiled)
+    }
+
+    fn images(&self, patch: &[PointId], spoiled: &[PointId]) -> Vec<(PointId, Row)> {
         patch.iter().filter_map(|&point| Some((point, self.image(point, spoiled)?))).collect()
     }
 
@@ -111,13 +117,21 @@ impl Work<'_> {
         let patches = self.exam.patches(wrong.iter().copied(), |point| {
             if is_behind(&point) { is_painted(point) } else { wrong.binary_search(&point).is_ok() }
         });
+        // On a flat-shaded mesh every edge is a seam.
+        let is_faceted = 2 * copies.iter().filter(|&&count| count > 2).count() > copies.len();
         let mended = |patch: Vec<PointId>| {
             let (behind, on_seam): (Vec<_>, Vec<_>) = sorted(patch).into_iter().partition(is_behind);
             // Paint that parted one seam would have parted any other in the patch.
-            let is_the_fault = behind.iter().all(|point| copies[point.index()] == 1)
+            let is_the_fault = (is_faceted || behind.iter().all(|point| copies[point.index()] == 1))
                 && behind.len() <= WIDEST * on_seam.len()
                 && behind.iter().any(|&point| self.gap(point) >= ALIKE);
-            is_the_fault.then(|| self.images_within_rim(&behind, &sorted(seams.iter().chain(&behind).copied())))
+            let spoiled = sorted(seams.iter().chain(&behind).copied());
+            // Where the seam runs all around, its sound side has matched the image already.
+            let is_enclosed = || self.exam.rim(&behind).iter().all(|point| !is_behind(point));
+            is_the_fault.then(|| match is_enclosed() {
+                true => self.images(&behind, &spoiled),
+                false => self.images_within_rim(&behind, &spoiled),
+            })
         };
         patches.into_iter().filter_map(mended).flatten().collect()
     }
@@ -139,12 +153,12 @@ impl Work<'_> {
         let is_over =
             |&point: &PointId| self.side(point) != self.side(patch[0]) || sources(point).any(|it| it.0 == point);
         let is_central = exam.rim(patch).iter().any(is_over);
-        let rougher = ((roughness(exam, patch) + SMOOTH) / (roughness(exam, &twins) + SMOOTH)).ln();
+        let rougher = LazyCell::new(|| ((roughness(exam, patch) + SMOOTH) / (roughness(exam, &twins) + SMOOTH)).ln());
         let is_sound = match (self.blend(patch), self.blend(&twins)) {
             // A hard patch can be smoother than a blended one, and has no noise.
             (ours, theirs) if ours > HARDENED * theirs => true,
             (ours, theirs) if finding.kind == Kind::Crease => ours > theirs,
-            _ => !is_central && rougher < 0.0,
+            _ => !is_central && *rougher < 0.0,
         };
         if is_sound {
             return Vec::new();
@@ -161,7 +175,7 @@ impl Work<'_> {
                 return 0.5;
             }
             let bumpier = ((bump(exam, point) + SMOOTH) / (of_image(&|it| bump(exam, it)) + SMOOTH)).ln();
-            (1.0 + (-ODDS.0 * bumpier - ODDS.1 * rougher).exp()).recip()
+            (1.0 + (-ODDS.0 * bumpier - ODDS.1 * *rougher).exp()).recip()
         };
         let mixed = |&point: &PointId| {
             let (image, share) = (self.image(point, &[])?, if is_central { share(point) } else { 1.0 });

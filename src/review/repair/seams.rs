@@ -13,8 +13,11 @@ use crate::weights::{Influence, Row, row};
 const IMAGE_ERROR: f32 = 0.002;
 const FILL_ERROR: f32 = 0.04;
 /// Against it count the logarithms of the side's vertices, and of the share of the skin around that is as hard as it.
-const COPIES: f32 = 1.5;
+const COPIES: f32 = 2.5;
 const ALIKE_AROUND: f32 = 0.6;
+/// So does this, if a point beside the seam has its very blend: artists give whole rings one row.
+const REPEATED: f32 = 1.5;
+const SAME: f32 = 0.005;
 /// One side is usually wrong all along, so the doubt about its next points counts too.
 const ALONG: f32 = 0.5;
 
@@ -87,9 +90,14 @@ impl Work<'_> {
         let around = sorted(beside.filter(|point| seams.binary_search(point).is_err()));
         let is_hard = |point: PointId| self.weights.row(point).len() == 1;
         let doubt = |point: PointId| {
-            let misfit = row::moved(&self.row(point), likely) + self.lean(point, group) + error;
+            let own = self.row(point);
+            let misfit = row::moved(&own, likely) + self.lean(point, group) + error;
             let alike = around.iter().filter(|&&other| is_hard(other) == is_hard(point)).count();
-            misfit.ln() - COPIES * (copies[point.index()].max(1) as f32).ln() - ALIKE_AROUND * (alike as f32).ln_1p()
+            let is_repeated = !is_hard(point) && around.iter().any(|&other| row::moved(&own, &self.row(other)) < SAME);
+            misfit.ln()
+                - COPIES * (copies[point.index()].max(1) as f32).ln()
+                - ALIKE_AROUND * (alike as f32).ln_1p()
+                - REPEATED * f32::from(is_repeated)
         };
         let doubts: Vec<(PointId, f32)> = self.sound(group).map(|point| (point, doubt(point))).collect();
         let mean = doubts.iter().map(|entry| entry.1).sum::<f32>() / doubts.len() as f32;

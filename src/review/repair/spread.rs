@@ -107,8 +107,8 @@ impl Work<'_> {
             let softness = shares.softness(&own, step.joint);
             let on_ramp = if softness < FAINT { MOST * (1.0 - distance / reach) } else { 0.0 };
             let wanted = on_ramp.max(if closer_ends.binary_search(&point).is_ok() { LEAST } else { 0.0 });
-            let (amount, gain) = ((wanted - softness) / (1.0 - softness), self.gain(point, step));
-            let model = || row::mean([(own.as_slice(), 1.0 - amount), (gain.as_slice(), amount)]);
+            let amount = (wanted - softness) / (1.0 - softness);
+            let model = || row::mean([(own.as_slice(), 1.0 - amount), (self.gain(point, step).as_slice(), amount)]);
             (amount > 0.0).then(|| (point, shares.reshared(&own, &model(), step.joint)))
         };
         self.nearest_steps(steps, reach).into_iter().filter_map(blended).collect()

@@ -49,11 +49,6 @@ fn a_crease_is_spread_wider_beside_a_wide_blend_than_beside_a_narrow_one() {
     assert!(narrow > 0.0 && wide > narrow + 0.05, "{narrow} {wide}");
 }
 
-/// A bent strip, which has no mirror image.
-fn strip(columns: u32) -> Mesh {
-    grid(columns, 4).moved(|[x, y, _]| [x, 0.4 + 0.2 * y, 0.3 * x.powi(3)])
-}
-
 fn weights_along(document: &Document, x: f32, joint: &str) -> Vec<f32> {
     let surface = &document.character().surface;
     let ring = surface.point_ids().filter(|&point| (surface.position(point).x - x).abs() < 1e-4);

@@ -156,3 +156,37 @@ fn one_side_wins_all_along_a_seam_though_the_other_fits_a_little_better_at_one_p
     let is_right = |&point: &PointId| (weight(&document, point, "B") - right(surface.position(point).y)).abs() < 1e-5;
     assert_eq!((seam.len(), seam.iter().all(is_right)), (10, true));
 }
+
+#[test]
+fn faces_that_were_painted_alone_on_a_flat_shaded_mesh_take_the_other_sides_weights() {
+    let mesh = grid(40, 20).split();
+    let is_painted = |triangle: &[u32; 3]| {
+        let mut corners = triangle.iter().map(|&corner| mesh.positions[corner as usize]);
+        corners.all(|[x, y, _]| (0.49..0.66).contains(&x) && (0.39..0.56).contains(&y))
+    };
+    let mut painted = mesh.triangles.iter().flat_map(|triangle| [is_painted(triangle); 3]);
+    let mut model = Model::new(&ARMS);
+    model.add_part("Sheet", &mesh, |[x, ..]| {
+        let added = 0.3 * f32::from(painted.next().unwrap());
+        on_arm(x, [(4.0 * x.abs() - 0.4).clamp(0.0, 1.0), (2.0 * x.abs() - 0.8).clamp(0.0, 1.0) + added])
+    });
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "fix"}]));
+    assert!((weight_at(&document, [0.55, 0.45, 0.0], "tip.L") - 0.3).abs() < 1e-5);
+}
+
+#[test]
+fn the_side_of_a_seam_that_has_the_blend_of_its_ring_wins() {
+    let ring = |x: f32| if x == 0.25 { 0.9 } else { f32::from(x > 0.25) };
+    let mut model = abc(&strip(8), |[x, ..]| vec![1.0 - ring(x), ring(x)]);
+    let hem = strip(8).moved(|[x, y, z]| [x, y + 0.2, z]);
+    model.add_part("Hem", &hem, |[x, y, _]| {
+        let share = if x == 0.25 && y < 0.61 { 0.84 } else { ring(x) };
+        vec![1.0 - share, share]
+    });
+    let mut document = model.open();
+    run(&mut document, json!([{"op": "fix"}]));
+    let surface = &document.character().surface;
+    let on_ring = surface.point_ids().filter(|&point| surface.position(point).x == 0.25);
+    assert!(on_ring.map(|point| weight(&document, point, "B")).all(|weight| (weight - 0.9).abs() < 1e-5));
+}

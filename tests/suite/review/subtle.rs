@@ -169,7 +169,7 @@ fn a_stray_is_found_on_the_way_from_its_joint_to_a_socket() {
 #[test]
 fn a_step_across_long_edges_is_a_crease_on_a_character_that_is_otherwise_blended() {
     let with_first_blend = |share: f32| {
-        let model = abc(&grid(8, 4).moved(|[x, y, _]| [x, 0.45 + 0.1 * y, 0.3 * x.powi(3)]), |[x, ..]| {
+        let model = abc(&strip(8), |[x, ..]| {
             let (b, c) = (if x == 0.0 { share } else { f32::from(x > 0.0) }, (2.0 * x - 0.7).clamp(0.0, 1.0));
             vec![1.0 - b, b - c, c]
         });
@@ -236,4 +236,65 @@ fn a_rigid_piece_with_a_stray_on_it_is_no_stray_itself() {
     for place in [[0.15, 1.55, 0.0], [-0.3, 1.8, 0.0]] {
         assert_eq!(weight_at(&document, place, "head"), 1.0, "{place:?}");
     }
+}
+
+#[test]
+fn a_joint_on_the_centre_line_is_creased_though_the_hard_points_lie_on_both_sides() {
+    let with_hard = |places: &[[i32; 2]]| {
+        let spine = [("hips", None, [0.0, 0.0, 0.0]), ("chest", Some(0), [0.0, 0.5, 0.0])];
+        let mut model = Model::new(&spine);
+        model.add_part("Sheet", &grid(12, 4), |[x, y, _]| {
+            let cell = [(6.0 * x).round() as i32, (4.0 * y).round() as i32];
+            let chest = if places.contains(&cell) { 1.0 } else { [0.0, 0.05, 0.5, 0.95, 1.0][cell[1] as usize] };
+            vec![1.0 - chest, chest]
+        });
+        model.open()
+    };
+    assert_eq!(findings(&with_hard(&[])), []);
+    let creased = with_hard(&[[2, 2], [-3, 2], [4, 2]]);
+    let found = Vec::from_iter(findings(&creased).iter().map(|found| (found.kind, found.points.len())));
+    assert_eq!(found, [(Kind::Crease, 3)]);
+}
+
+#[test]
+fn skin_that_a_fault_cuts_off_from_its_joint_is_no_stray() {
+    // The body has a share of one stripe all along each arm.
+    let with_gap = |is_cut: &dyn Fn(f32) -> bool| {
+        let model = arms(|x, y| {
+            let (arm, tip) = ((4.0 * x.abs() - 0.4).clamp(0.0, 1.0), (5.0 * x.abs() - 2.5).clamp(0.0, 1.0));
+            let kept = if y == 0.5 && !is_cut(x) { if x.abs() > 0.82 { 0.6 } else { 0.9 } } else { 1.0 };
+            [arm * kept, tip * kept]
+        });
+        findings(&model.open()).iter().filter(|found| found.kind == Kind::Stray).count()
+    };
+    let gap = 0.62..0.82;
+    assert_eq!(with_gap(&|x| gap.contains(&x)), 0);
+    assert_ne!(with_gap(&|x| gap.contains(&x.abs())), 0);
+}
+
+#[test]
+fn twins_that_were_paired_by_hand_take_their_sides_from_their_pivots() {
+    let mut model = Model::new(&[
+        ("body", None, [0.0, 0.5, 0.0]),
+        ("arm.L", Some(0), [0.2, 0.9, 0.0]),
+        ("arm.R", Some(0), [-0.2, 0.9, 0.0]),
+        ("fin", Some(0), [0.3, 0.2, 0.0]),
+        ("flap", Some(2), [-0.5, 0.4, 0.0]),
+    ]);
+    model.add_part("Sheet", &grid(20, 10), |[x, y, _]| {
+        let (share, mut weights) = ((2.0 * x.abs() - 0.2).clamp(0.0, 1.0), vec![0.0; 5]);
+        let joint = if y > 0.75 { 1 + usize::from(x < 0.0) } else { 3 + usize::from(x < 0.0) };
+        (weights[0], weights[joint]) = (1.0 - share, share);
+        if y < 0.15 && (-0.65..0.15).contains(&x) {
+            weights = vec![0.2, 0.0, 0.0, 0.8];
+        }
+        weights
+    });
+    let mut document = model.open();
+    let opposite =
+        |document: &Document| Vec::from_iter(findings(document).into_iter().filter(|it| it.kind == Kind::Opposite));
+    assert_eq!(opposite(&document), []);
+    run(&mut document, json!([{"op": "pair", "joint": "fin", "mirror": "flap"}]));
+    let (found, surface) = (opposite(&document), &document.character().surface);
+    assert!(found.len() == 1 && found[0].points.iter().all(|&point| surface.position(point).x < 0.0), "{found:?}");
 }
