@@ -178,10 +178,10 @@ fn faces_that_were_painted_alone_on_a_flat_shaded_mesh_take_the_other_sides_weig
 #[test]
 fn the_side_of_a_seam_that_has_the_blend_of_its_ring_wins() {
     let ring = |x: f32| if x == 0.25 { 0.9 } else { f32::from(x > 0.25) };
-    let mut model = abc(&strip(8), |[x, ..]| vec![1.0 - ring(x), ring(x)]);
-    let hem = strip(8).moved(|[x, y, z]| [x, y + 0.2, z]);
-    model.add_part("Hem", &hem, |[x, y, _]| {
-        let share = if x == 0.25 && y < 0.61 { 0.84 } else { ring(x) };
+    let bent = |lift: f32| grid(8, 4).moved(|[x, y, _]| [x, y + lift, 0.3 * x.powi(3)]);
+    let mut model = abc(&bent(0.0), |[x, ..]| vec![1.0 - ring(x), ring(x)]);
+    model.add_part("Hem", &bent(1.0), |[x, y, _]| {
+        let share = if x == 0.25 && y == 1.0 { 0.8 } else { ring(x) };
         vec![1.0 - share, share]
     });
     let mut document = model.open();
