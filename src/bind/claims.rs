@@ -16,7 +16,7 @@ const NEAREST: f32 = 5e-4;
 /// A claim below this share of the best one is none.
 const FAINT: f32 = 1e-3;
 /// How many times as much a bone costs when the view of it is blocked.
-const HIDDEN: f32 = 8.0;
+const HIDDEN: f32 = 4.0;
 /// The power of the costs' ratio. A bone that costs 10% more gets a twentieth of the claim.
 const SHARPNESS: f32 = 30.0;
 /// How far under the skin its flesh is taken to lie, in distances of the nearest bone, and how
@@ -29,6 +29,8 @@ const SLANT_COST: f32 = 0.55;
 const PAST_COST: f32 = 0.15;
 /// The same where that is the last of its chain, and the cosine by which it takes over before the joint.
 const PAST_LAST: (f32, f32) = (1.15, 0.2);
+/// The extra cost of skin that lies straight behind a bone's start.
+const BEHIND_COST: f32 = 0.2;
 /// The wraps between which a bone comes to be inside a shell, and the extra cost of one that is
 /// less so than the shell's deepest.
 const INSIDE: (f32, f32) = (0.38, 0.88);
@@ -39,9 +41,9 @@ const OUTSIDE_COST: f32 = 1.0;
 /// What such a bone costs on top if it lies in front of the skin, as the other leg's does.
 const IN_FRONT_COST: f32 = 4.0;
 /// How much more a slit hides a bone. Inside a mouth every bone is hidden, and the skull must still win.
-const SLIT_COST: f32 = 15.0;
+const SLIT_COST: f32 = 35.0;
 /// A claim is held firmly against a bone across a slit that would else be this many times cheaper.
-const RIVAL: (f32, f32) = (2.0, 4.0);
+const RIVAL: (f32, f32) = (1.5, 3.0);
 /// The longest that such a claim takes to fade, so that the jaw does not seep along the roof of the mouth.
 const HELD: f32 = 0.02;
 /// It keeps this much of its length at least: a very costly claim is a doubtful one.
@@ -94,13 +96,14 @@ impl Claims<'_> {
             let shallow = 1.0 + SHALLOW_COST * (hold - ramp(wrap, INSIDE)).max(0.0);
             let outside =
                 1.0 + (OUTSIDE_COST + IN_FRONT_COST * (-beneath).max(0.0)) * hold * (1.0 - ramp(wrap, OUTSIDE));
-            (distance + FLESH_COST * depth) * (1.0 + SLANT_COST * slant) * shallow * outside * overrun(bone, place)
+            let factor = (1.0 + SLANT_COST * slant) * shallow * outside * overrun(bone, place) * bone.cost;
+            (distance + FLESH_COST * depth) * factor
         })
     }
 
     /// Shares the site out by `(lowest cost / cost)` to the `power`. `cost` is given a bone's
     /// number, the way from it to the site, and the distance of the nearest bone; it is never less
-    /// than that way's length. A bone that is out of sight costs `hidden` times as much.
+    /// than that way's length times the bone's own factor. A bone that is out of sight costs `hidden` times as much.
     fn claim(&self, site: usize, power: f32, hidden: f32, cost: impl Fn(usize, Vec3, f32) -> f32) -> Claim {
         let (place, point) = (self.mesh.places[site], self.mesh.points[site]);
         let offset = |number: usize| place - self.bones[number].nearest(place);
@@ -113,7 +116,7 @@ impl Claims<'_> {
         for is_near in [true, false] {
             let in_range = |&number: &usize| {
                 (distances[number] <= 2.0 * nearest) == is_near
-                    && distances[number] < best * range
+                    && distances[number] * self.bones[number].cost < best * range
                     && self.surface.accepts(point, self.bones[number].joint)
             };
             let costed =
@@ -148,9 +151,11 @@ impl Claims<'_> {
 fn overrun(bone: &Bone, place: Vec3) -> f32 {
     let Some(heading) = (bone.end - bone.start).try_normalize() else { return 1.0 };
     let past = || (place - bone.end).normalize_or_zero().dot(heading);
-    match bone.onward {
+    let behind = -(place - bone.start).normalize_or_zero().dot(heading);
+    let at_end = match bone.onward {
         Onward::Nothing => 1.0,
         Onward::Chain => 1.0 + PAST_COST * past().max(0.0),
         Onward::End => 1.0 + PAST_LAST.0 * (past() + PAST_LAST.1).max(0.0),
-    }
+    };
+    at_end * (1.0 + BEHIND_COST * behind.max(0.0))
 }

@@ -51,7 +51,7 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     let mut bones = rig.bones(&request.joints, &winding);
     let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
     if wraps_bones {
-        ends::add(&mut bones, &mesh, |joint| anatomy.role(joint) == Some(Role::Head));
+        ends::add(&mut bones, &mesh, anatomy.orientation, |joint| anatomy.role(joint) == Some(Role::Head));
     }
     progress.reach(0.2)?;
 

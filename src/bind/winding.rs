@@ -101,6 +101,11 @@ impl<'a> Winding<'a> {
         Blockage { any: f32::min(blockage, 1.0), slit }
     }
 
+    /// To the nearest skin.
+    pub fn gap(&self, place: Vec3) -> f32 {
+        self.faces.nearest(place).map_or(f32::INFINITY, |nearest| nearest.gap)
+    }
+
     pub fn is_inside(&self, place: Vec3) -> bool {
         self.by_shell(place).into_iter().map(|winding| winding.max(0.0)).sum::<f32>() > 0.5
     }

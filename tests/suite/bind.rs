@@ -1,5 +1,6 @@
 //! Automatic weights.
 
+mod rigs;
 mod shapes;
 
 use glam::{Mat4, Quat, Vec3};

@@ -54,6 +54,22 @@ fn a_chin_that_hangs_below_the_heads_joint_goes_with_the_head() {
 }
 
 #[test]
+fn a_pack_that_stands_off_the_back_does_not_go_with_the_head() {
+    let body = sample();
+    let (character, head) = (body.character(), joint_position(&body, "head"));
+    let mut model = skeleton_of(character, str::to_owned, |_, place| place);
+    // The upper back is drawn out and up, to the height of the joint.
+    let draw = |[x, y, z]: [f32; 3]| {
+        let is_back = x.abs() < 0.13 && (0.12..0.3).contains(&(head.y - y)) && z < head.z - 0.05;
+        if is_back { [x, y + 0.1, z - 0.25] } else { [x, y, z] }
+    };
+    model.add_part("Body", &skin_of(&body).moved(draw), noise(character.skeleton.joints.len()));
+    let document = model.open();
+    let (_, most) = range(&document, &bound(&document), "head", |place| place.z < head.z - 0.29);
+    assert!(most < 0.05, "{most}");
+}
+
+#[test]
 fn nothing_leaks_between_the_lips() {
     let mut model = Model::new(&[
         ("neck", None, [0.0, -0.2, -0.1]),

@@ -1,0 +1,107 @@
+//! Which way a joint's bone runs, by the axes that the rig's joints have.
+
+use glam::Vec3;
+
+use super::bones::{APART, Rig};
+use crate::base::{JointId, greatest, least};
+
+/// The cosine at which an axis points at a child.
+const POINTS_AT: f32 = 0.95;
+/// The share of the bones that must run along one of their own axes for that to be the rig's rule.
+const RULE_SHARE: f32 = 0.6;
+/// The cosine at which it points at the next joint of a rig without a hierarchy, and how far off that may be.
+const DEAD_AHEAD: f32 = 0.999;
+const LONGEST_LOOSE: f32 = 0.5;
+const AXES: [Vec3; 6] = [Vec3::Y, Vec3::X, Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X, Vec3::NEG_Z];
+
+impl Rig<'_> {
+    fn axis(&self, joint: JointId, axis: Vec3) -> Vec3 {
+        (self.turns[joint.index()] * axis).normalize_or_zero()
+    }
+
+    fn points_at(&self, joint: JointId, axis: Vec3, other: JointId) -> bool {
+        self.axis(joint, axis).dot(self.direction(joint, other)) > POINTS_AT
+    }
+
+    /// The joints' own axis along which the rig's bones run, if there is one.
+    pub fn rule(&self) -> Option<Vec3> {
+        let parents = self.skeleton.joint_ids().filter(|&joint| self.deforms[joint.index()]);
+        let parents: Vec<JointId> = parents.filter(|&joint| self.children(joint).next().is_some()).collect();
+        let following = |axis: &Vec3| {
+            let follows = |&&joint: &&JointId| self.children(joint).any(|child| self.points_at(joint, *axis, child));
+            parents.iter().filter(follows).count() as f32
+        };
+        // Where no joint is turned at all, the axes are the scene's, and say nothing.
+        let turns = |axis: &Vec3| {
+            parents.iter().any(|&joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < 0.9999)
+        };
+        greatest(AXES, following).filter(|axis| following(axis) > RULE_SHARE * parents.len() as f32 && turns(axis))
+    }
+
+    /// Whether the hierarchy says nothing of the joint's bone.
+    pub fn is_loose(&self, joint: JointId) -> bool {
+        self.children(joint).next().is_none() && self.before(joint).is_none_or(|above| !self.deforms[above.index()])
+    }
+
+    fn loose_joints(&self) -> impl Iterator<Item = JointId> {
+        self.skeleton.joint_ids().filter(|&joint| self.deforms[joint.index()] && self.is_loose(joint))
+    }
+
+    /// Some rigs come with their joints side by side under one root.
+    pub fn is_flat(&self) -> bool {
+        let loose = self.loose_joints().count();
+        loose > 2 && 2 * loose > self.deforms.iter().filter(|&&deforms| deforms).count()
+    }
+
+    /// The nearest joint that lies dead ahead.
+    pub fn ahead(&self, joint: JointId, heading: Vec3) -> Option<JointId> {
+        let is_ahead = |&other: &JointId| {
+            (APART..LONGEST_LOOSE).contains(&self.distance(joint, other))
+                && self.direction(joint, other).dot(heading) > DEAD_AHEAD
+        };
+        least(self.skeleton.joint_ids().filter(is_ahead), |&other| self.distance(joint, other))
+    }
+
+    /// The axis that points from each joint of a flat rig to the next.
+    pub fn flat_rule(&self) -> Option<Vec3> {
+        const MOST_ASKED: usize = 200;
+        let asked: Vec<JointId> = self.loose_joints().take(MOST_ASKED).collect();
+        let following = |axis: &Vec3| {
+            asked.iter().filter(|&&joint| self.ahead(joint, self.axis(joint, *axis)).is_some()).count() as f32
+        };
+        greatest(AXES, following).filter(|axis| following(axis) > asked.len() as f32 / 2.0)
+    }
+
+    /// Which way the joint's bone would run if it had no children. Zero if nothing tells.
+    pub fn heading(&self, joint: JointId, rule: Option<Vec3>) -> Vec3 {
+        let before = self.before(joint);
+        let inherited =
+            || AXES.into_iter().find(|&axis| before.is_some_and(|above| self.points_at(above, axis, joint)));
+        let onward = || before.map_or(Vec3::ZERO, |above| self.direction(above, joint));
+        match rule {
+            Some(axis) if self.runs_backward(joint, axis) => self.axis(joint, -axis),
+            Some(axis) => self.axis(joint, axis),
+            None => inherited()
+                .map(|axis| self.axis(joint, axis))
+                .filter(|own| own.dot(onward()) > 0.0)
+                .unwrap_or_else(onward),
+        }
+    }
+
+    /// Some rigs run one side's limbs along their axis and the other side's against it. One joint alone that points
+    /// away from its child is meant so, as a pelvis can be.
+    fn runs_backward(&self, joint: JointId, axis: Vec3) -> bool {
+        let leads_back = |joint: JointId| {
+            let leads = |axis: Vec3| self.children(joint).any(|child| self.points_at(joint, axis, child));
+            leads(-axis) && !leads(axis)
+        };
+        let led_back_by = |joint: JointId| self.before(joint).filter(|&above| self.points_at(above, -axis, joint));
+        let is_in_chain = |joint: JointId| {
+            leads_back(joint) && (led_back_by(joint).is_some() || self.children(joint).any(leads_back))
+        };
+        match self.children(joint).next() {
+            Some(_) => is_in_chain(joint),
+            None => led_back_by(joint).is_some_and(is_in_chain),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! How far a bone runs where no child ends it.
+
+use glam::Vec3;
+
+use super::bones::{APART, Rig};
+use super::winding::Winding;
+use crate::base::JointId;
+
+/// The cosine at which a joint lies in the way of a bone.
+const IN_LINE: f32 = 0.99;
+/// How far a bone reaches toward a child off to the side, and toward the skin if it has no child.
+const BRANCH_LENGTH: f32 = 0.85;
+const LEAF_LENGTH: f32 = 0.65;
+/// The length of a bone that starts outside the mesh and ends at no child.
+const LONGEST_OUTSIDE: f32 = 0.02;
+/// A bone this near to the skin runs along it, as in a wing or a flat tail. It must do so for more than this
+/// many times as far, which one that only leaves the skin does not.
+const ALONG_SKIN: (f32, f32) = (0.012, 3.0);
+
+impl Rig<'_> {
+    /// Most of the way out of the mesh, but not past another joint.
+    pub fn free_length(&self, joint: JointId, heading: Vec3, winding: &Winding) -> f32 {
+        if heading == Vec3::ZERO {
+            return 0.0;
+        }
+        let at = |length: f32| self.pivots[joint.index()] + heading * length;
+        let within = if winding.is_inside(at(APART)) {
+            LEAF_LENGTH * run(|length| winding.is_inside(at(length)))
+        } else {
+            self.before(joint).map_or(0.0, |above| self.distance(joint, above) / 2.0).min(LONGEST_OUTSIDE)
+        };
+        let along = run(|length| winding.gap(at(length)) < ALONG_SKIN.0 || winding.is_inside(at(length)));
+        let length = within.max(LEAF_LENGTH * (along - ALONG_SKIN.0 * ALONG_SKIN.1));
+        let others = self.skeleton.joint_ids().filter(|&other| self.deforms[other.index()]);
+        let in_line = others.filter(|&other| {
+            self.distance(joint, other) > APART && self.direction(joint, other).dot(heading) > IN_LINE
+        });
+        in_line.map(|other| self.distance(joint, other)).fold(length, f32::min)
+    }
+}
+
+/// A branch stops where it leaves the mesh: the hands and feet of a rig for inverse kinematics hang from its trunk.
+pub fn branch_end(start: Vec3, child: Vec3, winding: &Winding) -> Vec3 {
+    let is_outside = |share: &f32| !winding.is_inside(start.lerp(child, *share));
+    let exit = (1..10).map(|tenths| tenths as f32 / 10.0).find(is_outside).filter(|_| !is_outside(&0.05));
+    start.lerp(child, BRANCH_LENGTH * exit.unwrap_or(1.0))
+}
+
+/// The length up to which `holds` does.
+fn run(holds: impl Fn(f32) -> bool) -> f32 {
+    const STEP: f32 = 0.01;
+    const STEPS: usize = 40;
+    let steps = (1..STEPS).take_while(|&step| holds(step as f32 * STEP)).count();
+    let halves = std::iter::successors(Some(STEP / 2.0), |step| Some(step / 2.0)).take(16);
+    halves.fold(steps as f32 * STEP, |length, step| if holds(length + step) { length + step } else { length })
+}
