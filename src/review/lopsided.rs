@@ -13,6 +13,8 @@ use crate::weights::{Row, row};
 pub const ALIKE: f32 = 0.05;
 /// The two sides were weighted alike if at most this share of the blended points outside a patch do not.
 const OTHERWISE_UNLIKE: f32 = 0.25;
+/// They were around a patch if over this share of its rim matches.
+const MATCHING_RIM: f32 = 0.6;
 /// A patch reaches as far as its rows differ from their images by this much.
 pub const FAINT: f32 = 0.02;
 pub const LEAST_SIZE: f32 = 0.004;
@@ -79,6 +81,13 @@ pub fn image(exam: &Exam, point: PointId) -> Option<Row> {
 /// None if the point has no image.
 pub fn matches(exam: &Exam, point: PointId) -> Option<bool> {
     Some(row::moved(&image(exam, point)?, &exam.row(point)) < ALIKE)
+}
+
+/// The points come in rising order.
+pub fn rim_matches(exam: &Exam, patch: &[PointId]) -> bool {
+    let rim = exam.rim(patch);
+    let matching = rim.iter().filter(|&&point| matches(exam, point) == Some(true)).count();
+    matching as f32 > MATCHING_RIM * rim.len() as f32
 }
 
 /// It lies on the rougher side, and names the joint that takes the points furthest from where their images would be.

@@ -2,7 +2,7 @@
 //! be meant, and on a coarse mesh one edge can link a stray to its joint's own skin, so nothing else tells these.
 
 use super::exam::Exam;
-use super::lopsided::{FAINT, LEAST_SIZE, Sides, image, twin};
+use super::lopsided::{FAINT, LEAST_SIZE, Sides, image, rim_matches, twin};
 use super::suspect::Suspect;
 use super::{Kind, Severity, opposite};
 use crate::base::{JointId, PointId, greatest};
@@ -31,6 +31,11 @@ fn crossed(exam: &Exam, patch: &[PointId], is_told: impl Fn(PointId) -> bool) ->
     let untold = points.iter().filter(|&&point| !is_told(point));
     let most = untold.map(|&point| row::sum(&wrong_part(point))).fold(0.0, f32::max);
     let suspect = (most > CROSSED.0).then(|| opposite::suspect(exam, points, wrong_part))??;
+    // Nothing else sets the sides apart there, so it cannot be how the character was weighted.
+    let is_explained = |&point: &PointId| suspect.points.binary_search(&point).is_ok();
+    if patch.iter().all(is_explained) && rim_matches(exam, patch) {
+        return Some(Suspect { severity: Severity::Error, ..suspect });
+    }
     Some(if most > CROSSED.1 { suspect } else { Suspect { severity: Severity::Warning, ..suspect } })
 }
 

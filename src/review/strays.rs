@@ -26,8 +26,6 @@ const ESTRANGED: (f32, f32) = (0.12, 2.0);
 const ALIEN: (f32, f32) = (0.2, 1.5);
 /// The least size of an island that is far from its bone and from the rest of its joint's skin.
 const ISOLATED_SIZE: f32 = 0.003;
-/// The two sides were weighted alike around an island if over this share of its rim matches.
-const MATCHING_RIM: f32 = 0.6;
 /// An island's image has the same weight if it has this share of it.
 const AS_MUCH: f32 = 0.8;
 /// How many points may be passed over in the search for the skin next to a piece.
@@ -176,7 +174,7 @@ impl Clues<'_> {
         let (is_strong, is_among_kin) = (weight >= ALIEN.0, self.has_kin(&island.around));
         let is_one_sided = on_image.is_some_and(|theirs| theirs < lopsided::FAINT)
             && (is_strong || !is_among_kin)
-            && self.rim_matches_its_image();
+            && lopsided::rim_matches(exam, &sorted(island.points.iter().copied()));
         let is_alien = on_image.is_none_or(|theirs| theirs < weight / 2.0)
             && reach > ALIEN.1 * host_reach
             && !is_among_kin
@@ -196,12 +194,6 @@ impl Clues<'_> {
 
     fn has_kin(&self, row: &[Influence]) -> bool {
         row.iter().any(|entry| entry.weight >= ERROR.0 && self.exam.hops(self.island.joint, entry.joint) == 1)
-    }
-
-    fn rim_matches_its_image(&self) -> bool {
-        let rim = self.exam.rim(&sorted(self.island.points.iter().copied()));
-        let matching = rim.iter().filter(|&&point| lopsided::matches(self.exam, point) == Some(true)).count();
-        matching as f32 > MATCHING_RIM * rim.len() as f32
     }
 }
 

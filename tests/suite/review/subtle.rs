@@ -298,3 +298,19 @@ fn twins_that_were_paired_by_hand_take_their_sides_from_their_pivots() {
     let (found, surface) = (opposite(&document), &document.character().surface);
     assert!(found.len() == 1 && found[0].points.iter().all(|&point| surface.position(point).x < 0.0), "{found:?}");
 }
+
+#[test]
+fn a_light_dab_of_the_other_arm_is_an_error_where_the_sides_match_all_around() {
+    let mut model = Model::new(&ARMS);
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+        let arm = (0.5 + 2.0 * x).clamp(0.0, 1.0) * (0.2 + x.abs()).min(1.0);
+        let other = (0.5 - 2.0 * x).clamp(0.0, 1.0) * (0.2 + x.abs()).min(1.0);
+        let dab = 0.15 * f32::from((0.24..0.36).contains(&x) && (y - 0.5).abs() < 0.06);
+        vec![1.0 - arm - other, arm - dab, 0.0, other + dab]
+    });
+    let mut document = model.open();
+    let found = Vec::from_iter(findings(&document).iter().map(|found| (found.kind, found.severity)));
+    assert_eq!(found, [(Kind::Opposite, Severity::Error)]);
+    run(&mut document, json!([{"op": "fix"}]));
+    assert!(asymmetry(&document) < 1e-5);
+}
