@@ -82,6 +82,16 @@ impl<'a> Exam<'a> {
         self.shares.carries(joint) && !self.shares.carries(self.canvas.rules.twin(joint))
     }
 
+    /// The row as the other side would have it. None if it has a joint that only its own limb has.
+    pub fn mirrored(&self, row: &[Influence]) -> Option<Row> {
+        let rules = self.canvas.rules;
+        let is_one_sided = |joint: JointId| {
+            let mut above = std::iter::successors(self.shares.parent(joint), |&joint| self.shares.parent(joint));
+            rules.partner(joint).is_none() && above.any(|joint| rules.partner(joint).is_some())
+        };
+        (!row.iter().any(|entry| is_one_sided(entry.joint))).then(|| rules.mirrored(row))
+    }
+
     pub fn hops(&self, from: JointId, to: JointId) -> usize {
         self.canvas.anatomy.hops(from, to, |joint| self.shares.carries(joint))
     }

@@ -75,7 +75,7 @@ pub fn twin(exam: &Exam, point: PointId) -> Option<PointId> {
 }
 
 pub fn image(exam: &Exam, point: PointId) -> Option<Row> {
-    Some(exam.canvas.rules.mirrored(&exam.row(twin(exam, point)?)))
+    exam.mirrored(&exam.row(twin(exam, point)?))
 }
 
 /// None if the point has no image.

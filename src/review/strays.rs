@@ -34,12 +34,34 @@ const MOST_SEARCHED: usize = 4096;
 pub fn find(exam: &Exam) -> Vec<Suspect> {
     let skin = OnceLock::new();
     let islands = outlying_islands(&exam.canvas, exam.character, exam.weights);
-    let found: Vec<Suspect> = islands.into_par_iter().filter_map(|island| grade(exam, island, &skin)).collect();
+    let totals = totals(exam);
+    let islands = islands.into_par_iter().filter(|island| !is_main_skin(exam, island, &totals));
+    let found: Vec<Suspect> = islands.filter_map(|island| grade(exam, island, &skin)).collect();
     let sizes: FxHashMap<(PointId, JointId), usize> =
         found.iter().flat_map(|stray| stray.culprits.iter().map(|&culprit| (culprit, stray.points.len()))).collect();
     let is_sound =
         |suspect: &Suspect| surrounds_its_host(exam, suspect, &sizes) || has_sound_image(exam, suspect, &sizes);
     with_traces(found.into_par_iter().filter(|suspect| !is_sound(suspect)).collect())
+}
+
+/// The weight of each joint over all points.
+fn totals(exam: &Exam) -> Vec<f32> {
+    let mut totals = vec![0.0; exam.character.skeleton.joints.len()];
+    exam.weights.rows().flatten().for_each(|entry| totals[entry.joint.index()] += entry.weight);
+    totals
+}
+
+/// An island that has most of its joint's weight, and is blended with the next joint, is where that joint belongs,
+/// though a smaller one lies nearer to the bone.
+fn is_main_skin(exam: &Exam, island: &Island, totals: &[f32]) -> bool {
+    let rows = || island.points.iter().map(|&point| exam.weights.row(point));
+    island.from_home.is_some()
+        && 2.0 * rows().map(|row| row::weight(row, island.joint)).sum::<f32>() > totals[island.joint.index()]
+        && rows().any(|row| has_kin(exam, row, island.joint))
+}
+
+fn has_kin(exam: &Exam, row: &[Influence], joint: JointId) -> bool {
+    row.iter().any(|entry| entry.weight >= ERROR.0 && exam.hops(joint, entry.joint) == 1)
 }
 
 /// A fault nearby can cut an island off its joint's skin. The other side then has the same weight, and no stray.
@@ -193,7 +215,7 @@ impl Clues<'_> {
     }
 
     fn has_kin(&self, row: &[Influence]) -> bool {
-        row.iter().any(|entry| entry.weight >= ERROR.0 && self.exam.hops(self.island.joint, entry.joint) == 1)
+        has_kin(self.exam, row, self.island.joint)
     }
 }
 

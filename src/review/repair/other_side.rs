@@ -34,7 +34,7 @@ impl Work<'_> {
             return None;
         }
         let source = row::mean(sources.map(|(source, share)| (self.weights.row(source), share)));
-        (!source.is_empty()).then(|| self.exam.canvas.rules.mirrored(&source))
+        self.exam.mirrored(&source).filter(|image| !image.is_empty())
     }
 
     /// The same, unless it lies on another limb, as it can where the two sides are not posed alike.

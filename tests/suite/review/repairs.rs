@@ -217,3 +217,25 @@ fn a_joint_that_lost_all_its_weight_to_its_twin_gets_it_back() {
     assert!((weight_at(&document, [-0.4, 0.5, 0.0], "arm.R") - 1.0).abs() < 1e-4);
     assert!((weight_at(&document, [-0.65, 0.5, 0.0], "arm.R") - 0.5).abs() < 1e-4);
 }
+
+#[test]
+fn a_repair_copies_no_joint_that_only_the_other_limb_has() {
+    let mut model = Model::new(&[&ARMS[..], &[("gun", Some(4), [-0.8, 0.5, 0.0])]].concat());
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+        let mut weights = on_arm(x, sound(x));
+        if x < -0.87 {
+            weights = vec![0.0, 0.0, 0.0, 0.0, 0.6, 0.4];
+        } else if x > 0.87 {
+            weights = vec![0.0, 0.0, f32::from(y > 0.12)];
+        }
+        weights
+    });
+    model.add_part("Studs", &grid(1, 1).moved(|[x, y, _]| [0.95 + 0.02 * x, y, 0.1]), |_| vec![0.0]);
+    model.add_part("Studs", &grid(1, 1).moved(|[x, y, _]| [-0.95 + 0.02 * x, y, 0.1]), |_| {
+        vec![0.0, 0.0, 0.0, 0.0, 0.6, 0.4]
+    });
+    let document = fixed(&model, Kind::Unbound);
+    let surface = &document.character().surface;
+    let left = surface.point_ids().filter(|&point| surface.position(point).x > 0.87);
+    assert!(left.map(|point| weight(&document, point, "tip.L")).all(|weight| weight > 0.9));
+}

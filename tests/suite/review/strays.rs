@@ -69,7 +69,7 @@ fn the_weight_that_a_stray_pushed_out_of_a_full_row_comes_back() {
 
 #[test]
 fn weight_from_just_across_the_centre_line_is_told_where_the_other_side_has_none() {
-    let with_bleed = |bleed: f32| {
+    let with_bleed = |bleed: f32, stroke: f32| {
         let joints = [
             ("hips", None, [0.0, 1.0, 0.0]),
             ("leg.L", Some(0), [0.5, 1.0, 0.0]),
@@ -77,7 +77,8 @@ fn weight_from_just_across_the_centre_line_is_told_where_the_other_side_has_none
         ];
         let mut model = Model::new(&joints);
         model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
-            let (leg, is_spoiled) = (0.9 * (1.0 - y), (0.04..0.11).contains(&x) && (0.19..0.31).contains(&y));
+            let is_spoiled = (0.04..0.11).contains(&x) && (0.19..0.31).contains(&y);
+            let leg = 0.9 * (1.0 - y) + stroke * f32::from((0.11..0.31).contains(&x) && (0.19..0.31).contains(&y));
             let crossed = bleed * f32::from(is_spoiled);
             let left = leg * if x == 0.0 { 0.5 } else { f32::from(x > 0.0) } - crossed;
             vec![1.0 - leg, left, leg - left]
@@ -85,11 +86,13 @@ fn weight_from_just_across_the_centre_line_is_told_where_the_other_side_has_none
         model.open()
     };
     let crossed = |document: &Document| Vec::from_iter(told(document).into_iter().filter(|it| it.0 == Kind::Opposite));
-    assert_eq!(crossed(&with_bleed(0.07)), []);
-    assert_eq!(crossed(&with_bleed(0.15)), [(Kind::Opposite, Severity::Warning, 6)]);
+    assert_eq!(crossed(&with_bleed(0.07, 0.0)), []);
+    // A light one is an error only if nothing else sets the sides apart there.
+    assert_eq!(crossed(&with_bleed(0.15, 0.1)), [(Kind::Opposite, Severity::Warning, 6)]);
+    assert_eq!(crossed(&with_bleed(0.15, 0.0)), [(Kind::Opposite, Severity::Error, 6)]);
 
     let errors = |document: &Document| Vec::from_iter(told(document).into_iter().filter(|it| it.1 == Severity::Error));
-    let mut document = with_bleed(0.4);
+    let mut document = with_bleed(0.4, 0.0);
     assert_eq!(errors(&document), [(Kind::Opposite, Severity::Error, 6)]);
     run(&mut document, json!([{"op": "fix"}]));
     assert!(errors(&document).is_empty() && asymmetry(&document) < 1e-5);

@@ -300,17 +300,25 @@ fn twins_that_were_paired_by_hand_take_their_sides_from_their_pivots() {
 }
 
 #[test]
-fn a_light_dab_of_the_other_arm_is_an_error_where_the_sides_match_all_around() {
-    let mut model = Model::new(&ARMS);
-    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
-        let arm = (0.5 + 2.0 * x).clamp(0.0, 1.0) * (0.2 + x.abs()).min(1.0);
-        let other = (0.5 - 2.0 * x).clamp(0.0, 1.0) * (0.2 + x.abs()).min(1.0);
-        let dab = 0.15 * f32::from((0.24..0.36).contains(&x) && (y - 0.5).abs() < 0.06);
-        vec![1.0 - arm - other, arm - dab, 0.0, other + dab]
+fn most_of_a_joints_skin_is_no_stray_though_a_speck_of_it_lies_nearer_to_the_bone() {
+    let mut model = Model::new(&[
+        ("hips", None, [-0.9, 0.5, 0.0]),
+        ("spine", Some(0), [-0.6, 0.5, 0.0]),
+        ("chest", Some(1), [0.0, 0.9, 0.0]),
+        ("neck", Some(2), [0.1, 0.9, 0.0]),
+        ("belly", Some(0), [0.0, 0.1, 0.0]),
+    ]);
+    model.add_part("Sheet", &grid(40, 20).moved(|[x, y, _]| [x, y, 0.3 * x.powi(3)]), |[x, y, _]| {
+        if x.hypot(y - 0.9) < 0.03 {
+            vec![0.0, 0.0, 1.0]
+        } else if x.hypot(y - 0.3) < 0.17 {
+            vec![0.0, 0.2, 0.8]
+        } else {
+            let ([hips, neck], belly) = ([-x, x].map(|it| it.max(0.0) * y), 1.0 - y);
+            vec![hips, y - hips - neck, 0.0, neck, belly]
+        }
     });
-    let mut document = model.open();
-    let found = Vec::from_iter(findings(&document).iter().map(|found| (found.kind, found.severity)));
-    assert_eq!(found, [(Kind::Opposite, Severity::Error)]);
-    run(&mut document, json!([{"op": "fix"}]));
-    assert!(asymmetry(&document) < 1e-5);
+    let document = model.open();
+    let is_chest = |found: &Finding| found.kind == Kind::Stray && found.joint == Some(joint(&document, "chest"));
+    assert_eq!(Vec::from_iter(findings(&document).into_iter().filter(is_chest)), []);
 }
