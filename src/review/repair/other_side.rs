@@ -125,12 +125,11 @@ impl Work<'_> {
             let is_the_fault = (is_faceted || behind.iter().all(|point| copies[point.index()] == 1))
                 && behind.len() <= WIDEST * on_seam.len()
                 && behind.iter().any(|&point| self.gap(point) >= ALIKE);
-            let spoiled = sorted(seams.iter().chain(&behind).copied());
-            // Where the seam runs all around, its sound side has matched the image already.
-            let is_enclosed = || self.exam.rim(&behind).iter().all(|point| !is_behind(point));
-            is_the_fault.then(|| match is_enclosed() {
-                true => self.images(&behind, &spoiled),
-                false => self.images_within_rim(&behind, &spoiled),
+            is_the_fault.then(|| {
+                let spoiled = sorted(seams.iter().chain(&behind).copied());
+                // Where the seam runs all around, its sound side has matched the image already.
+                let is_enclosed = self.exam.rim(&behind).iter().all(|point| !is_behind(point));
+                if is_enclosed { self.images(&behind, &spoiled) } else { self.images_within_rim(&behind, &spoiled) }
             })
         };
         patches.into_iter().filter_map(mended).flatten().collect()
