@@ -42,7 +42,12 @@ impl Pair {
 /// for a stray on the other.
 pub fn take(exam: &Exam, patches: &mut Vec<Sides>, is_flagged: &[bool]) -> Vec<Suspect> {
     let mut found = Vec::new();
-    patches.retain(|sides| is_told(sides, is_flagged) || judge(exam, sides).map(|crease| found.push(crease)).is_none());
+    for sides in std::mem::take(patches) {
+        match (!is_told(&sides, is_flagged)).then(|| judge(exam, &sides)).flatten() {
+            Some(crease) => found.push(crease),
+            None => patches.push(sides),
+        }
+    }
     found
 }
 

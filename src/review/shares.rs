@@ -12,7 +12,8 @@ use crate::skeleton::parents_first;
 use crate::weights::{Influence, Row, WeightTable, row};
 
 pub struct Shares {
-    carries: Vec<bool>,
+    /// The weight of each joint over all points.
+    totals: Vec<f32>,
     /// The nearest joint above each that carries weight.
     parents: Vec<Option<JointId>>,
     is_last: Vec<bool>,
@@ -23,14 +24,15 @@ pub struct Shares {
 impl Shares {
     pub fn new(body_parents: &[Option<JointId>], weights: &WeightTable) -> Self {
         let count = body_parents.len();
-        let mut carries = vec![false; count];
-        weights.rows().flatten().for_each(|entry| carries[entry.joint.index()] = true);
+        let mut totals = vec![0.0; count];
+        weights.rows().flatten().for_each(|entry| totals[entry.joint.index()] += entry.weight);
+        let carries = |joint: usize| totals[joint] > 0.0;
         let order = parents_first(&body_parents.iter().map(|parent| parent.map(JointId::index)).collect::<Vec<_>>());
         let (mut parents, mut spans) = (vec![None; count], vec![0..0; count]);
         for (place, &joint) in order.iter().enumerate() {
             spans[joint] = place..place + 1;
             parents[joint] = body_parents[joint]
-                .and_then(|parent| if carries[parent.index()] { Some(parent) } else { parents[parent.index()] });
+                .and_then(|parent| if carries(parent.index()) { Some(parent) } else { parents[parent.index()] });
         }
         for &joint in order.iter().rev() {
             if let Some(parent) = body_parents[joint] {
@@ -38,13 +40,17 @@ impl Shares {
             }
         }
         let mut is_last = vec![true; count];
-        let carrying = (0..count).filter(|&joint| carries[joint]);
+        let carrying = (0..count).filter(|&joint| carries(joint));
         carrying.filter_map(|joint| parents[joint]).for_each(|parent| is_last[parent.index()] = false);
-        Self { carries, parents, is_last, spans }
+        Self { totals, parents, is_last, spans }
+    }
+
+    pub fn total(&self, joint: JointId) -> f32 {
+        self.totals[joint.index()]
     }
 
     pub fn carries(&self, joint: JointId) -> bool {
-        self.carries[joint.index()]
+        self.total(joint) > 0.0
     }
 
     pub fn parent(&self, joint: JointId) -> Option<JointId> {

@@ -34,8 +34,7 @@ const MOST_SEARCHED: usize = 4096;
 pub fn find(exam: &Exam) -> Vec<Suspect> {
     let skin = OnceLock::new();
     let islands = outlying_islands(&exam.canvas, exam.character, exam.weights);
-    let totals = totals(exam);
-    let islands = islands.into_par_iter().filter(|island| !is_main_skin(exam, island, &totals));
+    let islands = islands.into_par_iter().filter(|island| !is_main_skin(exam, island));
     let found: Vec<Suspect> = islands.filter_map(|island| grade(exam, island, &skin)).collect();
     let sizes: FxHashMap<(PointId, JointId), usize> =
         found.iter().flat_map(|stray| stray.culprits.iter().map(|&culprit| (culprit, stray.points.len()))).collect();
@@ -44,19 +43,12 @@ pub fn find(exam: &Exam) -> Vec<Suspect> {
     with_traces(found.into_par_iter().filter(|suspect| !is_sound(suspect)).collect())
 }
 
-/// The weight of each joint over all points.
-fn totals(exam: &Exam) -> Vec<f32> {
-    let mut totals = vec![0.0; exam.character.skeleton.joints.len()];
-    exam.weights.rows().flatten().for_each(|entry| totals[entry.joint.index()] += entry.weight);
-    totals
-}
-
 /// An island that has most of its joint's weight, and is blended with the next joint, is where that joint belongs,
 /// though a smaller one lies nearer to the bone.
-fn is_main_skin(exam: &Exam, island: &Island, totals: &[f32]) -> bool {
+fn is_main_skin(exam: &Exam, island: &Island) -> bool {
     let rows = || island.points.iter().map(|&point| exam.weights.row(point));
     island.from_home.is_some()
-        && 2.0 * rows().map(|row| row::weight(row, island.joint)).sum::<f32>() > totals[island.joint.index()]
+        && 2.0 * rows().map(|row| row::weight(row, island.joint)).sum::<f32>() > exam.shares.total(island.joint)
         && rows().any(|row| has_kin(exam, row, island.joint))
 }
 
@@ -165,7 +157,7 @@ impl Clues<'_> {
             _ => reach > FAR,
         };
         // Close by, and beside the joint's next of kin, it may be no more than the ragged end of a wide blend.
-        let is_outlier = reach < ESTRANGED.0 && self.has_kin(&exam.row(island.peak));
+        let is_outlier = reach < ESTRANGED.0 && has_kin(exam, &exam.row(island.peak), island.joint);
         let size = weight * exam.lever(island.peak, island.joint);
         let is_error = (hops >= 3 && !is_outlier || self.is_opposite || is_estranged)
             && (weight >= ERROR.0 || is_estranged)
@@ -181,7 +173,7 @@ impl Clues<'_> {
             && hops >= 3
             && reach > ESTRANGED.0.max(ALIEN.1 * host_reach)
             && island.from_home.is_some_and(|gap| gap > ESTRANGED.0)
-            && !self.has_kin(&exam.row(island.peak));
+            && !has_kin(exam, &exam.row(island.peak), island.joint);
         let size = weight * exam.lever(island.peak, island.joint);
         (is_isolated && size >= ISOLATED_SIZE).then_some((Severity::Error, size))
     }
@@ -193,7 +185,7 @@ impl Clues<'_> {
             return None;
         }
         let on_image = lopsided::image(exam, island.peak).map(|image| row::weight(&image, island.joint));
-        let (is_strong, is_among_kin) = (weight >= ALIEN.0, self.has_kin(&island.around));
+        let (is_strong, is_among_kin) = (weight >= ALIEN.0, has_kin(exam, &island.around, island.joint));
         let is_one_sided = on_image.is_some_and(|theirs| theirs < lopsided::FAINT)
             && (is_strong || !is_among_kin)
             && lopsided::rim_matches(exam, &sorted(island.points.iter().copied()));
@@ -212,10 +204,6 @@ impl Clues<'_> {
     /// Cloth often hangs from a joint two steps away, over a wide area.
     fn is_broad(&self) -> bool {
         self.island.points.iter().any(|&point| self.exam.distance(point, self.island.peak) > self.reach / 2.0)
-    }
-
-    fn has_kin(&self, row: &[Influence]) -> bool {
-        has_kin(self.exam, row, self.island.joint)
     }
 }
 
