@@ -234,6 +234,12 @@ impl Document {
         self.options().symmetry || self.layers().active_layer().mirror.is_some()
     }
 
+    /// The same for a tool that paints these joints. The other limb has no use for a joint that only one has.
+    pub fn mirrors(&self, painted: &[JointId]) -> bool {
+        let is_on_one_limb = |&joint: &JointId| self.rules().is_on_one_limb(joint);
+        self.is_mirroring() && (painted.is_empty() || !painted.iter().all(is_on_one_limb))
+    }
+
     /// Starts a character with symmetry on, if its skeleton has two sides. This is a default and no
     /// edit, so a project keeps its own choice.
     pub fn mirror_if_paired(&mut self) {

@@ -102,6 +102,7 @@ impl State {
         let (character, anatomy) = (&subject.character, &subject.anatomy);
         let mut rules = JointRules::new(character.skeleton.joints.len());
         rules.twins.clone_from(&anatomy.twins);
+        rules.parents.clone_from(&anatomy.parents);
         if character.weights.rows().any(|row| !row.is_empty()) {
             rules.deform = anatomy.areas.iter().map(|&area| area > 0.0).collect();
         }

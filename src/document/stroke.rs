@@ -106,7 +106,11 @@ impl Document {
         let (now, subject, start) = (self.state.clone(), self.state.subject.clone(), &stroke.start);
         let selects = matches!(stroke.tool, Tool::Select(_));
         let (layer, first_layer) = (now.stack.active_layer(), start.stack.active_layer());
-        let is_mirrored = if selects { now.options.symmetry } else { self.is_mirroring() };
+        let is_mirrored = match &stroke.tool {
+            Tool::Select(_) => now.options.symmetry,
+            Tool::Draw(draw) => self.mirrors(&[draw.joint()]),
+            _ => self.is_mirroring(),
+        };
         let rules = now.tool_rules(&subject.character);
         let canvas = Canvas {
             posed: Posed { weights: &start.flat.result, ..self.posed() },

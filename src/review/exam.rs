@@ -85,11 +85,7 @@ impl<'a> Exam<'a> {
     /// The row as the other side would have it. None if it has a joint that only its own limb has.
     pub fn mirrored(&self, row: &[Influence]) -> Option<Row> {
         let rules = self.canvas.rules;
-        let is_one_sided = |joint: JointId| {
-            let mut above = std::iter::successors(self.shares.parent(joint), |&joint| self.shares.parent(joint));
-            rules.partner(joint).is_none() && above.any(|joint| rules.partner(joint).is_some())
-        };
-        (!row.iter().any(|entry| is_one_sided(entry.joint))).then(|| rules.mirrored(row))
+        (!row.iter().any(|entry| rules.is_on_one_limb(entry.joint))).then(|| rules.mirrored(row))
     }
 
     pub fn hops(&self, from: JointId, to: JointId) -> usize {

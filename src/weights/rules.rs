@@ -11,12 +11,19 @@ pub struct JointRules {
     pub deform: Vec<bool>,
     /// The joint on the other side; a centre joint is its own twin.
     pub twins: Vec<JointId>,
+    /// The joint that each hangs from in the body.
+    pub parents: Vec<Option<JointId>>,
 }
 
 impl JointRules {
     /// Unlocked, deforming, unpaired joints.
     pub fn new(joints: usize) -> Self {
-        Self { locked: vec![false; joints], deform: vec![true; joints], twins: JointId::range(joints).collect() }
+        Self {
+            locked: vec![false; joints],
+            deform: vec![true; joints],
+            twins: JointId::range(joints).collect(),
+            parents: vec![None; joints],
+        }
     }
 
     pub fn is_locked(&self, joint: JointId) -> bool {
@@ -46,8 +53,20 @@ impl JointRules {
         self.twins[b.index()] = a;
     }
 
+    /// Whether only one limb of a pair has the joint, as with that of a gun in one hand.
+    pub fn is_on_one_limb(&self, joint: JointId) -> bool {
+        self.partner(joint).is_none() && self.image(joint) != joint
+    }
+
+    /// The twin of the joint, or else of the nearest one above it that has a twin.
+    fn image(&self, joint: JointId) -> JointId {
+        let mut upward = std::iter::successors(Some(joint), |joint| self.parents[joint.index()]);
+        upward.find_map(|joint| self.partner(joint)).unwrap_or(joint)
+    }
+
+    /// The row as the other side would have it.
     pub fn mirrored(&self, weights: &[Influence]) -> Row {
-        row::of(weights.iter().map(|entry| (self.twin(entry.joint), entry.weight)))
+        row::of(weights.iter().map(|entry| (self.image(entry.joint), entry.weight)))
     }
 
     pub fn locked_sum(&self, weights: &[Influence]) -> f32 {

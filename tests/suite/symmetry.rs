@@ -71,3 +71,36 @@ fn nearly_symmetric_points_are_not_missed_and_a_satchel_has_no_twin() {
     );
     assert_eq!(twin([0.5, 0.5, 0.505]), Twin::None);
 }
+
+#[test]
+fn a_joint_that_only_one_limb_has_never_gets_weight_on_the_other() {
+    let mut model = Model::new(&[
+        ("body", None, [0.0, 0.5, 0.0]),
+        ("arm.L", Some(0), [0.3, 0.5, 0.0]),
+        ("tip.L", Some(1), [0.7, 0.5, 0.0]),
+        ("arm.R", Some(0), [-0.3, 0.5, 0.0]),
+        ("tip.R", Some(3), [-0.7, 0.5, 0.0]),
+        ("gun", Some(2), [0.85, 0.5, 0.0]),
+    ]);
+    model.add_part("Sheet", &grid(20, 10), |[x, ..]| {
+        let mut weights = vec![0.0; 6];
+        weights[if x.abs() < 0.27 { 0 } else { 1 + usize::from(x.abs() > 0.67) + 2 * usize::from(x < 0.0) }] = 1.0;
+        weights
+    });
+    let (place, image) = ([0.9, 0.5, 0.0], [-0.9, 0.5, 0.0]);
+    let dab = |joint: &str, at| json!({"op": "draw", "joint": joint, "radius": 0.05, "points": [at]});
+    let (on, off) = (json!({"op": "options", "symmetry": true}), json!({"op": "options", "symmetry": false}));
+    let select = json!({"op": "select_brush", "radius": 0.05, "points": [place]});
+    for steps in [
+        json!([on, dab("gun", place)]),
+        json!([off, select, on, {"op": "limb_blend", "joint": "gun", "width": 0.01, "replace": true}]),
+        json!([off, dab("gun", place), dab("body", image), {"op": "mirror", "from": "left"}]),
+        json!([off, dab("body", image), {"op": "add_layer"}, {"op": "set_layer", "mirror": "left"}, dab("gun", place)]),
+        json!([off, dab("body", image), select, on, {"op": "chain_ramp", "from": "tip.L", "to": "gun", "replace": true}]),
+    ] {
+        let mut document = model.open();
+        run(&mut document, steps.clone());
+        assert!(weight_at(&document, place, "gun") > 0.3, "{steps}");
+        assert!(weight_at(&document, image, "tip.R") > 0.99, "{steps}");
+    }
+}

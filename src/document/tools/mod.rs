@@ -72,7 +72,8 @@ impl Document {
             .filter(|joint| !layer.restricted || layer.joints.contains(joint))
             .collect();
         granted.iter().for_each(|joint| rules.deform[joint.index()] = true);
-        let canvas = self.canvas(&rules);
+        let mut canvas = self.canvas(&rules);
+        canvas.mirror = canvas.mirror.filter(|_| self.mirrors(painted));
         canvas.posed.surface.adjacency();
         let edit = tie(&canvas, tool(&canvas, self.painted())?, self.painted());
         self.store(&edit.changes, granted.into_iter());

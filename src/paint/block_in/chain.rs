@@ -25,7 +25,9 @@ pub fn chain_ramp(
     takes_all: bool,
 ) -> Edit {
     let chains = [false, true].map(|is_mirrored| {
-        let joints: Vec<JointId> = joints.iter().map(|&joint| canvas.sided(joint, is_mirrored)).collect();
+        let is_missing = |joint: JointId| is_mirrored && canvas.mirror.is_some() && canvas.rules.is_on_one_limb(joint);
+        let present = joints.iter().copied().filter(|&joint| !is_missing(joint));
+        let joints: Vec<JointId> = present.map(|joint| canvas.sided(joint, is_mirrored)).collect();
         let bones = || joints.iter().map(|&joint| canvas.anatomy.bone(character, joint));
         Chain { knots: bones().map(|bone| bone[0]).chain(bones().next_back().map(|bone| bone[1])).collect(), joints }
     });

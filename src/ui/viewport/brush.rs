@@ -120,7 +120,9 @@ pub fn rings(editor: &Editor, settings: &Settings, camera: &Camera) -> [Option<R
     let posed = editor.document.posed();
     let radius = settings.radius * camera.point_length(hit.position);
     let twin = || {
-        let map = editor.document.subject().ready_mirror_map().filter(|_| editor.document.is_mirroring())?;
+        let painted = editor.active.filter(|_| settings.tool == Tool::Draw && !editor.paints_mask(settings));
+        let map =
+            editor.document.subject().ready_mirror_map().filter(|_| editor.document.mirrors(painted.as_slice()))?;
         let corners = hit.corners.into_iter().zip(hit.shares.to_array());
         let images = corners
             .flat_map(|(corner, part)| map.twin(corner).shares().map(move |(point, share)| (point, share * part)));
