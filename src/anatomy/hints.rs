@@ -111,6 +111,12 @@ pub fn is_named_as_marker(name: &str) -> bool {
     hint.is_control || hint.is_end
 }
 
+/// Whether a name is that of hair, an ear or a part of the face other than the jaw.
+pub fn is_named_as_detail(name: &str) -> bool {
+    let hint = Hint::of(Some(name));
+    matches!(hint.word, Some(Word::Loose("hair" | "ears" | "face"))) && !hint.stem.contains("jaw")
+}
+
 /// Lower-case words and numbers: `mixamorig:LeftForeArm2` gives `left fore arm 2`.
 fn split(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();

@@ -5,8 +5,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::frame::Frame;
-use super::lengths::branch_end;
 use super::winding::Winding;
+use crate::anatomy::Role;
 use crate::base::geometry::nearest_on_segment;
 use crate::base::{JointId, greatest};
 use crate::skeleton::Skeleton;
@@ -28,6 +28,8 @@ pub struct Bone {
     pub end: Vec3,
     /// Whether it only leads from its joint to a child off to the side.
     pub is_branch: bool,
+    /// Whether no joint says where it ends.
+    pub is_free: bool,
     pub onward: Onward,
     /// A factor on what it costs at every site.
     pub cost: f32,
@@ -38,7 +40,7 @@ pub struct Bone {
 pub enum Onward {
     Nothing,
     Chain,
-    /// The last bone of a chain.
+    /// The last bone of a chain, or a foot's.
     End,
 }
 
@@ -53,12 +55,13 @@ pub struct Rig<'a> {
     pub pivots: Vec<Vec3>,
     pub turns: Vec<glam::Mat3A>,
     pub deforms: Vec<bool>,
+    pub roles: &'a [Option<Role>],
     /// Whether the joint or one below it deforms.
     carries: Vec<bool>,
 }
 
 impl<'a> Rig<'a> {
-    pub fn new(character: &'a Character, frame: &Frame, deforms: Vec<bool>) -> Self {
+    pub fn new(character: &'a Character, roles: &'a [Option<Role>], frame: &Frame, deforms: Vec<bool>) -> Self {
         let skeleton = &character.skeleton;
         let matrices = || skeleton.joints.iter().map(|joint| character.bind.scene_from_node[joint.node.index()]);
         Self {
@@ -67,6 +70,7 @@ impl<'a> Rig<'a> {
             turns: matrices().map(|matrix| matrix.matrix3).collect(),
             carries: with_ancestors(skeleton, deforms.clone()),
             deforms,
+            roles,
         }
     }
 
@@ -87,7 +91,8 @@ impl<'a> Rig<'a> {
             Some(owner) => self.bones_from(JointId::new(index), owner, rule, winding),
             None => Vec::new(),
         };
-        (0..usable.len()).into_par_iter().flat_map_iter(of_joint).collect()
+        let bones: Vec<Bone> = (0..usable.len()).into_par_iter().flat_map_iter(of_joint).collect();
+        bones.par_iter().map(|bone| self.clear_of(*bone, &bones)).collect()
     }
 
     fn owners(&self, usable: &[bool]) -> Vec<Option<JointId>> {
@@ -104,8 +109,9 @@ impl<'a> Rig<'a> {
         let branch = |child: JointId| Bone {
             joint: owner,
             start,
-            end: branch_end(start, self.pivots[child.index()], winding),
+            end: self.branch_end(joint, child, winding),
             is_branch: true,
+            is_free: false,
             onward: Onward::Nothing,
             cost: 1.0,
         };
@@ -121,23 +127,21 @@ impl<'a> Rig<'a> {
         };
         let next = greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
-        // A child in the same place goes on from there.
-        let hands_on = working.is_empty() && !self.is_leaf(joint);
-        let end = match next {
-            Some(child) => self.pivots[child.index()],
-            None if hands_on => start,
-            None if self.is_loose(joint)
-                && self.is_flat()
-                && let Some(next) = self.ahead(joint, heading) =>
-            {
-                self.pivots[next.index()]
-            }
+        // A child in the same place goes on from there, unless its axis leads elsewhere, as a jaw's does from a head.
+        let takes_over = |child: &JointId| {
+            self.carries[child.index()] && (rule.is_none() || self.heading(*child, rule).dot(heading) > CONTINUES)
+        };
+        let hands_on = working.is_empty() && self.skeleton.joint(joint).children.iter().any(takes_over);
+        let ahead = || (self.is_loose(joint) && self.is_flat()).then(|| self.ahead(joint, heading)).flatten();
+        let last = next.or(hands_on.then_some(joint)).or_else(ahead);
+        let end = match last {
+            Some(last) => self.pivots[last.index()],
             None => start + heading * self.free_length(joint, heading, winding),
         };
         let goes_on = hands_on || next.is_some_and(|child| self.carries[child.index()]);
         let onward = if goes_on { Onward::Chain } else { Onward::Nothing };
         let branches = working.into_iter().filter(|&child| Some(child) != next).map(branch);
-        std::iter::once(Bone { joint: owner, start, end, is_branch: false, onward, cost: 1.0 })
+        std::iter::once(Bone { joint: owner, start, end, is_branch: false, is_free: last.is_none(), onward, cost: 1.0 })
             .chain(branches)
             .collect()
     }
@@ -167,7 +171,11 @@ impl<'a> Rig<'a> {
         parent.is_some_and(|parent| self.skeleton.joint(parent).children.len() > 1) && self.is_leaf(joint)
     }
 
-    fn is_leaf(&self, joint: JointId) -> bool {
+    pub fn is_head(&self, joint: JointId) -> bool {
+        self.roles[joint.index()] == Some(Role::Head)
+    }
+
+    pub fn is_leaf(&self, joint: JointId) -> bool {
         self.skeleton.joint(joint).children.iter().all(|child| !self.carries[child.index()])
     }
 

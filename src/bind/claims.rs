@@ -26,18 +26,18 @@ const FLESH_COST: f32 = 0.8;
 /// The extra cost of a bone that lies along the skin and not across from it.
 const SLANT_COST: f32 = 0.55;
 /// The extra cost of skin that lies straight past the end of a bone, where the next one takes over.
-const PAST_COST: f32 = 0.15;
+const PAST_COST: f32 = 0.2;
 /// The same where that is the last of its chain, and the cosine by which it takes over before the joint.
 const PAST_LAST: (f32, f32) = (1.15, 0.2);
 /// The extra cost of skin that lies straight behind a bone's start.
-const BEHIND_COST: f32 = 0.2;
+const BEHIND_COST: f32 = 0.15;
 /// The wraps between which a bone comes to be inside a shell, and the extra cost of one that is
 /// less so than the shell's deepest.
 const INSIDE: (f32, f32) = (0.38, 0.88);
 const SHALLOW_COST: f32 = 0.25;
 /// The same for a bone that ceases to be wholly outside.
 const OUTSIDE: (f32, f32) = (0.0, 0.25);
-const OUTSIDE_COST: f32 = 1.0;
+const OUTSIDE_COST: f32 = 1.3;
 /// What such a bone costs on top if it lies in front of the skin, as the other leg's does.
 const IN_FRONT_COST: f32 = 4.0;
 /// How much more a slit hides a bone. Inside a mouth every bone is hidden, and the skull must still win.

@@ -2,40 +2,39 @@
 
 use glam::{DVec3, Vec3};
 
-use super::bones::{APART, Bone, Onward};
+use super::bones::{APART, Bone, Onward, Rig};
 use super::mesh::Mesh;
-use crate::anatomy::Orientation;
-use crate::base::JointId;
+use crate::anatomy::{Orientation, Role};
 
 /// Skin lies around a joint if that is at most this many times as far as the nearest bone.
-const AROUND: f32 = 1.25;
-/// Artists keep a skull in one piece, so its bones are cheaper than those of the neck and the face.
-const HEAD_COST: f32 = 0.85;
+const AROUND: f32 = 1.5;
 
 /// Marks the bones that lead to an end, and gives each end a bone at its very joint, which is then in sight
 /// wherever the end of the bone before it is. That of a head runs on toward the face.
-pub fn add(bones: &mut Vec<Bone>, mesh: &Mesh, body: Orientation, is_head: impl Fn(JointId) -> bool) {
+pub fn add(bones: &mut Vec<Bone>, mesh: &Mesh, rig: &Rig, body: Orientation) {
     let leads_to = |bone: &Bone, next: &Bone| bone.onward == Onward::Chain && bone.end.distance(next.start) <= APART;
     // A jaw, which is off to the side, must stay out of the upper lip's sight.
     let is_end = |last: &&Bone| {
         !last.is_branch
             && last.onward == Onward::Nothing
-            && (is_head(last.joint) || bones.iter().any(|bone| leads_to(bone, last)))
+            && (rig.is_head(last.joint) || bones.iter().any(|bone| leads_to(bone, last)))
     };
     let at_joint = |bone: &Bone| Bone { end: bone.start, is_branch: true, ..*bone };
     let mut added: Vec<Bone> = bones.iter().filter(is_end).map(at_joint).collect();
-    for bone in added.iter_mut().filter(|bone| is_head(bone.joint)) {
+    for bone in added.iter_mut().filter(|bone| rig.is_head(bone.joint)) {
         let way = toward_skin(bone.start, mesh, bones);
         // What lies behind and below is a pack or a hump.
         if way.dot(body.front) >= 0.0 || way.dot(body.up) >= 0.0 {
             bone.end += way;
         }
     }
-    for bone in bones.iter_mut().filter(|bone| added.iter().any(|end| leads_to(bone, end))) {
+    // A foot has its heel though toes go on from it.
+    let feet = bones.iter().filter(|bone| rig.roles[bone.joint.index()] == Some(Role::Foot));
+    let ends: Vec<Bone> = added.iter().chain(feet).copied().collect();
+    for bone in bones.iter_mut().filter(|bone| ends.iter().any(|end| leads_to(bone, end))) {
         bone.onward = Onward::End;
     }
     bones.extend(added);
-    bones.iter_mut().filter(|bone| is_head(bone.joint)).for_each(|bone| bone.cost = HEAD_COST);
 }
 
 /// From a joint to the middle of the skin that lies around it and faces away from it.

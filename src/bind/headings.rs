@@ -6,7 +6,7 @@ use super::bones::{APART, Rig};
 use crate::base::{JointId, greatest, least};
 
 /// The cosine at which an axis points at a child.
-const POINTS_AT: f32 = 0.95;
+const POINTS_AT: f32 = 0.85;
 /// The share of the bones that must run along one of their own axes for that to be the rig's rule.
 const RULE_SHARE: f32 = 0.6;
 /// The cosine at which it points at the next joint of a rig without a hierarchy, and how far off that may be.
@@ -33,7 +33,8 @@ impl Rig<'_> {
         };
         // Where no joint is turned at all, the axes are the scene's, and say nothing.
         let turns = |axis: &Vec3| {
-            parents.iter().any(|&joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < 0.9999)
+            let mut joints = self.skeleton.joint_ids().filter(|&joint| self.deforms[joint.index()]);
+            joints.any(|joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < 0.9999)
         };
         greatest(AXES, following).filter(|axis| following(axis) > RULE_SHARE * parents.len() as f32 && turns(axis))
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::bones::{APART, Rig};
+use super::bones::{APART, Bone, Rig};
 use super::winding::Winding;
 use crate::base::JointId;
 
@@ -10,7 +10,11 @@ use crate::base::JointId;
 const IN_LINE: f32 = 0.99;
 /// How far a bone reaches toward a child off to the side, and toward the skin if it has no child.
 const BRANCH_LENGTH: f32 = 0.85;
-const LEAF_LENGTH: f32 = 0.65;
+const LEAF_LENGTH: f32 = 0.75;
+/// A child with nothing below it, such as a fin, has little skin, and a long branch would take that.
+const BRANCH_TO_LEAF: f32 = 0.45;
+/// A free bone may come this near to another joint's, as a share of its own length, once it is this long.
+const CLEARANCE: (f32, f32) = (0.4, 0.05);
 /// The length of a bone that starts outside the mesh and ends at no child.
 const LONGEST_OUTSIDE: f32 = 0.02;
 /// A bone this near to the skin runs along it, as in a wing or a flat tail. It must do so for more than this
@@ -37,13 +41,29 @@ impl Rig<'_> {
         });
         in_line.map(|other| self.distance(joint, other)).fold(length, f32::min)
     }
-}
 
-/// A branch stops where it leaves the mesh: the hands and feet of a rig for inverse kinematics hang from its trunk.
-pub fn branch_end(start: Vec3, child: Vec3, winding: &Winding) -> Vec3 {
-    let is_outside = |share: &f32| !winding.is_inside(start.lerp(child, *share));
-    let exit = (1..10).map(|tenths| tenths as f32 / 10.0).find(is_outside).filter(|_| !is_outside(&0.05));
-    start.lerp(child, BRANCH_LENGTH * exit.unwrap_or(1.0))
+    /// A branch stops where it leaves the mesh: the hands and feet of a rig for inverse kinematics hang from its trunk.
+    pub fn branch_end(&self, joint: JointId, child: JointId, winding: &Winding) -> Vec3 {
+        let at = |share: f32| self.pivots[joint.index()].lerp(self.pivots[child.index()], share);
+        let is_outside = |share: &f32| !winding.is_inside(at(*share));
+        let exit = (1..10).map(|tenths| tenths as f32 / 10.0).find(is_outside).filter(|_| !is_outside(&0.05));
+        let length = if self.is_leaf(child) && !self.is_head(joint) { BRANCH_TO_LEAF } else { BRANCH_LENGTH };
+        at(length * exit.unwrap_or(1.0))
+    }
+
+    /// Inside a trunk the way to the skin is long. A free bone stops where it runs into another joint's place.
+    pub fn clear_of(&self, bone: Bone, others: &[Bone]) -> Bone {
+        let (heading, length) = (bone.end - bone.start).normalize_and_length();
+        if !bone.is_free || length <= CLEARANCE.1 || self.is_head(bone.joint) {
+            return bone;
+        }
+        let is_clear = |length: f32| {
+            let place = bone.start + heading * length;
+            let is_far = |other: &Bone| other.nearest(place).distance(place) > CLEARANCE.0 * length;
+            length < CLEARANCE.1 || others.iter().all(|other| other.joint == bone.joint || is_far(other))
+        };
+        Bone { end: bone.start + heading * length.min(run(is_clear)), ..bone }
+    }
 }
 
 /// The length up to which `holds` does.

@@ -13,8 +13,8 @@ use super::stiffen::dominant;
 use super::symmetry::symmetrize;
 use super::winding::Winding;
 use super::wrapping::Wrapping;
-use super::{auto, ends};
-use crate::anatomy::{Anatomy, Role};
+use super::{auto, costs, ends};
+use crate::anatomy::Anatomy;
 use crate::base::{Error, PointId, Progress, Result, least};
 use crate::surface::{Character, Surface};
 use crate::weights::{Row, WeightTable, row};
@@ -23,7 +23,7 @@ use crate::weights::{Row, WeightTable, row};
 const FALLOFF: f32 = 6.0;
 /// The share of a point's largest weight that is taken off all its weights, to end their faint tails.
 const TRIM: f32 = 0.01;
-const AUTO_TRIM: f32 = 0.07;
+const AUTO_TRIM: f32 = 0.09;
 /// A piece is a body if it wraps the bones of two joints by this much.
 const WRAPPED: f32 = 0.5;
 
@@ -47,11 +47,12 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     let winding = Winding::new(&mesh);
     progress.reach(0.15)?;
     let deforms = anatomy.areas.iter().zip(&request.joints).map(|(&area, &is_chosen)| is_chosen || area > 0.0);
-    let rig = Rig::new(character, &frame, deforms.collect());
+    let rig = Rig::new(character, &anatomy.roles, &frame, deforms.collect());
     let mut bones = rig.bones(&request.joints, &winding);
     let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
     if wraps_bones {
-        ends::add(&mut bones, &mesh, anatomy.orientation, |joint| anatomy.role(joint) == Some(Role::Head));
+        ends::add(&mut bones, &mesh, &rig, anatomy.orientation);
+        costs::set(&mut bones, &rig);
     }
     progress.reach(0.2)?;
 

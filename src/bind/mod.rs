@@ -7,6 +7,7 @@ mod bones;
 mod claims;
 mod coincidence;
 mod correspondence;
+mod costs;
 mod diffusion;
 mod doubt;
 mod ends;

@@ -87,3 +87,78 @@ fn a_root_outside_the_body_takes_the_trunk_if_the_joints_there_have_no_weights()
     let (least, _) = range(&document, &bound(&document), "root", |place| (0.65..0.85).contains(&place.y));
     assert!(least > 0.9, "{least}");
 }
+
+/// The least and the most weight of a joint on the chosen skin of a body made of boxes.
+fn on_boxes(mut model: Model, boxes: &[([i32; 3], [i32; 3])], name: &str, chosen: impl Fn(Vec3) -> bool) -> (f32, f32) {
+    let joints = model.json["skins"][0]["joints"].as_array().unwrap().len();
+    model.add_part("Body", &blocks(0.02, boxes), noise(joints));
+    let document = model.open();
+    range(&document, &bound(&document), name, chosen)
+}
+
+#[test]
+fn a_straight_chain_leaves_its_last_joints_their_own_axes() {
+    let joints = [
+        ("back", None, [0.0, 0.0, 0.0]),
+        ("rump", Some(0), [0.0, 0.0, -0.3]),
+        ("tail", Some(1), [0.0, 0.0, -0.6]),
+        ("snout", None, [0.0, 0.0, 0.002]),
+    ];
+    let model = with_axes(&joints, &[Vec3::NEG_Z, Vec3::NEG_Z, Vec3::NEG_Z, Vec3::Z]);
+    let (least, _) = on_boxes(model, &[([-3, -3, -40], [3, 3, 20])], "snout", |place| place.z > 0.15);
+    assert!(least > 0.95, "{least}");
+}
+
+#[test]
+fn a_head_keeps_its_skull_though_the_jaw_turns_about_the_same_place() {
+    let joints = [
+        ("back", None, [0.0, 0.0, -0.6]),
+        ("neck", Some(0), [0.0, 0.0, -0.3]),
+        ("head", Some(1), [0.0, 0.0, 0.0]),
+        ("jaw", Some(2), [0.0, 0.0, 0.0]),
+    ];
+    let model = with_axes(&joints, &[Vec3::Z, Vec3::Z, Vec3::Z, Vec3::new(0.0, -0.6, 0.8)]);
+    let (least, _) = on_boxes(model, &[([-3, -8, -35], [3, 3, 15])], "head", |place| place.z > 0.15 && place.y > 0.05);
+    assert!(least > 0.9, "{least}");
+}
+
+#[test]
+fn axes_that_point_only_roughly_at_their_children_still_aim_a_last_bone() {
+    let spine = (0..4).map(|at| ("spine", usize::checked_sub(at, 1), [0.0, 0.25 * at as f32, 0.0]));
+    let joints = Vec::from_iter(spine.chain([("limb", Some(0), [0.04, 0.4, 0.0])]));
+    let [ahead, aslant] = [0.0, 0.45].map(|lean| {
+        let model = with_axes(&joints, &[&[Vec3::new(0.0, 1.0, lean).normalize(); 4][..], &[Vec3::X]].concat());
+        let boxes = [([-4, -2, -4], [4, 45, 4]), ([4, 18, -2], [25, 22, 2])];
+        on_boxes(model, &boxes, "limb", |place| place.x < 0.1 && place.y > 0.58).1
+    });
+    assert!(ahead < 0.05 && aslant < 0.05, "{ahead} {aslant}");
+}
+
+#[test]
+fn a_last_bone_inside_the_trunk_stops_before_the_next_limb() {
+    let joints = [
+        ("rump", None, [0.0, 0.0, 0.0]),
+        ("back", Some(0), [0.0, 0.0, 0.45]),
+        ("neck", Some(1), [0.0, 0.0, 0.9]),
+        ("flank", Some(0), [0.08, 0.0, 0.1]),
+    ];
+    let model = with_axes(&joints, &[Vec3::Z, Vec3::Z, Vec3::Z, Vec3::new(0.0, 0.02, 1.0).normalize()]);
+    let (_, most) = on_boxes(model, &[([-7, -7, -5], [7, 7, 50])], "flank", |place| place.z > 0.6);
+    assert!(most < 0.05, "{most}");
+}
+
+#[test]
+fn hair_takes_less_of_the_back_that_it_lies_on_than_another_joint_would() {
+    let [hair, other] = ["ponytail", "hump"].map(|name| {
+        let joints = [
+            ("hips", None, [0.0, 0.0, 0.0]),
+            ("chest", Some(0), [0.0, 0.4, 0.0]),
+            ("neck", Some(1), [0.0, 0.8, 0.0]),
+            (name, Some(2), [0.0, 0.7, -0.025]),
+            ("bone", Some(3), [0.0, 0.5, -0.025]),
+        ];
+        let model = with_axes(&joints, &[Vec3::Y, Vec3::Y, Vec3::Y, Vec3::NEG_Y, Vec3::NEG_Y]);
+        on_boxes(model, &[([-6, -3, -6], [6, 48, 6])], "bone", |_| true).1
+    });
+    assert!(hair < 0.1 && other > 0.5, "{hair} {other}");
+}

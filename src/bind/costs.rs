@@ -1,0 +1,25 @@
+//! Joints that artists give more or less skin than their bones would take.
+
+use super::bones::{Bone, Rig};
+use crate::anatomy::is_named_as_detail;
+
+/// A skull is kept in one piece.
+const HEAD: f32 = 0.85;
+/// An ear, a lid or a lock of hair moves itself, and not the skull or the back that its bone lies beside.
+const DETAIL: f32 = 1.45;
+
+pub fn set(bones: &mut [Bone], rig: &Rig) {
+    let mut is_detail = vec![false; rig.skeleton.joints.len()];
+    for id in rig.skeleton.joints_in_order() {
+        let joint = rig.skeleton.joint(id);
+        let is_below_one = joint.parent.is_some_and(|parent| is_detail[parent.index()]);
+        is_detail[id.index()] = is_below_one || is_named_as_detail(&joint.name);
+    }
+    for bone in bones {
+        if rig.is_head(bone.joint) {
+            bone.cost = HEAD;
+        } else if is_detail[bone.joint.index()] {
+            bone.cost = DETAIL;
+        }
+    }
+}
