@@ -17,6 +17,8 @@ const SHORTEST_LIMB: f32 = 0.1;
 #[derive(Debug, Default)]
 pub struct Trunk {
     pub hips: Option<JointId>,
+    /// The top of a hind leg.
+    pub haunch: Option<JointId>,
     /// From above the hips up to the chest.
     pub spine: Vec<JointId>,
     pub neck: Vec<JointId>,
@@ -44,8 +46,10 @@ impl Body {
         let (mut legs, mut others): (Vec<Chain>, Vec<Chain>) =
             chains.iter().cloned().partition(|chain| is_leg(figure, &chains, chain, up));
         let mut trunk = find_trunk(figure, &legs, &others);
-        let span = trunk.hips.zip(trunk.spine.last().or(trunk.head.as_ref()));
-        let span = span.map_or(up, |(hips, &top)| figure[top].position - figure[hips].position);
+        // A beast's chains can fork in the middle of its back, or at its shoulders, so its hips say less than its legs.
+        let span = trunk.haunch.or(trunk.hips).zip(trunk.spine.last().or(trunk.head.as_ref()));
+        let span = span.map_or(up, |(rear, &top)| figure[top].position - figure[rear].position);
+        let span = span.reject_from_normalized(plane.normal);
         let is_upright = span.normalize_or(up).dot(up) > 0.7;
         if is_upright {
             // Long arms reach the floor too, and so does a skirt.
@@ -205,7 +209,8 @@ fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain]) -> Trunk {
     let named_neck = path.iter().position(|&joint| figure[joint].hint.word == Some(Word::Neck));
     let past_chest = path.iter().position(|&joint| joint == chest).map(|chest| chest + 1);
     let neck = path.split_off(named_neck.or(past_chest).unwrap_or(path.len()));
-    Trunk { hips: Some(figure.lineage(fork).take(2).find(is_named_hips).unwrap_or(fork)), spine: path, neck, head }
+    let hips = figure.lineage(fork).take(2).find(is_named_hips).unwrap_or(fork);
+    Trunk { hips: Some(hips), haunch: hind.map(Chain::top), spine: path, neck, head }
 }
 
 /// Follows the centre line onward from the chest, to where it forks or swells.

@@ -72,7 +72,7 @@ const WORDS: &[(&[&str], Word)] = &[
     (&["leg", "足"], Word::Leg),
     (&["hip", "pelvis", "腰"], Word::Hips),
     (&["neck", "首"], Word::Neck),
-    (&["head", "頭"], Word::Head),
+    (&["head", "skull", "頭"], Word::Head),
 ];
 
 impl Hint {
@@ -109,6 +109,15 @@ impl Hint {
 pub fn is_named_as_marker(name: &str) -> bool {
     let hint = Hint::of(Some(name));
     hint.is_control || hint.is_end
+}
+
+pub fn is_named_as_twist(name: &str) -> bool {
+    Hint::of(Some(name)).is_twist
+}
+
+/// Whether a name is that of hair, cloth or the like.
+pub fn is_named_as_loose(name: &str) -> bool {
+    matches!(Hint::of(Some(name)).word, Some(Word::Loose(_)))
 }
 
 /// Whether a name is that of hair, an ear or a part of the face other than the jaw.

@@ -61,7 +61,9 @@ impl Chain {
         let foot = || self.joints.iter().filter(is_low).map(|&joint| &figure[joint]);
         let area: f32 = foot().map(|joint| joint.area).sum();
         let centre = foot().map(|joint| joint.centroid * joint.area).sum::<Vec3>() / area;
-        foot().next().filter(|_| area > 0.0).map_or(Vec3::ZERO, |ankle| centre - ankle.position)
+        // A foot that rolls on its toes has its joint there, so the shin tells where the ankle is.
+        let shin = self.joints.iter().rfind(|joint| !is_low(joint) && figure[**joint].area > 0.0);
+        shin.filter(|_| area > 0.0).map_or(Vec3::ZERO, |&shin| centre - figure.tip(shin))
     }
 }
 
@@ -157,12 +159,13 @@ impl Limb {
             let found = &figure[joint];
             // A twist joint often starts where its bone does, so its skin tells which bone that is.
             let middle = found.position.midpoint(found.centroid);
-            let gap =
-                |bone: &LongBone| distance_to_segment(middle, bone.start, bone.end) / bone.start.distance(bone.end);
-            let bones = std::iter::once(&mut self.upper).chain(&mut self.lower);
-            let Some(bone) = least(bones, |bone| gap(bone)) else { continue };
-            let on_axis =
-                distance_to_segment(found.position, bone.start, bone.end) < 0.12 * bone.start.distance(bone.end);
+            let gap = |bone: &LongBone, place: Vec3| {
+                distance_to_segment(place, bone.start, bone.end) / bone.start.distance(bone.end)
+            };
+            let is_on = |bone: &LongBone| gap(bone, found.position) < 0.12;
+            let on_axis = self.bones().any(is_on);
+            let bones = std::iter::once(&mut self.upper).chain(&mut self.lower).filter(|bone| is_on(bone) == on_axis);
+            let Some(bone) = least(bones, |bone| gap(bone, middle)) else { continue };
             let along = nearest_on_segment(found.position, bone.start, bone.end);
             let hangs = found.hint.word.is_none_or(|word| !matches!(word, Word::Loose(_)))
                 && found.area > 0.0

@@ -26,7 +26,7 @@ mod stated;
 
 use glam::Vec3;
 
-pub use hints::{is_named_as_detail, is_named_as_marker};
+pub use hints::{is_named_as_detail, is_named_as_loose, is_named_as_marker, is_named_as_twist};
 pub use mirror_map::MirrorMap;
 pub use mirror_pieces::piece_numbers;
 pub use mirror_twins::Twin;

@@ -66,7 +66,14 @@ pub fn find_front(figure: &Figure, plane: &Plane, up: Vec3, legs: &[Chain], trun
     let names = heights().sum::<f32>() / heights().map(f32::abs).sum::<f32>().max(1e-3 * figure.size);
     let level_trunk = if lean(trunk).abs() > 0.7 { lean(trunk).signum() } else { 0.0 };
     let toes: f32 = legs.iter().map(|leg| lean(leg.foot_span(figure, up))).sum::<f32>() / legs.len().max(1) as f32;
-    let votes = 3.0 * level_trunk + 2.5 * toes + 1.5 * names + 0.3 * guess.z + 0.01 * guess.x;
+    let ends = lean(named_span(figure, Word::Loose("face"))) - lean(named_span(figure, Word::Tail));
+    let votes = 3.0 * (level_trunk + ends) + 2.5 * toes + 1.5 * names + 0.3 * guess.z + 0.01 * guess.x;
     // Adding zero turns -0 into 0.
     guess * votes.signum() + Vec3::ZERO
+}
+
+/// Which way the joints with this word in their names lie from those that they hang from.
+fn named_span(figure: &Figure, word: Word) -> Vec3 {
+    let named = figure.joints.iter().filter(|joint| joint.is_main && joint.hint.word == Some(word));
+    named.filter_map(|joint| Some(joint.position - figure[joint.parent?].position)).sum()
 }

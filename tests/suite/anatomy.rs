@@ -119,6 +119,26 @@ fn twist_joints_and_ik_feet_go_with_their_limbs() {
     assert!(joint_position(&document, "LeftArm").distance(shoulder) < 1e-5);
 }
 
+/// Each joint gets a patch of skin that hangs from the place which `skin` gives for its own.
+fn with_patches(joints: &[Joint], skin: impl Fn([f32; 3]) -> [f32; 3]) -> Model {
+    let mut model = Model::new(joints);
+    for (slot, &(name, _, place)) in joints.iter().enumerate() {
+        let [x, y, z] = skin(place);
+        let patch = grid(2, 2).moved(|[u, v, _]| [x + 0.05 * u, y - 0.1 * v, z]);
+        model.add_part(name, &patch, |_| (0..=slot).map(|other| f32::from(other == slot)).collect());
+    }
+    model
+}
+
+fn add_legs(joints: &mut Vec<Joint>, host: usize) {
+    // Each pair stands wider than the last, or the body would be as symmetric from front to back.
+    let width = 0.1 + 0.02 * joints.len() as f32;
+    for x in [width, -width] {
+        let (z, top) = (joints[host].2[2], joints.len());
+        joints.extend([(host, 0.9), (top, 0.5), (top + 1, 0.1)].map(|(parent, y)| ("Bone", Some(parent), [x, y, z])));
+    }
+}
+
 #[test]
 fn a_beast_whose_root_is_at_its_shoulders_has_four_legs_and_its_tail_behind() {
     for (head, tail) in [("Head", "Tail"), ("Snout", "Tail"), ("Head", "End")] {
@@ -130,20 +150,54 @@ fn a_beast_whose_root_is_at_its_shoulders_has_four_legs_and_its_tail_behind() {
             (head, Some(3), [0.0, 1.2, 0.9]),
             (tail, Some(2), [0.0, 1.0, -0.8]),
         ];
-        for (host, x) in [(0, 0.2), (0, -0.2), (2, 0.2), (2, -0.2)] {
-            let (z, top) = (joints[host].2[2], joints.len());
-            joints
-                .extend([(host, 0.9), (top, 0.5), (top + 1, 0.1)].map(|(parent, y)| ("Bone", Some(parent), [x, y, z])));
-        }
-        let mut model = Model::new(&joints);
-        for (slot, (name, _, [x, y, z])) in joints.iter().enumerate() {
-            let patch = grid(2, 2).moved(|[u, v, _]| [x + 0.05 * u, y - 0.1 * v, *z]);
-            model.add_part(name, &patch, |_| (0..=slot).map(|other| f32::from(other == slot)).collect());
-        }
-        let document = model.open();
+        add_legs(&mut joints, 0);
+        add_legs(&mut joints, 2);
+        let document = with_patches(&joints, |place| place).open();
         let roles = &document.anatomy().roles;
         assert_eq!(roles[6..], [Some(Role::Leg); 12], "{head}, {tail}");
         assert!(roles[4] == Some(Role::Head) && (tail != "Tail" || roles[5] == Some(Role::Tail)), "{roles:?}");
+    }
+}
+
+#[test]
+fn a_beast_whose_chains_fork_below_its_chest_is_not_upright() {
+    let mut joints: Vec<Joint> = vec![
+        ("Body", None, [0.0, 0.7, 0.4]),
+        ("Front", Some(0), [0.0, 1.0, 0.5]),
+        ("Rear", Some(0), [0.0, 1.0, -0.5]),
+        ("Head", Some(1), [0.0, 1.2, 0.9]),
+    ];
+    add_legs(&mut joints, 1);
+    add_legs(&mut joints, 2);
+    assert_eq!(with_patches(&joints, |place| place).open().anatomy().roles[4..], [Some(Role::Leg); 12]);
+}
+
+#[test]
+fn a_foot_whose_joint_is_at_its_toes_still_tells_the_front() {
+    for sign in [1.0, -1.0] {
+        let mut joints: Vec<Joint> = vec![("Hips", None, [0.0, 1.0, 0.0]), ("Head", Some(0), [0.0, 1.6, 0.0])];
+        add_legs(&mut joints, 0);
+        for foot in [4, 7] {
+            joints[foot].2[2] = 0.2 * sign;
+        }
+        let document = with_patches(&joints, |[x, y, z]| [x, y, z / 2.0]).open();
+        assert_eq!(document.anatomy().orientation.front, Vec3::Z * sign);
+    }
+}
+
+#[test]
+fn a_jaw_or_a_tail_tells_the_front_of_a_body_with_no_legs() {
+    for (name, ahead) in [("Jaw", 0.3), ("Tail", -0.3)] {
+        for sign in [1.0, -1.0] {
+            let joints = [
+                ("Body", None, [0.0, 1.0, 0.0]),
+                ("Fin", Some(0), [0.3, 1.0, 0.0]),
+                ("Fin", Some(0), [-0.3, 1.0, 0.0]),
+                (name, Some(0), [0.0, 1.0, ahead * sign]),
+            ];
+            let document = with_patches(&joints, |place| place).open();
+            assert_eq!(document.anatomy().orientation.front, Vec3::Z * sign, "{name}");
+        }
     }
 }
 
