@@ -1,6 +1,6 @@
 //! Joints that artists give more or less skin than their bones would take.
 
-use super::bones::{Bone, Rig};
+use super::bones::{Bone, Rig, with_ancestors};
 use crate::anatomy::is_named_as_detail;
 
 /// A skull is kept in one piece.
@@ -9,11 +9,13 @@ const HEAD: f32 = 0.85;
 const DETAIL: f32 = 1.45;
 
 pub fn set(bones: &mut [Bone], rig: &Rig) {
+    // A root can have the character's name, such as "Eye Monster".
+    let bears_body = with_ancestors(rig.skeleton, rig.roles.iter().map(Option::is_some).collect());
     let mut is_detail = vec![false; rig.skeleton.joints.len()];
     for id in rig.skeleton.joints_in_order() {
         let joint = rig.skeleton.joint(id);
         let is_below_one = joint.parent.is_some_and(|parent| is_detail[parent.index()]);
-        is_detail[id.index()] = is_below_one || is_named_as_detail(&joint.name);
+        is_detail[id.index()] = !bears_body[id.index()] && (is_below_one || is_named_as_detail(&joint.name));
     }
     for bone in bones {
         if rig.is_head(bone.joint) {
