@@ -31,6 +31,23 @@ impl Anatomy {
         JointId::range(self.parents.len()).filter(move |child| self.parents[child.index()] == Some(joint))
     }
 
+    /// The joint at which a limb's or a finger's bone ends, past any twist joints.
+    pub fn next_in_limb(&self, joint: JointId) -> Option<JointId> {
+        let role = match self.role(joint)? {
+            Role::Shoulder => Role::UpperArm,
+            Role::UpperArm => Role::Forearm,
+            Role::Forearm => Role::Hand,
+            Role::Thigh => Role::Shin,
+            Role::Shin => Role::Foot,
+            Role::Foot => Role::Toe,
+            own @ (Role::Finger | Role::Thumb) => own,
+            _ => return None,
+        };
+        let above =
+            |below: JointId| self.ancestors(below).find(|&above| !matches!(self.role(above), None | Some(Role::Twist)));
+        JointId::range(self.roles.len()).find(|&below| self.role(below) == Some(role) && above(below) == Some(joint))
+    }
+
     /// For each joint, whether it is `joint`, its parent, its child or a twist joint of one of them.
     /// Joints that move no skin are looked through.
     pub fn family(&self, joint: JointId) -> Vec<bool> {

@@ -58,10 +58,18 @@ pub struct Rig<'a> {
     pub roles: &'a [Option<Role>],
     /// Whether the joint or one below it deforms.
     carries: Vec<bool>,
+    /// Twist and helper joints, at which no bone ends.
+    is_aside: &'a [bool],
 }
 
 impl<'a> Rig<'a> {
-    pub fn new(character: &'a Character, roles: &'a [Option<Role>], frame: &Frame, deforms: Vec<bool>) -> Self {
+    pub fn new(
+        character: &'a Character,
+        roles: &'a [Option<Role>],
+        frame: &Frame,
+        deforms: Vec<bool>,
+        is_aside: &'a [bool],
+    ) -> Self {
         let skeleton = &character.skeleton;
         let matrices = || skeleton.joints.iter().map(|joint| character.bind.scene_from_node[joint.node.index()]);
         Self {
@@ -71,6 +79,7 @@ impl<'a> Rig<'a> {
             carries: with_ancestors(skeleton, deforms.clone()),
             deforms,
             roles,
+            is_aside,
         }
     }
 
@@ -181,7 +190,8 @@ impl<'a> Rig<'a> {
 
     /// Those that lie apart from the joint.
     pub fn children(&self, joint: JointId) -> impl Iterator<Item = JointId> {
-        self.skeleton.joint(joint).children.iter().copied().filter(move |&child| self.distance(joint, child) > APART)
+        let counts = move |&child: &JointId| !self.is_aside[child.index()] && self.distance(joint, child) > APART;
+        self.skeleton.joint(joint).children.iter().copied().filter(counts)
     }
 
     /// The nearest joint above that lies apart from this one.

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::aides::Aides;
 use super::bones::{Bone, Rig};
 use super::claims::Claims;
 use super::diffusion::spread;
@@ -9,6 +10,7 @@ use super::finish::capped;
 use super::mesh::Mesh;
 use super::parts::{triangles_of, whole_frame};
 use super::request::{Method, Request, Wanted};
+use super::rigged::Rigged;
 use super::stiffen::dominant;
 use super::symmetry::symmetrize;
 use super::winding::Winding;
@@ -47,9 +49,14 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     let winding = Winding::new(&mesh);
     progress.reach(0.15)?;
     let deforms = anatomy.areas.iter().zip(&request.joints).map(|(&area, &is_chosen)| is_chosen || area > 0.0);
-    let rig = Rig::new(character, &anatomy.roles, &frame, deforms.collect());
-    let mut bones = rig.bones(&request.joints, &winding);
     let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
+    let aides = match wraps_bones {
+        true => Aides::find(Rigged { character, anatomy }, &frame, &request.joints),
+        false => Aides::none(request.joints.len()),
+    };
+    let rig = Rig::new(character, &anatomy.roles, &frame, aides.fold(deforms.collect()), &aides.is_aside);
+    let mut bones = rig.bones(&aides.fold(request.joints.clone()), &winding);
+    aides.unite(&mut bones);
     if wraps_bones {
         ends::add(&mut bones, &mesh, &rig, anatomy.orientation);
         costs::set(&mut bones, &rig);
@@ -77,6 +84,7 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     if let Some(mirror) = request.mirror {
         rows = symmetrize(&mesh, &frame, &bones, request.twins, mirror, rows);
     }
+    rows.par_iter_mut().zip(&mesh.places).for_each(|(row, &place)| aides.share_out(row, place));
     if let Some(wrapping) = wrapping.filter(|_| request.method == Method::Rigid) {
         make_rigid(claims, &wrapping, request, &is_wanted, &mut rows);
     }

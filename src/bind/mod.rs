@@ -2,6 +2,7 @@
 //!
 //! Lengths here are shares of the character's size; see `frame`.
 
+mod aides;
 mod auto;
 mod bones;
 mod claims;

@@ -35,27 +35,9 @@ pub fn with_role(rig: Rigged<'_>, role: Role) -> impl Iterator<Item = JointId> {
     rig.character.skeleton.joint_ids().filter(move |&joint| rig.anatomy.role(joint) == Some(role))
 }
 
-/// The joint at which a limb's or a finger's bone ends, past any twist joints.
-pub fn next_in_limb(rig: Rigged, joint: JointId) -> Option<JointId> {
-    let role = match rig.anatomy.role(joint)? {
-        Role::Shoulder => Role::UpperArm,
-        Role::UpperArm => Role::Forearm,
-        Role::Forearm => Role::Hand,
-        Role::Thigh => Role::Shin,
-        Role::Shin => Role::Foot,
-        Role::Foot => Role::Toe,
-        own @ (Role::Finger | Role::Thumb) => own,
-        _ => return None,
-    };
-    let above = |below: JointId| {
-        rig.anatomy.ancestors(below).find(|&above| !matches!(rig.anatomy.role(above), None | Some(Role::Twist)))
-    };
-    with_role(rig, role).find(|&below| above(below) == Some(joint))
-}
-
 /// From a joint to the end of its bone, at the bind pose.
 pub fn span(rig: Rigged, joint: JointId) -> Vec3 {
-    next_in_limb(rig, joint).map_or(rig.anatomy.tails[joint.index()], |next| rig.pivot(next)) - rig.pivot(joint)
+    rig.anatomy.next_in_limb(joint).map_or(rig.anatomy.tails[joint.index()], |next| rig.pivot(next)) - rig.pivot(joint)
 }
 
 /// The shortest turn from one direction to another; none if either has no length.
@@ -67,9 +49,9 @@ pub fn arc(from: Vec3, to: Vec3) -> Quat {
 
 impl Limb {
     pub fn at(rig: Rigged, upper: JointId) -> Self {
-        let lower = next_in_limb(rig, upper);
+        let lower = rig.anatomy.next_in_limb(upper);
         let side = if rig.anatomy.sides[upper.index()] == Some(Side::Right) { -1.0 } else { 1.0 };
-        let end = lower.and_then(|lower| next_in_limb(rig, lower));
+        let end = lower.and_then(|lower| rig.anatomy.next_in_limb(lower));
         Self { upper, lower, end, outward: rig.anatomy.orientation.left() * side }
     }
 

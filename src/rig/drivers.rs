@@ -2,14 +2,16 @@
 
 use glam::Vec3;
 use serde::Deserialize;
+use smallvec::SmallVec;
 
-use super::body_pose::{next_in_limb, span};
+use super::body_pose::span;
 use crate::anatomy::Role;
 use crate::base::geometry::nearest_on_segment;
 use crate::base::{Error, JointId, Result, least};
 use crate::bind::Rigged;
 use crate::skeleton::Drive;
-use crate::weights::{Influence, Row, row};
+use crate::weights::Row;
+use crate::weights::sharing::{self, Across};
 
 /// Which end of a bone the twist comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -40,10 +42,9 @@ pub struct Addition {
 
 #[derive(Clone, Debug)]
 enum Sharing {
-    /// From the end that does not twist to the end that does.
+    /// From the end that does not twist to the last of the joints.
     Along([Vec3; 2]),
-    /// Between the joints above the pivot and those of the bone.
-    Across { above: Vec<JointId>, below: Vec<JointId>, share: f32 },
+    Across(Across),
 }
 
 impl Addition {
@@ -56,7 +57,9 @@ impl Addition {
             return Err(Error::invalid(format!("it has the twist joint '{}' already", name(rig, twist))));
         }
         let children = anatomy.children(owner).filter(|&child| !is_helper(child));
-        let next = next_in_limb(rig, owner)
+        let next = rig
+            .anatomy
+            .next_in_limb(owner)
             .or_else(|| least(children, |&child| rig.pivot(child).distance(anatomy.tails[owner.index()])));
         let is_upper = matches!(anatomy.role(owner), Some(Role::UpperArm | Role::Thigh));
         let end = end.unwrap_or(if is_upper || next.is_none() { TwistEnd::Root } else { TwistEnd::Tip });
@@ -77,7 +80,8 @@ impl Addition {
                 drive: Drive { follows, share, is_twist: true },
             }
         };
-        Ok(Self { owner, joints: (1..=count).map(joint).collect(), sharing: Sharing::Along(ends) })
+        let sharing = Sharing::Along([ends[0], joint(count).position]);
+        Ok(Self { owner, joints: (1..=count).map(joint).collect(), sharing })
     }
 
     /// A joint at the owner's pivot that makes `share` of its turn.
@@ -95,7 +99,7 @@ impl Addition {
         let drive = Drive { follows: parent(rig, owner)?, share: 1.0 - share, is_twist: false };
         let joint = DrivenJoint { name: beside(name(rig, owner), "helper"), position: rig.pivot(owner), drive };
         let above = rig.anatomy.ancestors(owner).flat_map(with_twists).collect();
-        let sharing = Sharing::Across { above, below: with_twists(owner).collect(), share };
+        let sharing = Sharing::Across(Across { above, below: with_twists(owner).collect(), share });
         Ok(Self { owner, joints: vec![joint], sharing })
     }
 
@@ -103,27 +107,10 @@ impl Addition {
     pub fn share_out(&self, weights: &mut Row, place: Vec3, added: &[JointId]) {
         match &self.sharing {
             Sharing::Along([start, end]) => {
-                let (owner, count) = (self.owner, added.len() as f32);
-                let held = row::weight(weights, owner);
-                let station = (nearest_on_segment(place, *start, *end) * (count + 1.0)).min(count);
-                for (step, &joint) in std::iter::once(&owner).chain(added).enumerate() {
-                    row::set(weights, joint, held * (1.0 - (station - step as f32).abs()));
-                }
+                let joints: SmallVec<[JointId; 9]> = std::iter::once(self.owner).chain(added.iter().copied()).collect();
+                sharing::along(weights, self.owner, &joints, nearest_on_segment(place, *start, *end));
             }
-            // The helper stands in for a mix of the two sides in its own proportion, which is where they collapse.
-            Sharing::Across { above, below, share } => {
-                let sides = [(above, 1.0 - share), (below, *share)].map(|(joints, share)| {
-                    let is_in = |entry: &Influence| joints.contains(&entry.joint);
-                    (weights.iter().copied().filter(is_in).collect::<Row>(), share)
-                });
-                let taken = sides.iter().map(|(side, share)| row::sum(side) / share).fold(1.0, f32::min);
-                for (side, share) in sides.iter().filter(|_| taken > 0.0) {
-                    let kept = 1.0 - taken * share / row::sum(side);
-                    let kept = if kept < 1e-5 { 0.0 } else { kept };
-                    side.iter().for_each(|entry| row::set(weights, entry.joint, entry.weight * kept));
-                }
-                row::set(weights, added[0], taken);
-            }
+            Sharing::Across(across) => across.share_out(weights, added[0]),
         }
     }
 }

@@ -6,6 +6,7 @@ mod normalize;
 mod point_map;
 pub mod row;
 mod rules;
+pub mod sharing;
 mod statistics;
 mod table;
 

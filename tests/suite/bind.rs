@@ -1,5 +1,6 @@
 //! Automatic weights.
 
+mod limbs;
 mod rigs;
 mod shapes;
 

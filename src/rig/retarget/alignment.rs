@@ -9,7 +9,7 @@ use super::{JointMap, Pair};
 use crate::anatomy::Role;
 use crate::base::{JointId, greatest};
 use crate::bind::Rigged;
-use crate::rig::body_pose::{Limb, arc, next_in_limb, span, with_role};
+use crate::rig::body_pose::{Limb, arc, span, with_role};
 
 /// The sine of the bend from which a limb shows its own hinge. Less is only where the joint sits.
 const CLEAR_BEND: f32 = 0.42;
@@ -48,8 +48,8 @@ impl Alignment {
             turns[joint.index()] = above;
             let Some((role, from)) = target.anatomy.role(joint).zip(map.source_of(joint)) else { continue };
             let (own, theirs) = (span(target, joint), facing * span(source, from));
-            let to = next_in_limb(source, from);
-            let has_ends = to.is_some() && next_in_limb(target, joint).is_some();
+            let to = source.anatomy.next_in_limb(from);
+            let has_ends = to.is_some() && target.anatomy.next_in_limb(joint).is_some();
             let is_aimed = match role {
                 Role::UpperArm | Role::Forearm | Role::Thigh | Role::Shin => true,
                 // The last bone of a finger has only its skin to tell where it points.

@@ -13,7 +13,7 @@ use glam::{Affine3A, Quat, Vec3};
 pub use joint_map::JointMap;
 pub use travel::RootMotion;
 
-use super::body_pose::{BodyPose, arc, next_in_limb, span};
+use super::body_pose::{BodyPose, arc, span};
 use crate::anatomy::Role;
 use crate::base::geometry::nearest_on_segment;
 use crate::base::{JointId, Result};
@@ -116,7 +116,7 @@ fn shared_twists(target: Rigged, map: &JointMap) -> Vec<SharedTwist> {
     let shared = |joint: JointId| {
         let bone = target.anatomy.ancestors(joint).find(|&above| !is_twist(above))?;
         let is_lower = matches!(target.anatomy.role(bone), Some(Role::Forearm | Role::Shin));
-        let end = next_in_limb(target, bone).filter(|_| is_lower)?;
+        let end = target.anatomy.next_in_limb(bone).filter(|_| is_lower)?;
         let share = nearest_on_segment(target.pivot(joint), target.pivot(bone), target.pivot(end)).clamp(0.25, 0.75);
         Some(SharedTwist { joint, bone, end, axis: span(target, bone).try_normalize()?, share })
     };
