@@ -47,7 +47,11 @@ impl Figure {
 
     /// Hangs each loose branch from the nearest bone, the nearest branch first.
     fn attachments(&self, root: JointId, loose: Vec<JointId>, plane: &Plane) -> Vec<(JointId, JointId)> {
-        let side = |joint: JointId| plane.height_of(self[joint].centroid) > 0.0;
+        // Bad weights can put a joint's skin anywhere, so that tells only for a joint on the centre line.
+        let side = |joint: JointId| {
+            let height = plane.height_of(self[joint].position);
+            (if height.abs() > 0.01 * self.size { height } else { plane.height_of(self[joint].centroid) }) > 0.0
+        };
         let may_hang =
             |top: JointId, host: JointId| !self[host].is_sided || self[top].is_sided && side(top) == side(host);
         let mut loose: Vec<(JointId, JointId, f32)> = loose.into_iter().map(|top| (top, root, f32::INFINITY)).collect();

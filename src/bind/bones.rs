@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::frame::Frame;
 use super::winding::Winding;
-use crate::anatomy::Role;
+use crate::anatomy::{Anatomy, Role};
 use crate::base::geometry::nearest_on_segment;
 use crate::base::{JointId, greatest};
 use crate::skeleton::Skeleton;
@@ -18,6 +18,8 @@ pub const APART: f32 = 1e-4;
 const CONTINUES: f32 = 0.9;
 /// The same for an only child.
 const LEADS_ON: f32 = 0.3;
+/// The same for a foot or a hand that hangs from a control, and not from its limb.
+const LEADS_TO_LOOSE: f32 = 0.7;
 /// The least distance from a root on the floor to the body.
 const LEAST_STAND: f32 = 0.05;
 
@@ -55,7 +57,7 @@ pub struct Rig<'a> {
     pub pivots: Vec<Vec3>,
     pub turns: Vec<glam::Mat3A>,
     pub deforms: Vec<bool>,
-    pub roles: &'a [Option<Role>],
+    pub anatomy: &'a Anatomy,
     /// Whether the joint or one below it deforms.
     carries: Vec<bool>,
     /// Twist and helper joints, at which no bone ends.
@@ -65,7 +67,7 @@ pub struct Rig<'a> {
 impl<'a> Rig<'a> {
     pub fn new(
         character: &'a Character,
-        roles: &'a [Option<Role>],
+        anatomy: &'a Anatomy,
         frame: &Frame,
         deforms: Vec<bool>,
         is_aside: &'a [bool],
@@ -78,7 +80,7 @@ impl<'a> Rig<'a> {
             turns: matrices().map(|matrix| matrix.matrix3).collect(),
             carries: with_ancestors(skeleton, deforms.clone()),
             deforms,
-            roles,
+            anatomy,
             is_aside,
         }
     }
@@ -136,6 +138,11 @@ impl<'a> Rig<'a> {
         };
         let next = greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
+        let loose_end = self
+            .anatomy
+            .next_in_limb(joint)
+            .filter(|end| working.is_empty() && self.carries[end.index()] && cosine(end) > LEADS_TO_LOOSE);
+        let next = loose_end.or(next);
         // A child in the same place goes on from there, unless its axis leads elsewhere, as a jaw's does from a head.
         let takes_over = |child: &JointId| {
             self.carries[child.index()] && (rule.is_none() || self.heading(*child, rule).dot(heading) > CONTINUES)
@@ -181,7 +188,7 @@ impl<'a> Rig<'a> {
     }
 
     pub fn is_head(&self, joint: JointId) -> bool {
-        self.roles[joint.index()] == Some(Role::Head)
+        self.anatomy.role(joint) == Some(Role::Head)
     }
 
     pub fn is_leaf(&self, joint: JointId) -> bool {
@@ -194,9 +201,12 @@ impl<'a> Rig<'a> {
         self.skeleton.joint(joint).children.iter().copied().filter(counts)
     }
 
-    /// The nearest joint above that lies apart from this one.
+    /// The nearest joint above that lies apart from this one. Above a hand or a foot is its limb, whatever it hangs from.
     pub fn before(&self, joint: JointId) -> Option<JointId> {
-        let parent = |joint: &JointId| self.skeleton.joint(*joint).parent;
+        let parent = |&joint: &JointId| match self.anatomy.role(joint) {
+            Some(Role::Hand | Role::Foot) => self.anatomy.parents[joint.index()],
+            _ => self.skeleton.joint(joint).parent,
+        };
         std::iter::successors(parent(&joint), parent).take(8).find(|&above| self.distance(joint, above) > APART)
     }
 

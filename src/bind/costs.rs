@@ -10,7 +10,7 @@ const DETAIL: f32 = 1.45;
 
 pub fn set(bones: &mut [Bone], rig: &Rig) {
     // A root can have the character's name, such as "Eye Monster".
-    let bears_body = with_ancestors(rig.skeleton, rig.roles.iter().map(Option::is_some).collect());
+    let bears_body = with_ancestors(rig.skeleton, rig.anatomy.roles.iter().map(Option::is_some).collect());
     let mut is_detail = vec![false; rig.skeleton.joints.len()];
     for id in rig.skeleton.joints_in_order() {
         let joint = rig.skeleton.joint(id);

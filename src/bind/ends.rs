@@ -4,14 +4,15 @@ use glam::{DVec3, Vec3};
 
 use super::bones::{APART, Bone, Onward, Rig};
 use super::mesh::Mesh;
-use crate::anatomy::{Orientation, Role};
+use crate::anatomy::Role;
 
 /// Skin lies around a joint if that is at most this many times as far as the nearest bone.
 const AROUND: f32 = 1.5;
 
 /// Marks the bones that lead to an end, and gives each end a bone at its very joint, which is then in sight
 /// wherever the end of the bone before it is. That of a head runs on toward the face.
-pub fn add(bones: &mut Vec<Bone>, mesh: &Mesh, rig: &Rig, body: Orientation) {
+pub fn add(bones: &mut Vec<Bone>, mesh: &Mesh, rig: &Rig) {
+    let body = rig.anatomy.orientation;
     let leads_to = |bone: &Bone, next: &Bone| bone.onward == Onward::Chain && bone.end.distance(next.start) <= APART;
     // A jaw, which is off to the side, must stay out of the upper lip's sight.
     let is_end = |last: &&Bone| {
@@ -29,7 +30,7 @@ pub fn add(bones: &mut Vec<Bone>, mesh: &Mesh, rig: &Rig, body: Orientation) {
         }
     }
     // A foot has its heel though toes go on from it.
-    let feet = bones.iter().filter(|bone| rig.roles[bone.joint.index()] == Some(Role::Foot));
+    let feet = bones.iter().filter(|bone| rig.anatomy.role(bone.joint) == Some(Role::Foot));
     let ends: Vec<Bone> = added.iter().chain(feet).copied().collect();
     for bone in bones.iter_mut().filter(|bone| ends.iter().any(|end| leads_to(bone, end))) {
         bone.onward = Onward::End;

@@ -54,11 +54,11 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
         true => Aides::find(Rigged { character, anatomy }, &frame, &request.joints),
         false => Aides::none(request.joints.len()),
     };
-    let rig = Rig::new(character, &anatomy.roles, &frame, aides.fold(deforms.collect()), &aides.is_aside);
+    let rig = Rig::new(character, anatomy, &frame, aides.fold(deforms.collect()), &aides.is_aside);
     let mut bones = rig.bones(&aides.fold(request.joints.clone()), &winding);
     aides.unite(&mut bones);
     if wraps_bones {
-        ends::add(&mut bones, &mesh, &rig, anatomy.orientation);
+        ends::add(&mut bones, &mesh, &rig);
         costs::set(&mut bones, &rig);
     }
     progress.reach(0.2)?;

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 
 /// A body of boxes in a T pose. Its upper arms run from 0.2 to 0.5 along x, and its forearms on to 0.8. Each of the
-/// `extras` is on both sides, and `*` stands for the side. The `unused` joints have no weights.
+/// `extras` is on both sides, and `*` stands for the side; one can replace the hand. The `unused` joints have no weights.
 fn body(root: &str, extras: &[(&str, &str, f32)], unused: &[&str]) -> Document {
     let mut joints: Vec<(String, Option<usize>, [f32; 3])> = Vec::new();
     let mut add = |name: String, parent: &str, place: [f32; 3]| {
@@ -24,8 +24,9 @@ fn body(root: &str, extras: &[(&str, &str, f32)], unused: &[&str]) -> Document {
         ("*Foot", "*Shin", [0.1, 0.1]),
     ];
     for (side, sign) in [("Left", 1.0), ("Right", -1.0)] {
+        let limbs = limbs.into_iter().filter(|limb| extras.iter().all(|extra| extra.0 != limb.0));
         let extras = extras.iter().map(|&(name, parent, x)| (name, parent, [x, 1.44]));
-        for (name, parent, [x, y]) in limbs.into_iter().chain(extras) {
+        for (name, parent, [x, y]) in limbs.chain(extras) {
             add(name.replace('*', side), &parent.replace('*', side), [x * sign, y, 0.0]);
         }
     }
@@ -76,10 +77,12 @@ fn a_twist_joint_takes_the_shoulder_or_the_wrist_wherever_its_pivot_is() {
 
 #[test]
 fn twist_joints_take_all_of_a_limb_whose_own_joint_has_no_weights() {
-    let twists = [("*Twist1", "*UpperArm", 0.2), ("*Twist2", "*Twist1", 0.35)];
-    let document = body("Root", &twists, &["UpperArm"]);
-    assert_along_arm(&document, &[(0.28, "LeftTwist1", 0.75), (0.44, "LeftTwist2", 0.85)]);
-    assert_eq!(range(&document, &bound(&document), "LeftUpperArm", |_| true).1, 0.0);
+    for parent in ["*UpperArm", "*Shoulder"] {
+        let twists = [("*Twist1", parent, 0.2), ("*Twist2", "*Twist1", 0.35)];
+        let document = body("Root", &twists, &["UpperArm"]);
+        assert_along_arm(&document, &[(0.28, "LeftTwist1", 0.75), (0.44, "LeftTwist2", 0.85)]);
+        assert_eq!(range(&document, &bound(&document), "LeftUpperArm", |_| true).1, 0.0);
+    }
 }
 
 #[test]
@@ -110,4 +113,13 @@ fn binding_gives_added_joints_what_adding_them_to_a_bound_body_does() {
 fn a_root_named_for_an_eye_does_not_make_the_body_part_of_a_face() {
     let [named, plain] = ["EyeMonster", "Monster"].map(|root| bound(&body(root, &[], &[])));
     assert!(PointId::range(plain.point_count()).all(|point| named.row(point) == plain.row(point)));
+}
+
+#[test]
+fn a_hand_that_hangs_from_a_control_is_bound_as_if_it_hung_from_its_arm() {
+    let [loose, attached] = ["*HandIK", "*Forearm"].map(|parent| {
+        let document = body("Root", &[("*HandIK", "Root", 0.8), ("*Hand", parent, 0.8)], &["IK", "Root"]);
+        range(&document, &bound(&document), "LeftHand", |place| (place.x - 0.8).abs() < 0.005).0
+    });
+    assert!((loose - attached).abs() < 0.02, "{loose} {attached}");
 }
