@@ -11,6 +11,10 @@ use sinew::base::JointId;
 use super::editor::Editor;
 use super::{Verb, theme};
 
+const ROW_FONT: FontId = FontId::proportional(13.0);
+/// What a drop-down list keeps for its caret and padding.
+const LIST_MARGINS: f32 = 36.0;
+
 pub trait Tip {
     fn tip(self, text: &str, verb: Option<Verb>) -> Response;
 }
@@ -54,10 +58,26 @@ pub fn row_switch(ui: &Ui, area: Rect, icon: &str, name: &str, stands_out: bool)
 
 /// One line of text, cut short with an ellipsis if it does not fit in `area`.
 pub fn fitted_text(ui: &Ui, area: Rect, text: &str, colour: Color32) {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), FontId::proportional(13.0), colour);
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), ROW_FONT, colour);
     job.wrap = egui::text::TextWrapping::truncate_at_width(area.width());
     let galley = ui.painter().layout_job(job);
     ui.painter().galley(area.left_center() - vec2(0.0, galley.size().y / 2.0), galley, colour);
+}
+
+/// A joint's name, which loses its start if it does not fit in `area`.
+pub fn fitted_name(ui: &Ui, area: Rect, name: &str, colour: Color32) {
+    fitted_text(ui, area, &end_that_fits(ui, name, area.width()), colour);
+}
+
+/// Long names of joints all start alike, and end with what tells them apart.
+pub fn end_that_fits(ui: &Ui, name: &str, width: f32) -> String {
+    let fits = |text: &str| ui.painter().layout_no_wrap(text.to_owned(), ROW_FONT, theme::TEXT).size().x < width;
+    if fits(name) {
+        return name.to_owned();
+    }
+    let from = |start: usize| format!("…{}", &name[start..]);
+    let starts: Vec<usize> = name.char_indices().map(|letter| letter.0).collect();
+    from(starts.get(starts.partition_point(|&start| !fits(&from(start)))).copied().unwrap_or(name.len()))
 }
 
 pub fn switch(ui: &mut Ui, label: &str, is_on: bool) -> Response {
@@ -171,7 +191,8 @@ pub fn joint_choice(
         |joint: Option<JointId>| joint.map_or(none.unwrap_or_default().to_owned(), |joint| editor.joint_name(joint));
     let mut chosen = current;
     labelled(ui, label, |ui| {
-        let list = wide_list(ui, label, &name(current), |ui| {
+        let shown = end_that_fits(ui, &name(current), ui.available_width() - LIST_MARGINS);
+        let list = wide_list(ui, label, &shown, |ui| {
             let joints = editor.document.character().skeleton.joints_in_order().map(Some);
             for option in none.map(|_| None).into_iter().chain(joints) {
                 ui.selectable_value(&mut chosen, option, name(option));

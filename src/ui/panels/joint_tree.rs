@@ -9,7 +9,7 @@ use sinew::document::command::{Deform, Lock};
 use super::side::ROW_HEIGHT;
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
-use crate::ui::widgets::{Tip, fitted_text, icon_button, row_switch};
+use crate::ui::widgets::{Tip, fitted_name, icon_button, row_switch};
 use crate::ui::{Verb, theme};
 
 /// Below a fork, and down a plain chain. Long chains would otherwise leave no room for names.
@@ -134,7 +134,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, joint: JointId, depth: Option<f32>, act
         theme::MUTED
     };
     let (deform_cell, lock_cell) = (cell(area.right() - 52.0, 22.0), cell(area.right() - 30.0, 22.0));
-    fitted_text(ui, cell(left + 19.0, deform_cell.left() - left - 19.0), &name, colour);
+    fitted_name(ui, cell(left + 19.0, deform_cell.left() - left - 19.0), &name, colour);
 
     let deform = row_switch(
         ui,

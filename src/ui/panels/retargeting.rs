@@ -11,7 +11,7 @@ use sinew::document::{RetargetPlan, Subject};
 use crate::ui::action::Action;
 use crate::ui::retargeting::Retargeting;
 use crate::ui::theme;
-use crate::ui::widgets::{fitted_text, labelled, segments, wide_list, wide_number};
+use crate::ui::widgets::{fitted_name, labelled, segments, wide_list, wide_number};
 
 const ROOT_MOTIONS: [(RootMotion, &str, &str); 2] = [
     (RootMotion::Scale, "Travels", "The root motion is kept, scaled by the lengths of the legs"),
@@ -105,7 +105,7 @@ fn map(ui: &mut Ui, plan: &RetargetPlan, command: &mut Retarget) {
         let mut chosen = current;
         ui.horizontal(|ui| {
             let (_, area) = ui.allocate_space([0.42 * ui.available_width(), theme::CONTROL_HEIGHT].into());
-            fitted_text(ui, area, name, if missing.contains(&name.as_str()) { theme::WARNING } else { theme::TEXT });
+            fitted_name(ui, area, name, if missing.contains(&name.as_str()) { theme::WARNING } else { theme::TEXT });
             let none = if plan.map().is_blended(joint) { "between" } else { "none" };
             let list = wide_list(ui, &format!("Source of {name}"), source_name(current).unwrap_or(none), |ui| {
                 for option in std::iter::once(None).chain(theirs.joints_in_order().map(Some)) {

@@ -10,7 +10,7 @@ use super::side::ROW_HEIGHT;
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
 use crate::ui::theme;
-use crate::ui::widgets::{fitted_text, switch};
+use crate::ui::widgets::{fitted_name, switch};
 
 const FIGURE_WIDTH: f32 = 54.0;
 
@@ -116,7 +116,7 @@ fn row(ui: &mut Ui, editor: &Editor, joint: JointId, used: JointUse, mode: Selec
     } else {
         theme::TEXT
     };
-    fitted_text(ui, area.with_min_x(area.left() + 6.0).with_max_x(figures[0].left()), &name, colour);
+    fitted_name(ui, area.with_min_x(area.left() + 6.0).with_max_x(figures[0].left()), &name, colour);
     actions.extend(response.on_hover_text(&name).clicked().then_some(Action::Activate(joint)));
     if used.points == 0 {
         return;

@@ -155,3 +155,14 @@ fn the_manual_lists_every_key() {
         assert!(page.contains(&format!("`{keys}`")), "{keys}");
     }
 }
+
+#[test]
+fn a_long_name_keeps_the_end_that_tells_it_apart() {
+    egui_kittest::Harness::new_ui(|ui| {
+        let shown = |name: &str, width: f32| crate::ui::widgets::end_that_fits(ui, name, width);
+        let long = shown("scan_042_animated_walking_前腕_lowerarm_l", 110.0);
+        assert!(long.starts_with('…') && long.ends_with("lowerarm_l") && !long.contains("animated"), "{long}");
+        assert_eq!([shown("forearm.L", 110.0), shown("forearm.L", 0.0)], ["forearm.L", "…"]);
+    })
+    .run();
+}

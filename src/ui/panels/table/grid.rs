@@ -6,7 +6,7 @@ use egui::{
     WidgetType, pos2, vec2,
 };
 use egui_phosphor::regular as icon;
-use sinew::base::{JointId, PointId};
+use sinew::base::{JointId, PointId, names};
 use sinew::document::Command;
 use sinew::document::command::{Entry, Select, SetWeight, Vertices};
 use sinew::weights::row;
@@ -15,7 +15,7 @@ use super::sheet::Sheet;
 use crate::ui::action::Action;
 use crate::ui::editor::Editor;
 use crate::ui::theme;
-use crate::ui::widgets::fitted_text;
+use crate::ui::widgets::{end_that_fits, fitted_text};
 
 const CELL: Vec2 = vec2(104.0, 21.0);
 const LABEL_WIDTH: f32 = 150.0;
@@ -139,8 +139,8 @@ fn heading(ui: &Ui, area: Rect, editor: &Editor, sheet: &mut Sheet, column: usiz
         (editor.document.rules().is_locked(joint), icon::LOCK_SIMPLE),
     ];
     let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| format!("{} ", mark.1)).collect();
-    // Long names share their namespace.
-    let short = name.rsplit(':').next().unwrap_or(&name);
+    let room = area.width() - 12.0 - 9.0 * marks.chars().count() as f32;
+    let short = end_that_fits(ui, names::without_namespace(&name), room);
     fitted_text(
         ui,
         area.shrink2(vec2(6.0, 0.0)),
