@@ -58,31 +58,36 @@ impl Aides {
             aides.twisted.push(Twisted { owner, members, chosen, ends: ends.map(|end| frame.place(end)) });
         }
         aides.twisted.retain(|bone| !bone.chosen.is_empty());
+        aides.find_helpers(rig, frame, is_chosen);
+        aides
+    }
+
+    fn find_helpers(&mut self, rig: Rigged, frame: &Frame, is_chosen: &[bool]) {
+        let skeleton = &rig.character.skeleton;
         let long_bones: Vec<JointId> = skeleton.joint_ids().filter(|&joint| is_long_bone(rig, joint)).collect();
         for helper in skeleton.joint_ids().filter(|joint| is_chosen[joint.index()]) {
             let served = match rig.character.driver_of(helper) {
                 Some(driver) => (!driver.drive.is_twist).then_some((driver.owner, 1.0 - driver.drive.share)),
                 None => long_bones
                     .iter()
-                    .find(|&&owner| !aides.is_aside[helper.index()] && shares_pivot(rig, frame, helper, owner))
+                    .find(|&&owner| !self.is_aside[helper.index()] && shares_pivot(rig, frame, helper, owner))
                     .map(|&owner| (owner, USUAL_SHARE)),
             };
             let Some((owner, share)) = served else { continue };
-            let below = aides.with_twists(owner);
+            let below = self.with_twists(owner);
             if below.iter().any(|joint| is_chosen[joint.index()]) {
-                let above = rig.anatomy.ancestors(owner).flat_map(|joint| aides.with_twists(joint)).collect();
-                aides.helpers.push((helper, Across { above, below, share }));
-                aides.is_aside[helper.index()] = true;
+                let above = rig.anatomy.ancestors(owner).flat_map(|joint| self.with_twists(joint)).collect();
+                self.helpers.push((helper, Across { above, below, share }));
+                self.is_aside[helper.index()] = true;
             }
         }
-        aides
     }
 
     fn with_twists(&self, joint: JointId) -> Vec<JointId> {
         self.twisted.iter().find(|bone| bone.owner == joint).map_or(vec![joint], |bone| bone.members.clone())
     }
 
-    /// Moves the marks of twist joints to the chain that they lie in, and drops those of helpers.
+    /// Marks the chain of every twisted bone that is to get weight, and no joint that is set aside.
     pub fn fold(&self, mut is_marked: Vec<bool>) -> Vec<bool> {
         self.twisted.iter().flat_map(|bone| &bone.members).for_each(|joint| is_marked[joint.index()] = true);
         is_marked.iter().zip(&self.is_aside).map(|(&is_marked, &is_aside)| is_marked && !is_aside).collect()

@@ -138,10 +138,11 @@ impl<'a> Rig<'a> {
         };
         let next = greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
-        let loose_end = self
-            .anatomy
-            .next_in_limb(joint)
-            .filter(|end| working.is_empty() && self.carries[end.index()] && cosine(end) > LEADS_TO_LOOSE);
+        let loose_end = working.is_empty().then(|| self.anatomy.next_in_limb(joint)).flatten().filter(|end| {
+            self.anatomy.parents[end.index()] == Some(joint)
+                && self.carries[end.index()]
+                && cosine(end) > LEADS_TO_LOOSE
+        });
         let next = loose_end.or(next);
         // A child in the same place goes on from there, unless its axis leads elsewhere, as a jaw's does from a head.
         let takes_over = |child: &JointId| {
