@@ -16,11 +16,10 @@ pub fn message(exam: &Exam, suspect: &Suspect, vertices: usize) -> String {
         1 => ("1 vertex".to_owned(), "has", "follows"),
         _ => (format!("{vertices} vertices"), "have", "follow"),
     };
-    let host = suspect.witness.as_ref().and_then(|(_, [_, likelier])| row::strongest(likelier));
     let (name, has_both) = (joint_name(exam, suspect.joint), matches!(suspect.scope, Scope::BothSides));
     let twin = suspect.joint.and_then(|joint| exam.canvas.rules.partner(joint)).filter(|_| has_both);
     let joint = twin.map_or(name.to_owned(), |twin| format!("{name} or {}", joint_name(exam, Some(twin))));
-    let place = host.map_or_else(String::new, |host| place(exam, host, has_both));
+    let place = host(suspect).map_or_else(String::new, |host| place(exam, host, has_both));
     match (&suspect.scope, suspect.kind) {
         (Scope::Mesh { message, .. } | Scope::Motion { message, .. }, _) => message.clone(),
         (Scope::Rule(fault), _) => format!("{count} {have} {fault}"),
@@ -31,6 +30,13 @@ pub fn message(exam: &Exam, suspect: &Suspect, vertices: usize) -> String {
         (_, Kind::Crease) => format!("the skin creases where {joint} bends: {count} {have} no blend"),
         _ => format!("{count}{place} {have} uneven weights, which show when {joint} turns"),
     }
+}
+
+/// The joint that names the place. A minor weight from the other side need not lie on its twin's skin.
+fn host(suspect: &Suspect) -> Option<JointId> {
+    let (point, [own, likelier]) = suspect.witness.as_ref()?;
+    let is_sound = |&joint: &JointId| suspect.kind == Kind::Opposite && !suspect.culprits.contains(&(*point, joint));
+    row::strongest(own).filter(is_sound).or_else(|| row::strongest(likelier))
 }
 
 /// Where the skin that follows a joint lies, with a space in front.

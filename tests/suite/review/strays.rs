@@ -67,24 +67,34 @@ fn the_weight_that_a_stray_pushed_out_of_a_full_row_comes_back() {
     assert!(mended.iter().zip([0.4, 0.1, 0.0]).all(|(found, expected)| (found - expected).abs() < 1e-4), "{mended:?}");
 }
 
+/// Two legs under hips. At this height, some of the left's weight is the right's, and a stroke lies beside that.
+fn bled_legs(height: f32, bleed: f32, stroke: f32) -> Document {
+    let joints =
+        [("hips", None, [0.0, 1.0, 0.0]), ("leg.L", Some(0), [0.5, 1.0, 0.0]), ("leg.R", Some(0), [-0.5, 1.0, 0.0])];
+    let mut model = Model::new(&joints);
+    model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
+        let is_level = (y - height).abs() < 0.06;
+        let leg = 0.9 * (1.0 - y) + stroke * f32::from((0.11..0.31).contains(&x) && is_level);
+        let crossed = bleed * f32::from((0.04..0.11).contains(&x) && is_level);
+        let left = leg * if x == 0.0 { 0.5 } else { f32::from(x > 0.0) } - crossed;
+        vec![1.0 - leg, left, leg - left]
+    });
+    model.open()
+}
+
+#[test]
+fn weight_from_the_other_side_is_placed_by_what_the_skin_there_follows() {
+    let is_on_hips = |height: f32| {
+        let found = findings(&bled_legs(height, 0.15, 0.0)).remove(0);
+        assert_eq!(found.kind, Kind::Opposite);
+        found.message.contains("hips")
+    };
+    assert_eq!([is_on_hips(0.75), is_on_hips(0.25)], [true, false]);
+}
+
 #[test]
 fn weight_from_just_across_the_centre_line_is_told_where_the_other_side_has_none() {
-    let with_bleed = |bleed: f32, stroke: f32| {
-        let joints = [
-            ("hips", None, [0.0, 1.0, 0.0]),
-            ("leg.L", Some(0), [0.5, 1.0, 0.0]),
-            ("leg.R", Some(0), [-0.5, 1.0, 0.0]),
-        ];
-        let mut model = Model::new(&joints);
-        model.add_part("Sheet", &grid(40, 20), |[x, y, _]| {
-            let is_spoiled = (0.04..0.11).contains(&x) && (0.19..0.31).contains(&y);
-            let leg = 0.9 * (1.0 - y) + stroke * f32::from((0.11..0.31).contains(&x) && (0.19..0.31).contains(&y));
-            let crossed = bleed * f32::from(is_spoiled);
-            let left = leg * if x == 0.0 { 0.5 } else { f32::from(x > 0.0) } - crossed;
-            vec![1.0 - leg, left, leg - left]
-        });
-        model.open()
-    };
+    let with_bleed = |bleed: f32, stroke: f32| bled_legs(0.25, bleed, stroke);
     let crossed = |document: &Document| Vec::from_iter(told(document).into_iter().filter(|it| it.0 == Kind::Opposite));
     assert_eq!(crossed(&with_bleed(0.07, 0.0)), []);
     // A light one is an error only if nothing else sets the sides apart there.
