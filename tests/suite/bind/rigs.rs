@@ -142,9 +142,11 @@ fn a_last_bone_inside_the_trunk_stops_before_the_next_limb() {
         ("neck", Some(1), [0.0, 0.0, 0.9]),
         ("flank", Some(0), [0.08, 0.0, 0.1]),
     ];
-    let model = with_axes(&joints, &[Vec3::Z, Vec3::Z, Vec3::Z, Vec3::new(0.0, 0.02, 1.0).normalize()]);
-    let (_, most) = on_boxes(model, &[([-7, -7, -5], [7, 7, 50])], "flank", |place| place.z > 0.45);
-    assert!(most < 0.3, "{most}");
+    for (beyond, bound) in [(0.45, 0.3), (0.6, 0.05)] {
+        let model = with_axes(&joints, &[Vec3::Z, Vec3::Z, Vec3::Z, Vec3::new(0.0, 0.02, 1.0).normalize()]);
+        let (_, most) = on_boxes(model, &[([-7, -7, -5], [7, 7, 50])], "flank", |place| place.z > beyond);
+        assert!(most < bound, "{most} beyond {beyond}");
+    }
 }
 
 #[test]
