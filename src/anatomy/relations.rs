@@ -31,6 +31,11 @@ impl Anatomy {
         JointId::range(self.parents.len()).filter(move |child| self.parents[child.index()] == Some(joint))
     }
 
+    /// The joint whose bone a twist joint serves. Any other joint serves its own.
+    pub fn served_by(&self, joint: JointId) -> Option<JointId> {
+        self.lineage(joint).find(|&above| self.role(above) != Some(Role::Twist))
+    }
+
     /// The joint at which a limb's or a finger's bone ends, past any twist joints.
     pub fn next_in_limb(&self, joint: JointId) -> Option<JointId> {
         let role = match self.role(joint)? {
@@ -52,7 +57,7 @@ impl Anatomy {
     /// Joints that move no skin are looked through.
     pub fn family(&self, joint: JointId) -> Vec<bool> {
         let is_main = |joint: &JointId| self.role(*joint) != Some(Role::Twist);
-        let owner = |joint: JointId| self.lineage(joint).find(is_main).unwrap_or(joint);
+        let owner = |joint: JointId| self.served_by(joint).unwrap_or(joint);
         let above =
             |joint: JointId| self.ancestors(joint).filter(is_main).find(|above| self.areas[above.index()] > 0.0);
         let centre = owner(joint);

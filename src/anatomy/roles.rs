@@ -41,6 +41,16 @@ pub enum Role {
     Tail,
 }
 
+impl Role {
+    pub fn is_long_bone(self) -> bool {
+        matches!(self, Self::UpperArm | Self::Forearm | Self::Thigh | Self::Shin)
+    }
+
+    pub fn is_upper_limb(self) -> bool {
+        matches!(self, Self::UpperArm | Self::Thigh)
+    }
+}
+
 pub fn roles(figure: &Figure, body: &Body) -> Vec<Option<Role>> {
     let mut roles = vec![None; figure.joints.len()];
     let mut give = |role: Role, joints: &mut dyn Iterator<Item = JointId>| {

@@ -111,7 +111,7 @@ impl Aides {
 }
 
 fn is_long_bone(rig: Rigged, joint: JointId) -> bool {
-    matches!(rig.anatomy.role(joint), Some(Role::UpperArm | Role::Forearm | Role::Thigh | Role::Shin))
+    rig.anatomy.role(joint).is_some_and(Role::is_long_bone)
 }
 
 fn is_in_chain(rig: Rigged, owner: JointId, twist: JointId) -> bool {
@@ -136,7 +136,7 @@ fn named_twists(rig: Rigged, owner: JointId) -> Option<(Vec<JointId>, [Vec3; 2])
     let next = Some(owner).filter(|&owner| is_long_bone(rig, owner)).and_then(|owner| anatomy.next_in_limb(owner))?;
     let is_twist = |joint: &JointId| anatomy.role(*joint) == Some(Role::Twist);
     let is_its = |&joint: &JointId| {
-        anatomy.ancestors(joint).find(|above| !is_twist(above)) == Some(owner)
+        anatomy.served_by(joint) == Some(owner)
             && rig.character.driver_of(joint).is_none()
             && (is_named_as_twist(&skeleton.joint(joint).name) || is_in_chain(rig, owner, joint))
     };
@@ -150,7 +150,7 @@ fn named_twists(rig: Rigged, owner: JointId) -> Option<(Vec<JointId>, [Vec3; 2])
     let along = |joint: JointId| nearest_on_segment(rig.pivot(joint), root, tip);
     members.sort_by(|&a, &b| along(a).total_cmp(&along(b)));
     // At a shoulder or a hip they hold the skin back from the limb's own twist, and the limb keeps the far end.
-    let is_upper = matches!(anatomy.role(owner), Some(Role::UpperArm | Role::Thigh));
+    let is_upper = anatomy.role(owner).is_some_and(Role::is_upper_limb);
     let holds_back = is_upper && in_chain == 0 && along(members[0]) < FAR_ALONG;
     members.insert(if holds_back { members.len() } else { 0 }, owner);
     let margin = 0.5 / members.len() as f32;

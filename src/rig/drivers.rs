@@ -57,11 +57,10 @@ impl Addition {
             return Err(Error::invalid(format!("it has the twist joint '{}' already", name(rig, twist))));
         }
         let children = anatomy.children(owner).filter(|&child| !is_helper(child));
-        let next = rig
-            .anatomy
+        let next = anatomy
             .next_in_limb(owner)
             .or_else(|| least(children, |&child| rig.pivot(child).distance(anatomy.tails[owner.index()])));
-        let is_upper = matches!(anatomy.role(owner), Some(Role::UpperArm | Role::Thigh));
+        let is_upper = anatomy.role(owner).is_some_and(Role::is_upper_limb);
         let end = end.unwrap_or(if is_upper || next.is_none() { TwistEnd::Root } else { TwistEnd::Tip });
         let (root, tip) = (rig.pivot(owner), rig.pivot(owner) + span(rig, owner));
         if root.distance(tip) < 1e-4 * rig.character.surface.size() {

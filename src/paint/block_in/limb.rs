@@ -83,11 +83,10 @@ impl Band {
         })?;
         let ([pivot, tail], top) = (anatomy.bone(character, joint), anatomy.bone(character, above)[0]);
         let with_twists = |main: JointId| {
-            let owner = |twist: JointId| anatomy.ancestors(twist).find(|&above| !is_twist(above));
             let twists = character
                 .skeleton
                 .joint_ids()
-                .filter(|&other| other != joint && is_twist(other) && owner(other) == Some(main));
+                .filter(|&other| other != joint && is_twist(other) && anatomy.served_by(other) == Some(main));
             let mut joints: Vec<JointId> = std::iter::once(main).chain(twists.filter(deforms)).collect();
             let nearest = least(0..joints.len(), |&at| anatomy.bone(character, joints[at])[0].distance(pivot));
             joints.swap(0, nearest.unwrap_or(0));

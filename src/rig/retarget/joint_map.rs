@@ -101,13 +101,11 @@ fn by_name(Pair { source, target }: Pair) -> Option<Vec<Option<JointId>>> {
         let parts: Vec<JointId> = body_parts(rig).collect();
         parts.iter().filter(|&&joint| is_named(joint)).count() as f32 >= SAME_RIG * parts.len() as f32
     };
-    let is_long_bone =
-        |role: Option<Role>| matches!(role, Some(Role::UpperArm | Role::Forearm | Role::Thigh | Role::Shin));
     // Numbered names agree by chance.
     let contradicts = |joint: JointId| {
         let (ours, theirs) =
             (target.anatomy.role(joint), sources[joint.index()].and_then(|from| source.anatomy.role(from)));
-        is_long_bone(ours) && ours != theirs
+        ours.is_some_and(Role::is_long_bone) && ours != theirs
     };
     let is_one_rig = sources.iter().any(Option::is_some)
         && share_named(target, &|joint| sources[joint.index()].is_some())

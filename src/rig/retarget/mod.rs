@@ -114,7 +114,7 @@ impl Retargeting {
 fn shared_twists(target: Rigged, map: &JointMap) -> Vec<SharedTwist> {
     let is_twist = |joint: JointId| target.anatomy.role(joint) == Some(Role::Twist);
     let shared = |joint: JointId| {
-        let bone = target.anatomy.ancestors(joint).find(|&above| !is_twist(above))?;
+        let bone = target.anatomy.served_by(joint)?;
         let is_lower = matches!(target.anatomy.role(bone), Some(Role::Forearm | Role::Shin));
         let end = target.anatomy.next_in_limb(bone).filter(|_| is_lower)?;
         let share = nearest_on_segment(target.pivot(joint), target.pivot(bone), target.pivot(end)).clamp(0.25, 0.75);
