@@ -7,9 +7,9 @@ use super::figure::Figure;
 use super::hands::Hand;
 use super::hints::Word;
 use super::limbs::{Chain, Kind, Limb};
-use super::orientation::{Orientation, find_front, find_up};
+use super::orientation::{FindUp, Orientation, find_front};
 use crate::base::geometry::Plane;
-use crate::base::{JointId, greatest, least};
+use crate::base::{JointId, clearly_greatest, clearly_least};
 
 /// A branch shorter than this share of the figure's size is no limb, unless it is named as one.
 const SHORTEST_LIMB: f32 = 0.1;
@@ -40,12 +40,12 @@ pub struct Body {
 
 impl Body {
     /// Also moves twist joints to their limbs, and arms off the neck.
-    pub fn recognise(figure: &mut Figure, plane: &Plane, known: Option<Orientation>) -> Self {
+    pub fn recognise(figure: &mut Figure, plane: &Plane, known: Option<Orientation>, find_up: FindUp) -> Self {
         let chains = limb_chains(figure);
         let up = known.map_or_else(|| find_up(figure, plane, &chains), |known| known.up);
         let (mut legs, mut others): (Vec<Chain>, Vec<Chain>) =
             chains.iter().cloned().partition(|chain| is_leg(figure, &chains, chain, up));
-        let mut trunk = find_trunk(figure, &legs, &others);
+        let mut trunk = find_trunk(figure, &legs, &others, up);
         // A beast's chains can fork in the middle of its back, or at its shoulders, so its hips say less than its legs.
         let span = trunk.haunch.or(trunk.hips).zip(trunk.spine.last().or(trunk.head.as_ref()));
         let span = span.map_or(up, |(rear, &top)| figure[top].position - figure[rear].position);
@@ -59,7 +59,7 @@ impl Body {
             });
             others.extend(legs.into_iter().filter(|leg| best.iter().all(|kept| kept.top() != leg.top())));
             legs = best;
-            trunk = find_trunk(figure, &legs, &others);
+            trunk = find_trunk(figure, &legs, &others, up);
         }
         let orientation =
             known.unwrap_or_else(|| Orientation { up, front: find_front(figure, plane, up, &legs, span) });
@@ -172,11 +172,12 @@ fn arm_score(figure: &Figure, chain: &Chain) -> f32 {
 /// The best chain on each side.
 fn best_pair(figure: &Figure, plane: &Plane, chains: &[Chain], score: impl Fn(&Chain) -> f32) -> Vec<Chain> {
     let is_above = |chain: &Chain| plane.height_of(chain.end().midpoint(figure[chain.top()].position)) > 0.0;
-    let best_on = |above: bool| greatest(chains.iter().filter(|chain| is_above(chain) == above), |chain| score(chain));
+    let best_on =
+        |above: bool| clearly_greatest(chains.iter().filter(|chain| is_above(chain) == above), |chain| score(chain));
     [true, false].into_iter().filter_map(best_on).cloned().collect()
 }
 
-fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain]) -> Trunk {
+fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain], up: Vec3) -> Trunk {
     let host = |chain: &Chain| figure[chain.top()].parent;
     let named = |word: Word| {
         let is_it = |joint: &JointId| figure[*joint].hint.word == Some(word) && !figure[*joint].is_sided;
@@ -185,19 +186,19 @@ fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain]) -> Trunk {
     let named_head = named(Word::Head);
     // Hind legs are those farthest from the head, nearest to the tail or, lacking those names, nearest to the root.
     let hind = match (named_head.or_else(|| named(Word::Neck)), named(Word::Tail)) {
-        (Some(head), _) => greatest(legs, |leg| figure.distance(leg.top(), head)),
-        (None, Some(tail)) => least(legs, |leg| figure.distance(leg.top(), tail)),
-        (None, None) => least(legs, |leg| leg.depth(figure) as f32),
+        (Some(head), _) => clearly_greatest(legs, |leg| figure.distance(leg.top(), head)),
+        (None, Some(tail)) => clearly_least(legs, |leg| figure.distance(leg.top(), tail)),
+        (None, None) => clearly_least(legs, |leg| leg.depth(figure) as f32),
     };
     let Some(seat) = hind.and_then(host).or(figure.root.filter(|_| !others.is_empty())) else {
         return Trunk::default();
     };
     let below_head = |chain: &&Chain| named_head.is_none_or(|head| !figure.is_in_branch(chain.top(), head));
     let fore_legs = legs.iter().filter(|leg| host(leg) != Some(seat));
-    let upper = greatest(fore_legs, |leg| figure.distance(leg.top(), seat));
-    let upper = upper.or_else(|| greatest(others.iter().filter(below_head), |chain| arm_score(figure, chain)));
+    let upper = clearly_greatest(fore_legs, |leg| figure.distance(leg.top(), seat));
+    let upper = upper.or_else(|| clearly_greatest(others.iter().filter(below_head), |chain| arm_score(figure, chain)));
     let chest = upper.and_then(host).unwrap_or(seat);
-    let head = named_head.or_else(|| find_head(figure, seat, chest));
+    let head = named_head.or_else(|| find_head(figure, seat, chest, up));
 
     let above_seat: Vec<JointId> = figure.lineage(seat).collect();
     let mut path: Vec<JointId> =
@@ -214,8 +215,8 @@ fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain]) -> Trunk {
 }
 
 /// Follows the centre line onward from the chest, to where it forks or swells.
-fn find_head(figure: &Figure, hips: JointId, chest: JointId) -> Option<JointId> {
-    let onward = (figure[chest].position - figure[hips].position).normalize_or(Vec3::Y);
+fn find_head(figure: &Figure, hips: JointId, chest: JointId, up: Vec3) -> Option<JointId> {
+    let onward = (figure[chest].position - figure[hips].position).normalize_or(up);
     let next = |&joint: &JointId| {
         let central = figure[joint]
             .children
@@ -223,13 +224,13 @@ fn find_head(figure: &Figure, hips: JointId, chest: JointId) -> Option<JointId> 
             .copied()
             .filter(|&child| !figure[child].is_sided && figure[child].branch_area > 0.0);
         let ahead = central.filter(|&child| (figure[child].centroid - figure[chest].position).dot(onward) >= 0.0);
-        greatest(ahead, |&child| figure[child].branch_area)
+        clearly_greatest(ahead, |&child| figure[child].branch_area)
     };
     let path: Vec<JointId> = std::iter::successors(next(&chest), next).collect();
     let forks =
         |&joint: &JointId| figure[joint].children.iter().filter(|&&child| figure[child].branch_area > 0.0).count() > 1;
     let largest = path.iter().map(|&joint| figure[joint].area).fold(0.0, f32::max);
-    let is_level = onward.y.abs() < 0.7;
+    let is_level = onward.dot(up).abs() < 0.7;
     let swelling = if is_level {
         path.last().copied()
     } else {

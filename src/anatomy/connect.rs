@@ -3,13 +3,14 @@
 use super::figure::Figure;
 use super::hints::Word;
 use crate::base::geometry::{Plane, distance_to_segment};
-use crate::base::{JointId, greatest, least};
+use crate::base::{JointId, clearly_least, greatest};
 
 impl Figure {
     /// Finds the body among the joints, and joins its pieces where a control rig keeps them apart.
     pub fn connect(&mut self, twins: &[JointId], plane: &Plane) {
+        let is_central = self.above_pairs(twins, plane);
         for (index, joint) in self.joints.iter_mut().enumerate() {
-            joint.is_sided = twins[index].index() != index || joint.hint.side.is_some();
+            joint.is_sided = twins[index].index() != index || joint.hint.side.is_some() && !is_central[index];
         }
         let total: f32 = self.joints.iter().filter(|joint| joint.is_main).map(|joint| joint.area).sum();
         let mut tops = Vec::new();
@@ -27,6 +28,17 @@ impl Figure {
         tops.retain(|&top| Some(top) != self.root);
         let moves = self.root.map(|root| self.attachments(root, tops, plane)).unwrap_or_default();
         self.reparent(moves);
+    }
+
+    /// For each joint, whether it lies on the plane and bears both of two twins. The L of a lumbar vertebra is no side.
+    fn above_pairs(&self, twins: &[JointId], plane: &Plane) -> Vec<bool> {
+        let mut bears = vec![false; twins.len()];
+        for &joint in self.order.iter().rev() {
+            let (twin, Some(parent)) = (twins[joint.index()], self[joint].parent) else { continue };
+            bears[parent.index()] |= bears[joint.index()] || twin != joint && self[twin].parent == Some(parent);
+        }
+        let is_on_plane = |joint: JointId| plane.height_of(self[joint].position).abs() < 0.01 * self.size;
+        self.ids().map(|joint| bears[joint.index()] && is_on_plane(joint)).collect()
     }
 
     fn starts_body(&self, joint: JointId, total_area: f32) -> bool {
@@ -49,11 +61,12 @@ impl Figure {
     fn attachments(&self, root: JointId, loose: Vec<JointId>, plane: &Plane) -> Vec<(JointId, JointId)> {
         // Bad weights can put a joint's skin anywhere, so that tells only for a joint on the centre line.
         let side = |joint: JointId| {
-            let height = plane.height_of(self[joint].position);
-            (if height.abs() > 0.01 * self.size { height } else { plane.height_of(self[joint].centroid) }) > 0.0
+            let heights = [self[joint].position, self[joint].centroid].map(|place| plane.height_of(place));
+            heights.into_iter().find(|height| height.abs() > 0.01 * self.size).map(|height| height > 0.0)
         };
-        let may_hang =
-            |top: JointId, host: JointId| !self[host].is_sided || self[top].is_sided && side(top) == side(host);
+        let may_hang = |top: JointId, host: JointId| {
+            !self[host].is_sided || self[top].is_sided && side(host).is_some() && side(top) == side(host)
+        };
         let mut loose: Vec<(JointId, JointId, f32)> = loose.into_iter().map(|top| (top, root, f32::INFINITY)).collect();
         let mut moves = Vec::new();
         let mut newest = root;
@@ -63,12 +76,16 @@ impl Figure {
                 for (top, best, gap) in loose.iter_mut().filter(|(top, ..)| may_hang(*top, host)) {
                     let to_bone = distance_to_segment(self[*top].position, self[host].position, tail);
                     let cost = to_bone + 0.1 * self.distance(*top, host);
-                    if cost < *gap {
+                    // Joints in one place tie, and rounding must not choose between them.
+                    if cost < *gap - 1e-5 * self.size {
                         (*best, *gap) = (host, cost);
                     }
                 }
             }
-            let Some(next) = least(0..loose.len(), |&place| loose[place].2) else { return moves };
+            // The share of the size makes gaps that are all but zero tie.
+            let Some(next) = clearly_least(0..loose.len(), |&place| loose[place].2 + 0.1 * self.size) else {
+                return moves;
+            };
             let (top, host, _) = loose.swap_remove(next);
             moves.push((top, host));
             newest = top;

@@ -5,7 +5,8 @@ use std::ops::Index;
 use glam::Vec3;
 
 use super::hints::{Hint, Word};
-use crate::base::{Bounds, JointId, Sets, TriangleId, greatest};
+use super::skin::Skin;
+use crate::base::{Bounds, JointId, Sets, clearly_greatest};
 use crate::skeleton::parents_first;
 use crate::surface::Character;
 
@@ -53,45 +54,40 @@ impl Index<JointId> for Figure {
 }
 
 impl Figure {
-    /// The joints, linked as in the file until [`Self::connect`].
-    pub fn new(character: &Character) -> Self {
-        let joint = |joint: &crate::skeleton::Joint| {
-            let position = Vec3::from(character.bind.scene_from_node[joint.node.index()].translation);
-            // A broken matrix can put a joint so far out that distances to it overflow.
-            let position = if position.length() < 1e13 { position } else { Vec3::ZERO };
-            FigureJoint {
-                position,
-                hint: Hint::of(character.skeleton.nodes[joint.node.index()].name.as_deref()),
-                area: 0.0,
-                centroid: position,
-                has_borrowed: false,
-                driven_area: None,
-                has_driven_twists: false,
-                is_main: false,
-                in_body: false,
-                is_sided: false,
-                parent: joint.parent,
-                children: Vec::new(),
-                branch_area: 0.0,
-                reach: 0.0,
-            }
+    /// The joints, linked as in the file until [`Self::connect`]. `extent` is the size of the whole surface.
+    pub fn new(character: &Character, pivots: &[Vec3], skins: &[Skin], extent: f32) -> Self {
+        let joint = |(joint, &position): (&crate::skeleton::Joint, &Vec3)| FigureJoint {
+            position,
+            hint: Hint::of(character.skeleton.nodes[joint.node.index()].name.as_deref()),
+            area: 0.0,
+            centroid: position,
+            has_borrowed: false,
+            driven_area: None,
+            has_driven_twists: false,
+            is_main: false,
+            in_body: false,
+            is_sided: false,
+            parent: joint.parent,
+            children: Vec::new(),
+            branch_area: 0.0,
+            reach: 0.0,
         };
         let mut figure = Self {
-            joints: character.skeleton.joints.iter().map(joint).collect(),
+            joints: character.skeleton.joints.iter().zip(pivots).map(joint).collect(),
             order: Vec::new(),
             size: 0.0,
             root: None,
         };
         let mut hints: Vec<&mut Hint> = figure.joints.iter_mut().map(|joint| &mut joint.hint).collect();
         super::stated::correct_hints(&character.humanoid, &mut hints);
-        figure.weigh(character);
+        figure.weigh(skins);
         super::driven::set_aside(&mut figure.joints, &character.drivers);
-        super::lost_side::restore(&mut figure.joints, character.surface.size());
+        super::lost_side::restore(&mut figure.joints, extent);
         figure.mark_main(character);
         figure.relink();
         let working = figure.joints.iter().filter(|joint| joint.is_main && joint.area > 0.0);
         let size = Bounds::of(working.flat_map(|joint| [joint.position, joint.centroid])).diagonal();
-        figure.size = if size > 0.0 { size } else { character.surface.size().max(1e-6) };
+        figure.size = if size > 0.0 { size } else { extent.max(1e-6) };
         figure
     }
 
@@ -122,7 +118,7 @@ impl Figure {
 
     /// The child through which the longest chain runs. A chain that moves skin goes first.
     pub fn main_child(&self, joint: JointId) -> Option<JointId> {
-        greatest(self[joint].children.iter().copied(), |&child| {
+        clearly_greatest(self[joint].children.iter().copied(), |&child| {
             let length = self[child].reach + self.distance(joint, child);
             let is_aside =
                 self[child].branch_area == 0.0 || self[child].hint.is_twist && self[child].children.is_empty();
@@ -154,38 +150,9 @@ impl Figure {
         apart.map_or_else(|| self.tip(joint), |child| self[child].position)
     }
 
-    fn weigh(&mut self, character: &Character) {
-        let surface = &character.surface;
-        let mut sums = vec![(0.0_f64, glam::DVec3::ZERO); self.joints.len()];
-        // By binding, since a point that several skins draw counts for the joints of each.
-        let mut areas = vec![0.0_f32; surface.point_count()];
-        let mut parts: Vec<_> = surface.parts.iter().filter(|part| part.is_skinned).collect();
-        parts.sort_by_key(|part| part.binding);
-        for parts in parts.chunk_by(|a, b| a.binding == b.binding) {
-            let (binding, mut used) = (&surface.bindings[parts[0].binding], Vec::new());
-            for triangle in parts.iter().flat_map(|part| part.triangle_ids.clone()) {
-                let corners = surface.corners(TriangleId(triangle));
-                let (a, b, c) =
-                    (surface.position(corners[0]), surface.position(corners[1]), surface.position(corners[2]));
-                // Even a triangle without area shows that its joints carry weight.
-                let share = ((b - a).cross(c - a).length() / 6.0).max(1e-20);
-                for corner in corners {
-                    used.extend((areas[corner.index()] == 0.0).then_some(corner));
-                    areas[corner.index()] += share;
-                }
-            }
-            for point in used {
-                let (share, position) = (f64::from(std::mem::take(&mut areas[point.index()])), surface.position(point));
-                for entry in character.weights.row(point) {
-                    let Some(joint) = binding.shown_joint(entry.joint) else { continue };
-                    let area = share * f64::from(entry.weight.min(1.0));
-                    sums[joint.index()].0 += area;
-                    sums[joint.index()].1 += position.as_dvec3() * area;
-                }
-            }
-        }
-        let is_unweighted = sums.iter().all(|(area, _)| *area == 0.0);
-        for (joint, (area, moment)) in self.joints.iter_mut().zip(sums) {
+    fn weigh(&mut self, skins: &[Skin]) {
+        let is_unweighted = skins.iter().all(|skin| skin.area == 0.0);
+        for (joint, &Skin { area, moment }) in self.joints.iter_mut().zip(skins) {
             if area > 0.0 {
                 (joint.area, joint.centroid) = ((area as f32).max(f32::MIN_POSITIVE), (moment / area).as_vec3());
             } else if is_unweighted && !joint.hint.is_control && !joint.hint.is_end {
@@ -206,7 +173,7 @@ impl Figure {
         skins.chain(links).for_each(|(a, b)| sets.join(a.index(), b.index()));
         let mut areas = vec![0.0; count];
         (0..count).for_each(|joint| areas[sets.leader(joint)] += self.joints[joint].area);
-        let main = greatest(0..count, |&leader| areas[leader]);
+        let main = clearly_greatest(0..count, |&leader| areas[leader]);
         for (number, joint) in self.joints.iter_mut().enumerate() {
             joint.is_main = Some(sets.leader(number)) == main && joint.driven_area.is_none();
         }
@@ -238,6 +205,16 @@ impl Figure {
         }
         self.relink();
     }
+}
+
+/// In the scene at the bind pose.
+pub fn pivots(character: &Character) -> Vec<Vec3> {
+    let pivot = |joint: &crate::skeleton::Joint| {
+        let position = Vec3::from(character.bind.scene_from_node[joint.node.index()].translation);
+        // A broken matrix can put a joint so far out that distances to it overflow.
+        if position.length() < 1e13 { position } else { Vec3::ZERO }
+    };
+    character.skeleton.joints.iter().map(pivot).collect()
 }
 
 /// Given each joint's parent.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::figure::Figure;
 use super::hints::Word;
-use crate::base::{JointId, greatest};
+use crate::base::{JointId, clearly_greatest};
 
 #[derive(Clone, Debug)]
 pub struct Hand {
@@ -27,7 +27,7 @@ impl Hand {
         let named =
             digits.iter().position(|digit| digit.iter().any(|&joint| figure[joint].hint.word == Some(Word::Thumb)));
         let mean = digits.iter().map(|digit| end(digit) - origin).sum::<Vec3>().normalize_or(forearm);
-        let most_like_thumb = greatest(0..digits.len(), |&digit| {
+        let most_like_thumb = clearly_greatest(0..digits.len(), |&digit| {
             -(end(&digits[digit]) - origin).normalize_or_zero().dot(mean)
                 - (end(&digits[digit]) - origin).dot(mean) / figure[wrist].reach
         });
@@ -46,7 +46,7 @@ impl Hand {
 
         let to_thumb = if thumb.is_empty() { thumb_side } else { end(&thumb) - origin };
         let bases = || digits.iter().map(|finger| figure[finger[0]].position);
-        let outermost = |way: Vec3| greatest(bases(), |base| base.dot(way.reject_from_normalized(along)));
+        let outermost = |way: Vec3| clearly_greatest(bases(), |base| base.dot(way.reject_from_normalized(along)));
         let across = outermost(to_thumb).zip(outermost(-to_thumb)).map(|(index, little)| index - little);
         let across = across.filter(|_| digits.len() > 1).unwrap_or(to_thumb);
         let left_palm = along.cross(across).normalize_or(along.any_orthonormal_vector());

@@ -52,7 +52,10 @@ const WORDS: &[(&[&str], Word)] = &[
     (&["breast", "bust", "belly", "stomach", "butt"], Word::Loose("soft parts")),
     (&["ear", "horn", "antenna"], Word::Loose("ears")),
     (
-        &["eye", "brow", "lid", "eyelid", "eyebrow", "jaw", "mouth", "lip", "tongue", "nose", "cheek"],
+        &[
+            "eye", "brow", "lid", "eyelid", "eyebrow", "eyeball", "iris", "pupil", "jaw", "mouth", "lip", "tongue",
+            "nose", "cheek",
+        ],
         Word::Loose("face"),
     ),
     (&["wing", "feather"], Word::Wing),
@@ -85,15 +88,7 @@ impl Hint {
         };
         let side = words.iter().find_map(|word| side_of(word));
         words.retain(|word| side_of(word).is_none());
-        let has = |wanted: &[&str]| {
-            let joined = words.windows(2).map(|two| two.concat());
-            words.iter().cloned().chain(joined).any(|word| {
-                let singular = word.strip_suffix('s').unwrap_or(&word);
-                wanted
-                    .iter()
-                    .any(|&known| known == word || known == singular || !known.is_ascii() && word.contains(known))
-            })
-        };
+        let has = |wanted: &[&str]| has_any(&words, wanted);
         Self {
             side,
             word: WORDS.iter().find(|(known, _)| has(known)).map(|&(_, word)| word),
@@ -103,6 +98,19 @@ impl Hint {
             stem: words.join(" "),
         }
     }
+
+    fn says(&self, wanted: &[&str]) -> bool {
+        has_any(&split(&self.stem), wanted)
+    }
+}
+
+/// Also in the plural, or as two words run together.
+fn has_any(words: &[String], wanted: &[&str]) -> bool {
+    let joined = words.windows(2).map(|two| two.concat());
+    words.iter().cloned().chain(joined).any(|word| {
+        let singular = word.strip_suffix('s').unwrap_or(&word);
+        wanted.iter().any(|&known| known == word || known == singular || !known.is_ascii() && word.contains(known))
+    })
 }
 
 /// Whether a name is that of a control or of a bone's end, neither of which moves skin.
@@ -124,6 +132,29 @@ pub fn is_named_as_loose(name: &str) -> bool {
 pub fn is_named_as_detail(name: &str) -> bool {
     let hint = Hint::of(Some(name));
     matches!(hint.word, Some(Word::Loose("hair" | "ears" | "face"))) && !hint.stem.contains("jaw")
+}
+
+/// Whether a name is that of the lower jaw.
+pub fn is_named_as_jaw(name: &str) -> bool {
+    let hint = Hint::of(Some(name));
+    hint.side.is_none() && hint.says(&["jaw", "lowerjaw", "mandible", "顎"]) && !hint.says(&["upper", "top"])
+}
+
+/// Whether a name is that of an eyeball, and not of what lies around one.
+pub fn is_named_as_eye(name: &str) -> bool {
+    let hint = Hint::of(Some(name));
+    hint.says(&["eye", "eyeball", "iris", "pupil", "目"])
+        && !hint
+            .says(&["lid", "brow", "lash", "lashes", "socket", "corner", "blink", "upper", "lower", "inner", "outer"])
+}
+
+/// Whether a name is that of a stiff thing that is worn or held.
+pub fn is_named_as_prop(name: &str) -> bool {
+    let worn = ["hat", "helmet", "helm", "glasses", "goggles", "mask", "quiver", "sheath", "scabbard", "holster"];
+    let held =
+        ["prop", "weapon", "sword", "shield", "axe", "knife", "dagger", "spear", "staff", "gun", "pistol", "rifle"];
+    let hint = Hint::of(Some(name));
+    hint.says(&worn) || hint.says(&held)
 }
 
 /// Lower-case words and numbers: `mixamorig:LeftForeArm2` gives `left fore arm 2`.

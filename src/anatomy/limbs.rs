@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::figure::Figure;
 use super::hints::Word;
 use crate::base::geometry::{Plane, distance_to_segment, nearest_on_segment};
-use crate::base::{JointId, greatest, least};
+use crate::base::{JointId, clearly_greatest, clearly_least};
 
 /// Limbs have fewer joints than this above the hand or foot.
 const MOST_SEARCHED: usize = 16;
@@ -117,7 +117,7 @@ impl Limb {
     pub fn find(figure: &Figure, plane: &Plane, chain: &Chain, kind: Kind) -> Self {
         let last = chain.joints.len().min(MOST_SEARCHED);
         let triples = (0..last).flat_map(|a| (a + 1..last).flat_map(move |b| (b + 1..=last).map(move |c| [a, b, c])));
-        let best = greatest(triples, |&triple| {
+        let best = clearly_greatest(triples, |&triple| {
             shape_score(figure, plane, chain, kind, triple) + name_score(figure, chain, kind, triple)
         });
         let [a, b, c] = best.unwrap_or([0, 1, 1]);
@@ -165,7 +165,7 @@ impl Limb {
             let is_on = |bone: &LongBone| gap(bone, found.position) < 0.12;
             let on_axis = self.bones().any(is_on);
             let bones = std::iter::once(&mut self.upper).chain(&mut self.lower).filter(|bone| is_on(bone) == on_axis);
-            let Some(bone) = least(bones, |bone| gap(bone, middle)) else { continue };
+            let Some(bone) = clearly_least(bones, |bone| gap(bone, middle)) else { continue };
             let along = nearest_on_segment(found.position, bone.start, bone.end);
             let hangs = found.hint.word.is_none_or(|word| !matches!(word, Word::Loose(_)))
                 && found.area > 0.0

@@ -5,6 +5,7 @@
 
 mod body;
 mod bone_ends;
+mod by_shape;
 mod connect;
 mod driven;
 mod figure;
@@ -22,11 +23,15 @@ mod plane;
 mod relations;
 mod roles;
 mod rom;
+mod skin;
 mod stated;
 
 use glam::Vec3;
 
-pub use hints::{is_named_as_detail, is_named_as_loose, is_named_as_marker, is_named_as_twist};
+pub use hints::{
+    is_named_as_detail, is_named_as_eye, is_named_as_jaw, is_named_as_loose, is_named_as_marker, is_named_as_prop,
+    is_named_as_twist,
+};
 pub use mirror_map::MirrorMap;
 pub use mirror_pieces::piece_numbers;
 pub use mirror_twins::Twin;
@@ -34,6 +39,8 @@ pub use orientation::Orientation;
 pub use roles::{Role, Side};
 pub use rom::{Extreme, RangeOfMotion, Segment};
 
+use self::body::Body;
+use self::figure::Figure;
 use crate::base::JointId;
 use crate::base::geometry::Plane;
 use crate::surface::Character;
@@ -41,6 +48,8 @@ use crate::surface::Character;
 #[derive(Debug)]
 pub struct Anatomy {
     pub orientation: Orientation,
+    /// Whether the user has given that.
+    pub is_oriented: bool,
     /// The skeleton's plane of symmetry.
     pub plane: Plane,
     /// Each joint's twin; a centre joint is its own.
@@ -59,22 +68,34 @@ pub struct Anatomy {
 impl Anatomy {
     /// `known` is its orientation, if the user has given that.
     pub fn standing(character: &Character, known: Option<Orientation>) -> Self {
-        let mut figure = figure::Figure::new(character);
+        let (pivots, skins) = (figure::pivots(character), skin::by_weights(character));
+        let figure = Figure::new(character, &pivots, &skins, character.surface.size());
+        Self::read(character, figure, known, orientation::find_up, RangeOfMotion::new)
+    }
+
+    fn read(
+        character: &Character,
+        mut figure: Figure,
+        known: Option<Orientation>,
+        find_up: orientation::FindUp,
+        range_of_motion: fn(&Character, &Figure, &Body, &[Option<Role>]) -> RangeOfMotion,
+    ) -> Self {
         let plane = plane::find(&figure);
         let mut twins = pairs::find(&figure, &plane);
         stated::correct_twins(&character.humanoid, &mut twins);
         figure.connect(&twins, &plane);
-        let body = body::Body::recognise(&mut figure, &plane, known);
+        let body = Body::recognise(&mut figure, &plane, known, find_up);
         let mut roles = roles::roles(&figure, &body);
         let mut sides = roles::sides(&figure, &twins, &plane, &body.orientation);
         stated::correct_roles(&character.humanoid, &mut roles, &mut sides);
         let tails = bone_ends::find(&figure, &body, &twins, &plane);
         driven::hang_back(&mut figure, &character.drivers);
         let mut anatomy = Self {
-            range_of_motion: RangeOfMotion::new(character, &figure, &body, &roles),
+            range_of_motion: range_of_motion(character, &figure, &body, &roles),
             sides,
             tails,
             orientation: body.orientation,
+            is_oriented: known.is_some(),
             parents: figure.joints.iter().map(|joint| joint.parent).collect(),
             areas: figure.joints.iter().map(|joint| if joint.has_borrowed { 0.0 } else { joint.area }).collect(),
             plane,

@@ -6,7 +6,7 @@ use super::figure::Figure;
 use super::plane::JOINT_TOLERANCE;
 use crate::base::geometry::Plane;
 use crate::base::places::places;
-use crate::base::{JointId, least};
+use crate::base::{JointId, clearly_least};
 
 /// How many joints to try of each kind of candidate.
 const MOST_TRIED: usize = 32;
@@ -32,7 +32,7 @@ pub fn find(figure: &Figure, plane: &Plane) -> Vec<JointId> {
                 figure[joint].parent.iter().flat_map(|parent| &figure[pairing.twins[parent.index()]].children);
             let candidates = near.chain(named.chain(cousins.take(MOST_TRIED)).copied());
             let costed = candidates.filter_map(|other| Some((other, pairing.cost(joint, other)?)));
-            if let Some((other, _)) = least(costed, |found| found.1).filter(|found| found.1 <= most_cost) {
+            if let Some((other, _)) = clearly_least(costed, |found| found.1).filter(|found| found.1 <= most_cost) {
                 pairing.pair(joint, other);
             }
         }

@@ -8,7 +8,7 @@ use super::Side;
 use super::figure::Figure;
 use crate::base::geometry::{Plane, SNAP_COSINE};
 use crate::base::places::{nearest, places};
-use crate::base::{JointId, greatest, median};
+use crate::base::{JointId, clearly_greatest, median};
 
 /// Joints this near, as a share of the figure's size, are in the same place.
 pub const JOINT_TOLERANCE: f32 = 0.02;
@@ -48,7 +48,7 @@ pub fn find(figure: &Figure) -> Plane {
         .chain([Vec3::X, Vec3::Z].map(through_middle))
         .chain(sibling_planes(figure).take(MOST_CANDIDATES))
         .filter(|plane| plane.normal.is_finite() && plane.offset.is_finite());
-    let best = greatest(candidates, score).unwrap_or(Plane { normal: Vec3::X, offset: 0.0 });
+    let best = clearly_greatest(candidates, score).unwrap_or(Plane { normal: Vec3::X, offset: 0.0 });
     let pairs = pairs_across(&best).into_iter().map(|(joint, twin)| (figure[joint].position, twin));
     fit(&pairs.collect::<Vec<_>>()).unwrap_or(best)
 }

@@ -46,6 +46,10 @@ impl Role {
         matches!(self, Self::UpperArm | Self::Forearm | Self::Thigh | Self::Shin)
     }
 
+    pub fn is_trunk(self) -> bool {
+        matches!(self, Self::Hips | Self::Spine | Self::Chest)
+    }
+
     pub fn is_upper_limb(self) -> bool {
         matches!(self, Self::UpperArm | Self::Thigh)
     }
@@ -103,6 +107,9 @@ pub fn sides(figure: &Figure, twins: &[JointId], plane: &Plane, orientation: &Or
     let side = |joint: JointId| {
         let twin = twins[joint.index()];
         let lead = leftward(joint) - leftward(twin);
+        if twin == joint && !figure[joint].is_sided {
+            return None;
+        }
         if twin == joint || lead.abs() < 1e-3 * figure.size && figure[joint].hint.side.is_some() {
             return figure[joint].hint.side;
         }

@@ -25,6 +25,6 @@ pub use ids::{JointId, NodeId, PartId, PointId, TriangleId};
 pub use plural::counted;
 pub use point_tree::PointTree;
 pub use progress::Progress;
-pub use ranking::{greatest, least, median};
+pub use ranking::{clearly_greatest, clearly_least, greatest, least, median};
 pub use sets::Sets;
 pub use sorted::sorted;

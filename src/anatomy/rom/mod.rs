@@ -58,7 +58,15 @@ impl RangeOfMotion {
         chains::beast_legs(&mut plan, figure, body);
         chains::wings(&mut plan, figure, body);
         chains::loose(&mut plan, figure, body, roles);
+        Self::of_plan(character, figure, plan)
+    }
 
+    /// One with no moves.
+    pub(super) fn still(character: &Character, figure: &Figure, _: &Body, _: &[Option<Role>]) -> Self {
+        Self::of_plan(character, figure, moves::Plan::default())
+    }
+
+    fn of_plan(character: &Character, figure: &Figure, plan: moves::Plan) -> Self {
         let mut segments: Vec<Segment> = Vec::new();
         let mut segment_of_joint = vec![None; figure.joints.len()];
         for (number, planned) in plan.moves.iter().enumerate() {
