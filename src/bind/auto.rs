@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::bones::{Rig, with_ancestors};
+use super::bounds::Bound;
 use super::claims::{Claim, Claims};
 use super::diffusion::spread;
 use super::nearest::Faces;
@@ -22,24 +23,32 @@ const RIDER_BLUR: f32 = 0.01;
 const IN_BODY: f32 = 0.4;
 
 /// A row for every site. `firmness` scales all heats.
-pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, progress: &Progress) -> Result<Vec<Row>> {
+pub fn weights(
+    claims: Claims,
+    rig: &Rig,
+    wrapping: &Wrapping,
+    bounds: &[Bound],
+    firmness: f32,
+    progress: &Progress,
+) -> Result<Vec<Row>> {
     let mesh = claims.mesh;
     let kind = |site: usize| wrapping.kinds[mesh.shell_of(site)];
-    let mut is_eye = vec![false; rig.skeleton.joints.len()];
-    for kind in &wrapping.kinds {
-        if let Kind::Eye(joint) = kind {
-            is_eye[joint.index()] = true;
-        }
-    }
-    let claim = |site: usize| progress.check().map(|()| claims.by_shape(site, wrapping, &is_eye));
+    let mut has_fitting = vec![false; rig.skeleton.joints.len()];
+    wrapping.kinds.iter().filter_map(|kind| kind.owner()).for_each(|joint| has_fitting[joint.index()] = true);
+    let claim = |site: usize| {
+        progress.check()?;
+        let mut claim = claims.by_shape(site, wrapping, &has_fitting);
+        let open = bounds.iter().filter(|bound| claims.surface.accepts(mesh.points[site], bound.heir));
+        open.for_each(|bound| bound.apply(&mut claim, site, mesh.places[site], claims.winding));
+        Ok(claim)
+    };
     let claimed: Vec<Claim> = (0..mesh.site_count()).into_par_iter().map(claim).collect::<Result<_>>()?;
     progress.reach(0.4)?;
     let heat = |site: usize| firmness * HEAT * mesh.areas[site] / claimed[site].cost.powi(2);
 
     let of_host = |site: usize| match kind(site) {
         Kind::Host if !claimed[site].row.is_empty() => (claimed[site].row.clone(), heat(site)),
-        Kind::Eye(joint) => (row::of([(joint, 1.0)]), f32::INFINITY),
-        _ => (Row::new(), f32::INFINITY),
+        kind => (row::of(kind.owner().map(|joint| (joint, 1.0))), f32::INFINITY),
     };
     let mut rows = spread(mesh, of_host, &progress.stage(0.4, 0.8))?;
     stiffen_hosts(claims, wrapping, &mut rows);
@@ -49,7 +58,7 @@ pub fn weights(claims: Claims, rig: &Rig, wrapping: &Wrapping, firmness: f32, pr
 
     let hosts = Faces::new(
         &mesh.places,
-        mesh.triangles.iter().copied().filter(|corners| kind(corners[0] as usize) == Kind::Host),
+        mesh.triangles.iter().copied().filter(|corners| kind(corners[0] as usize).bears_riders()),
     );
     let in_body = joints_in_body(claims, rig, wrapping);
     let rides = |site: usize| kind(site) == Kind::Rider && !claimed[site].row.is_empty();

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::frame::Frame;
 use super::winding::Winding;
-use crate::anatomy::{Anatomy, Role};
+use crate::anatomy::{Anatomy, Role, is_named_as_jaw};
 use crate::base::geometry::nearest_on_segment;
-use crate::base::{JointId, greatest};
+use crate::base::{JointId, clearly_greatest};
 use crate::skeleton::Skeleton;
 use crate::surface::Character;
 
@@ -20,8 +20,6 @@ const CONTINUES: f32 = 0.9;
 const LEADS_ON: f32 = 0.3;
 /// The same for a foot or a hand that hangs from a control, and not from its limb.
 const LEADS_TO_LOOSE: f32 = 0.7;
-/// The least distance from a root on the floor to the body.
-const LEAST_STAND: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bone {
@@ -59,7 +57,7 @@ pub struct Rig<'a> {
     pub deforms: Vec<bool>,
     pub anatomy: &'a Anatomy,
     /// Whether the joint or one below it deforms.
-    carries: Vec<bool>,
+    pub carries: Vec<bool>,
     /// Twist and helper joints, at which no bone ends.
     is_aside: &'a [bool],
 }
@@ -85,17 +83,9 @@ impl<'a> Rig<'a> {
         }
     }
 
-    /// The bones of the `usable` joints. Those of any other joint go to the nearest usable one
-    /// above it, which moves them.
+    /// The bones of the `usable` joints, and of the others that they move.
     pub fn bones(&self, usable: &[bool], winding: &Winding) -> Vec<Bone> {
-        let is_body = |joint: JointId| usable[joint.index()] && !self.is_stand(joint, winding);
-        let in_body: Vec<bool> = self.skeleton.joint_ids().map(is_body).collect();
-        let mut owners = self.owners(if in_body.contains(&true) { &in_body } else { usable });
-        // A stand has no bone of its own, but it alone moves the joints inside the body that have no weights.
-        for (index, stand) in self.owners(usable).into_iter().enumerate() {
-            let is_left_out = || !self.deforms[index] && winding.is_inside(self.pivots[index]);
-            owners[index] = owners[index].or_else(|| stand.filter(|_| is_left_out()));
-        }
+        let owners = self.owners(usable, winding);
         let flat_rule = self.is_flat().then(|| self.flat_rule()).flatten();
         let rule = flat_rule.or_else(|| self.rule());
         let of_joint = |index: usize| match owners[index].filter(|_| self.carries[index]) {
@@ -104,15 +94,6 @@ impl<'a> Rig<'a> {
         };
         let bones: Vec<Bone> = (0..usable.len()).into_par_iter().flat_map_iter(of_joint).collect();
         bones.par_iter().map(|bone| self.clear_of(*bone, &bones)).collect()
-    }
-
-    fn owners(&self, usable: &[bool]) -> Vec<Option<JointId>> {
-        let mut owners: Vec<Option<JointId>> = vec![None; usable.len()];
-        for joint in self.skeleton.joints_in_order() {
-            let above = self.skeleton.joint(joint).parent.and_then(|parent| owners[parent.index()]);
-            owners[joint.index()] = usable[joint.index()].then_some(joint).or(above);
-        }
-        owners
     }
 
     fn bones_from(&self, joint: JointId, owner: JointId, rule: Option<Vec3>, winding: &Winding) -> Vec<Bone> {
@@ -136,8 +117,13 @@ impl<'a> Rig<'a> {
             (&[child], _) | (_, &[child]) => Some(child),
             _ => None,
         };
-        let next = greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
+        let next = clearly_greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
+        // A skull does not end at the jaw, nor at whatever else hangs from it off its line.
+        let ends_skull = |child: &JointId| {
+            !self.carries[child.index()] || cosine(child) > CONTINUES && !is_named_as_jaw(self.name(*child))
+        };
+        let next = next.filter(|child| !self.is_head(joint) || ends_skull(child));
         let loose_end = working.is_empty().then(|| self.anatomy.next_in_limb(joint)).flatten().filter(|end| {
             self.anatomy.parents[end.index()] == Some(joint)
                 && self.carries[end.index()]
@@ -163,29 +149,24 @@ impl<'a> Rig<'a> {
             .collect()
     }
 
-    /// Whether the joint is a root on the floor: the way from it up to a skeleton that lies inside
-    /// the mesh runs through open air. Such a joint often has a few stray weights, and should have none.
-    fn is_stand(&self, joint: JointId, winding: &Winding) -> bool {
-        let parent = |joint: &JointId| self.skeleton.joint(*joint).parent;
-        let above = |joint: JointId| std::iter::successors(parent(&joint), parent);
-        let is_far_and_open = |child: JointId| {
-            let at = |along: f32| self.pivots[joint.index()].lerp(self.pivots[child.index()], along);
-            self.distance(joint, child) > LEAST_STAND
-                && [0.1, 0.3, 0.5].into_iter().all(|along| !winding.is_inside(at(along)))
-        };
-        let below = self
-            .skeleton
-            .joint_ids()
-            .filter(|&other| self.deforms[other.index()] && above(other).any(|up| up == joint));
-        !above(joint).any(|up| self.deforms[up.index()])
-            && self.children(joint).any(|child| self.carries[child.index()] && is_far_and_open(child))
-            && below.filter(|other| winding.is_inside(self.pivots[other.index()])).nth(2).is_some()
-    }
-
     /// Whether nothing below the joint deforms, and it has siblings: as an eye has, and a head not.
     pub fn is_side_leaf(&self, joint: JointId) -> bool {
         let parent = self.skeleton.joint(joint).parent;
         parent.is_some_and(|parent| self.skeleton.joint(parent).children.len() > 1) && self.is_leaf(joint)
+    }
+
+    /// Whether it is the joint's first bone, and no branch nor one that it took over from a joint below.
+    pub fn is_own(&self, bone: &Bone) -> bool {
+        !bone.is_branch && bone.start == self.pivots[bone.joint.index()]
+    }
+
+    /// The nearest joint above in the body that has one of the `bones`.
+    pub fn bone_above(&self, joint: JointId, bones: &[Bone]) -> Option<JointId> {
+        self.anatomy.ancestors(joint).find(|&above| bones.iter().any(|bone| bone.joint == above))
+    }
+
+    pub fn name(&self, joint: JointId) -> &str {
+        &self.skeleton.joint(joint).name
     }
 
     pub fn is_head(&self, joint: JointId) -> bool {

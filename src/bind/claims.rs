@@ -77,13 +77,13 @@ impl Claims<'_> {
     }
 
     /// The bone that lies beneath the site's skin, in plain sight and inside its shell.
-    pub fn by_shape(&self, site: usize, wrapping: &Wrapping, is_eye: &[bool]) -> Claim {
+    pub fn by_shape(&self, site: usize, wrapping: &Wrapping, has_fitting: &[bool]) -> Claim {
         let (place, normal, shell) = (self.mesh.places[site], self.mesh.outward(site), self.mesh.shell_of(site));
         let hold = if wrapping.kinds[shell] == Kind::Host { ramp(wrapping.holds[shell], INSIDE) } else { 0.0 };
         // Only in a shell that holds its bones does a line of sight have an inside to keep to.
         self.claim(site, SHARPNESS, 1.0 + (HIDDEN - 1.0) * hold, |number, offset, nearest| {
             let bone = &self.bones[number];
-            if is_eye[bone.joint.index()] {
+            if has_fitting[bone.joint.index()] {
                 return f32::INFINITY;
             }
             let distance = offset.length() + NEAREST;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bones::{APART, Rig};
-use crate::base::{JointId, greatest, least};
+use crate::base::{JointId, clearly_greatest, clearly_least};
 
 /// The cosine at which an axis points at a child.
 const POINTS_AT: f32 = 0.85;
@@ -12,6 +12,8 @@ const RULE_SHARE: f32 = 0.6;
 /// The cosine at which it points at the next joint of a rig without a hierarchy, and how far off that may be.
 const DEAD_AHEAD: f32 = 0.999;
 const LONGEST_LOOSE: f32 = 0.5;
+/// Up to this cosine two ways are at right angles, as a foot and its shin can be exactly.
+const SQUARE: f32 = 1e-3;
 const AXES: [Vec3; 6] = [Vec3::Y, Vec3::X, Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X, Vec3::NEG_Z];
 
 impl Rig<'_> {
@@ -36,7 +38,10 @@ impl Rig<'_> {
             let mut joints = self.skeleton.joint_ids().filter(|&joint| self.deforms[joint.index()]);
             joints.any(|joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < 0.9999)
         };
-        greatest(AXES, following).filter(|axis| following(axis) > RULE_SHARE * parents.len() as f32 && turns(axis))
+        // One joint makes no rule, unless it is the usual one.
+        let is_kept =
+            |axis: &Vec3| following(axis) > (RULE_SHARE * parents.len() as f32).max(f32::from(*axis != Vec3::Y));
+        clearly_greatest(AXES, following).filter(|axis| is_kept(axis) && turns(axis))
     }
 
     /// Whether the hierarchy says nothing of the joint's bone.
@@ -60,7 +65,7 @@ impl Rig<'_> {
             (APART..LONGEST_LOOSE).contains(&self.distance(joint, other))
                 && self.direction(joint, other).dot(heading) > DEAD_AHEAD
         };
-        least(self.skeleton.joint_ids().filter(is_ahead), |&other| self.distance(joint, other))
+        clearly_least(self.skeleton.joint_ids().filter(is_ahead), |&other| self.distance(joint, other))
     }
 
     /// The axis that points from each joint of a flat rig to the next.
@@ -70,7 +75,7 @@ impl Rig<'_> {
         let following = |axis: &Vec3| {
             asked.iter().filter(|&&joint| self.ahead(joint, self.axis(joint, *axis)).is_some()).count() as f32
         };
-        greatest(AXES, following).filter(|axis| following(axis) > asked.len() as f32 / 2.0)
+        clearly_greatest(AXES, following).filter(|axis| following(axis) > asked.len() as f32 / 3.0)
     }
 
     /// Which way the joint's bone would run if it had no children. Zero if nothing tells.
@@ -84,7 +89,7 @@ impl Rig<'_> {
             Some(axis) => self.axis(joint, axis),
             None => inherited()
                 .map(|axis| self.axis(joint, axis))
-                .filter(|own| own.dot(onward()) > 0.0)
+                .filter(|own| own.dot(onward()) > SQUARE)
                 .unwrap_or_else(onward),
         }
     }

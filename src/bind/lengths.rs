@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::bones::{APART, Bone, Rig};
 use super::winding::Winding;
+use crate::anatomy::Role;
 use crate::base::JointId;
 
 /// The cosine at which a joint lies in the way of a bone.
@@ -17,6 +18,8 @@ const BRANCH_TO_LEAF: f32 = 0.45;
 const CLEARANCE: (f32, f32) = (0.4, 0.05);
 /// The length of a bone that starts outside the mesh and ends at no child.
 const LONGEST_OUTSIDE: f32 = 0.02;
+/// The most that the last bone of a finger has of the length of the one before.
+const FINGERTIP: f32 = 1.5;
 /// A bone this near to the skin runs along it, as in a wing or a flat tail. It must do so for more than this
 /// many times as far, which one that only leaves the skin does not.
 const ALONG_SKIN: (f32, f32) = (0.012, 3.0);
@@ -28,18 +31,27 @@ impl Rig<'_> {
             return 0.0;
         }
         let at = |length: f32| self.pivots[joint.index()] + heading * length;
-        let within = if winding.is_inside(at(APART)) {
-            LEAF_LENGTH * run(|length| winding.is_inside(at(length)))
-        } else {
-            self.before(joint).map_or(0.0, |above| self.distance(joint, above) / 2.0).min(LONGEST_OUTSIDE)
-        };
-        let along = run(|length| winding.gap(at(length)) < ALONG_SKIN.0 || winding.is_inside(at(length)));
+        let inside = winding.is_inside(at(APART)).then(|| run(|length| winding.is_inside(at(length))));
+        let before = self.before(joint);
+        let outside = || before.map_or(0.0, |above| self.distance(joint, above) / 2.0).min(LONGEST_OUTSIDE);
+        // Once out, it does not go deep again: a fingertip would run on into the thigh.
+        let along = run(|length| length <= inside.unwrap_or(0.0) || winding.gap(at(length)) < ALONG_SKIN.0);
+        let within = inside.map_or_else(outside, |inside| LEAF_LENGTH * inside);
         let length = within.max(LEAF_LENGTH * (along - ALONG_SKIN.0 * ALONG_SKIN.1));
-        let others = self.skeleton.joint_ids().filter(|&other| self.deforms[other.index()]);
+        let role = self.anatomy.role(joint).filter(|role| matches!(role, Role::Finger | Role::Thumb));
+        let knuckle = before.filter(|&above| role.is_some() && self.anatomy.role(above) == role);
+        let length = knuckle.map_or(length, |above| length.min(FINGERTIP * self.distance(joint, above)));
+        let others = self.skeleton.joint_ids().filter(|&other| self.deforms[other.index()] && self.stops(other, joint));
         let in_line = others.filter(|&other| {
             self.distance(joint, other) > APART && self.direction(joint, other).dot(heading) > IN_LINE
         });
         in_line.map(|other| self.distance(joint, other)).fold(length, f32::min)
+    }
+
+    /// A bone of the trunk runs on between the limbs.
+    fn stops(&self, other: JointId, joint: JointId) -> bool {
+        let is_trunk = self.anatomy.role(joint).is_some_and(Role::is_trunk);
+        other != joint && !(is_trunk && self.anatomy.sides[other.index()].is_some())
     }
 
     /// A branch stops where it leaves the mesh: the hands and feet of a rig for inverse kinematics hang from its trunk.
@@ -60,7 +72,7 @@ impl Rig<'_> {
         let is_clear = |length: f32| {
             let place = bone.start + heading * length;
             let is_far = |other: &Bone| other.nearest(place).distance(place) > CLEARANCE.0 * length;
-            length < CLEARANCE.1 || others.iter().all(|other| other.joint == bone.joint || is_far(other))
+            length < CLEARANCE.1 || others.iter().all(|other| !self.stops(other.joint, bone.joint) || is_far(other))
         };
         Bone { end: bone.start + heading * length.min(run(is_clear)), ..bone }
     }

@@ -15,7 +15,7 @@ use super::stiffen::dominant;
 use super::symmetry::symmetrize;
 use super::winding::Winding;
 use super::wrapping::Wrapping;
-use super::{auto, costs, ends};
+use super::{auto, bounds, costs, ends, jaw};
 use crate::anatomy::Anatomy;
 use crate::base::{Error, PointId, Progress, Result, least};
 use crate::surface::{Character, Surface};
@@ -49,15 +49,20 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     let winding = Winding::new(&mesh);
     progress.reach(0.15)?;
     let deforms = anatomy.areas.iter().zip(&request.joints).map(|(&area, &is_chosen)| is_chosen || area > 0.0);
+    let deforms: Vec<bool> = deforms.collect();
+    let anatomy = &anatomy.by_shape(character, &deforms);
     let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
     let aides = match wraps_bones {
         true => Aides::find(Rigged { character, anatomy }, &frame, &request.joints),
         false => Aides::none(request.joints.len()),
     };
-    let rig = Rig::new(character, anatomy, &frame, aides.fold(deforms.collect()), &aides.is_aside);
+    let rig = Rig::new(character, anatomy, &frame, aides.fold(deforms), &aides.is_aside);
     let mut bones = rig.bones(&aides.fold(request.joints.clone()), &winding);
     aides.unite(&mut bones);
+    let mut bounds = Vec::new();
     if wraps_bones {
+        bounds = bounds::at_chain_tops(&bones, &rig);
+        bounds.extend(jaw::add(&mut bones, &mesh, &rig));
         ends::add(&mut bones, &mesh, &rig);
         costs::set(&mut bones, &rig);
     }
@@ -68,7 +73,7 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     let width = (4.0 * (request.softness - Request::DEFAULT_SOFTNESS)).exp2();
     let solving = progress.stage(0.25, 0.95);
     let mut rows = match &wrapping {
-        Some(wrapping) => auto::weights(claims, &rig, wrapping, width.powi(-2), &solving)?,
+        Some(wrapping) => auto::weights(claims, &rig, wrapping, &bounds, width.powi(-2), &solving)?,
         None => {
             let pull = |site: usize| match request.method {
                 Method::Distance => (claims.by_distance(site, FALLOFF / width).row, f32::INFINITY),

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::mesh::Mesh;
-use super::nearest::{Face, Faces};
+use super::nearest::{Face, Faces, Spot};
 use super::ramp::ramp;
 use super::seams::borders;
 use crate::base::Groups;
@@ -17,8 +17,12 @@ use crate::base::geometry::Ray;
 
 /// Along no axis or diagonal, so that it runs through no edge of a regular mesh.
 const DIRECTION: Vec3 = Vec3::new(0.431_572_9, 0.268_193_1, 0.861_311_7);
+/// The winding number from which a place is inside. One in the plane of an opening has exactly a half.
+const INSIDE: f32 = 0.501;
 /// From this many radii away a shell covers too little of the view to matter.
 const FAR_RADII: f32 = 4.0;
+/// A place this near to the skin lies on it.
+const ON_SKIN: f32 = 2e-5;
 /// How deep a line of sight starts, and how much open air blocks it fully.
 const UNDER_SKIN: f32 = 5e-4;
 const BLOCKING_GAP: f32 = 3e-4;
@@ -53,8 +57,12 @@ impl<'a> Winding<'a> {
         }
     }
 
-    /// Each shell's winding number at a place.
+    /// Each shell's winding number at a place. Joints are often snapped to the skin, where it jumps; they count as under it.
     pub fn by_shell(&self, place: Vec3) -> Vec<f32> {
+        let outward =
+            |spot: Spot| spot.corner_shares().map(|(site, share)| self.mesh.outward(site) * share).sum::<Vec3>();
+        let touched = self.faces.within(place, ON_SKIN).map(|face| outward(face.spot_nearest(place)));
+        let place = place - touched.sum::<Vec3>().normalize_or_zero() * UNDER_SKIN;
         let ray = Ray { origin: place, direction: DIRECTION.normalize() };
         let (origin, direction) = (place.as_dvec3(), ray.direction.as_dvec3());
         let mut windings = vec![0.0; self.mesh.shells.len()];
@@ -107,7 +115,7 @@ impl<'a> Winding<'a> {
     }
 
     pub fn is_inside(&self, place: Vec3) -> bool {
-        self.by_shell(place).into_iter().map(|winding| winding.max(0.0)).sum::<f32>() > 0.5
+        self.by_shell(place).into_iter().map(|winding| winding.max(0.0)).sum::<f32>() > INSIDE
     }
 }
 

@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::bones::{Bone, Rig};
+use super::fittings;
 use super::mesh::Mesh;
 use super::ramp::ramp;
 use super::winding::Winding;
-use crate::base::{Groups, JointId, Progress, Result, least};
+use crate::base::{Groups, JointId, Progress, Result, clearly_least};
 
 const PLACES_PER_BONE: usize = 5;
 /// Taken off every wrap, so that the many that are next to nothing need not be kept.
@@ -15,9 +16,6 @@ const FAINT: f32 = 0.02;
 const LEAST_HOLD: f32 = 0.13;
 /// The wraps between which a bone ceases to be in the open.
 const OPEN: (f32, f32) = (0.25, 0.5);
-/// An eye is a ball of at most this radius, whose surface strays by at most this share of it.
-const EYE_RADIUS: f32 = 0.04;
-const EYE_ROUGHNESS: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -25,8 +23,25 @@ pub enum Kind {
     Host,
     /// Hair, a buckle or a plate: it follows the host beneath.
     Rider,
-    /// A ball around a joint of its own.
+    /// A ball around a joint of its own, or an iris before one.
     Eye(JointId),
+    /// A hat or a shield, around a joint of its own.
+    Prop(JointId),
+}
+
+impl Kind {
+    /// The joint that has all of the shell.
+    pub fn owner(self) -> Option<JointId> {
+        match self {
+            Self::Eye(joint) | Self::Prop(joint) => Some(joint),
+            Self::Host | Self::Rider => None,
+        }
+    }
+
+    /// Whether riders follow it. Lashes lie on an eye, and do not turn with it.
+    pub fn bears_riders(self) -> bool {
+        matches!(self, Self::Host | Self::Prop(_))
+    }
 }
 
 pub struct Wrapping {
@@ -58,20 +73,18 @@ impl Wrapping {
         let by_bone: Vec<_> = bones.par_iter().enumerate().map(around).collect::<Result<_>>()?;
         let wraps = Groups::collect(mesh.shells.len(), by_bone.iter().flatten().copied());
         let holds: Vec<f32> = wraps.iter().map(|wraps| wraps.iter().map(|wrap| wrap.1).fold(0.0, f32::max)).collect();
-        let eyes: Vec<&Bone> = bones.iter().filter(|bone| rig.is_side_leaf(bone.joint)).collect();
-        let kind = |shell: usize| match eyes.iter().find(|bone| is_ball_around(mesh, shell, bone)) {
-            Some(bone) => Kind::Eye(bone.joint),
-            None if holds[shell] < LEAST_HOLD => Kind::Rider,
-            None => Kind::Host,
-        };
+        let by_hold = |hold: f32| if hold < LEAST_HOLD { Kind::Rider } else { Kind::Host };
+        let eyes = fittings::eyes(mesh, rig, bones).into_iter();
+        let mut kinds: Vec<Kind> = eyes.zip(&holds).map(|(eye, &hold)| eye.map_or(by_hold(hold), Kind::Eye)).collect();
+        fittings::props(rig, bones, &wraps).into_iter().for_each(|(shell, joint)| kinds[shell] = Kind::Prop(joint));
         let beside = |(number, bone): (usize, &Bone)| {
             let openness = 1.0 - ramp(by_bone[number].iter().map(|(_, wrap)| wrap.1).fold(0.0, f32::max), OPEN);
             let middle = bone.start.midpoint(bone.end);
-            let nearest = || least(0..mesh.site_count(), |&site| mesh.places[site].distance_squared(middle));
+            let nearest = || clearly_least(0..mesh.site_count(), |&site| mesh.places[site].distance_squared(middle));
             (openness > 0.0).then(nearest).flatten().map(|site| (mesh.shell_of(site), openness))
         };
         let beside = bones.par_iter().enumerate().map(beside).collect();
-        Ok(Self { kinds: (0..holds.len()).into_par_iter().map(kind).collect(), wraps, holds, beside })
+        Ok(Self { kinds, wraps, holds, beside })
     }
 
     /// 1 for a bone in open air that has no shell nearer than this one. It was meant for this shell, and set a little off.
@@ -89,18 +102,4 @@ impl Wrapping {
     pub fn wraps(&self, shell: usize) -> impl Iterator<Item = (usize, f32)> {
         self.wraps.get(shell).iter().map(|&(bone, wrap)| (bone as usize, wrap))
     }
-}
-
-fn is_ball_around(mesh: &Mesh, shell: usize, bone: &Bone) -> bool {
-    let whole = &mesh.shells[shell];
-    let offset = whole.centre.distance(bone.start);
-    if offset > EYE_RADIUS || whole.radius > 2.0 * EYE_RADIUS {
-        return false;
-    }
-    let radii =
-        || mesh.sites_in(shell).map(|site| (mesh.places[site].distance(bone.start), mesh.areas[site] / whole.area));
-    let radius: f32 = radii().map(|(radius, share)| radius * share).sum();
-    let roughness = radii().map(|(own, share)| (own - radius).powi(2) * share).sum::<f32>().sqrt();
-    // Half a ball has its centre half a radius out; a flat patch has it a whole one.
-    radius < EYE_RADIUS && roughness < EYE_ROUGHNESS * radius && offset < 0.8 * radius
 }

@@ -1,5 +1,7 @@
 //! Automatic weights.
 
+mod bodies;
+mod faces;
 mod limbs;
 mod rigs;
 mod shapes;
@@ -114,8 +116,9 @@ fn largest_change(bytes: Vec<u8>) -> f32 {
 
 #[test]
 fn scale_place_turn_and_vertex_order_change_nothing() {
+    let names = || BLENDER.map(|(file, _)| file).into_iter().chain(["horse.glb", "bird.glb", "dragon.glb"]);
     let files =
-        corpus().into_iter().flat_map(|corpus| BLENDER.map(|(file, _)| std::fs::read(corpus.join(file)).unwrap()));
+        corpus().into_iter().flat_map(|corpus| names().map(move |file| std::fs::read(corpus.join(file)).unwrap()));
     let changes: Vec<f32> = std::iter::once(sample_glb()).chain(files).map(largest_change).collect();
     assert!(changes.iter().all(|&change| change <= 1e-3), "{changes:?}");
 }
