@@ -14,8 +14,8 @@ pub fn greatest<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32
 /// Like [`least`], but costs that differ by no more than rounding count as equal.
 pub fn clearly_least<T>(items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
     const ROUNDING: f32 = 1e-4;
-    let is_clearly_less =
-        |new: f32, old: f32| new.total_cmp(&old).is_lt() && !(old - new <= ROUNDING * new.abs().min(old.abs()));
+    let is_tie = |new: f32, old: f32| old - new <= ROUNDING * new.abs().min(old.abs());
+    let is_clearly_less = |new: f32, old: f32| new.total_cmp(&old).is_lt() && !is_tie(new, old);
     let costed = items.into_iter().map(|item| (cost(&item), item));
     costed.reduce(|old, new| if is_clearly_less(new.0, old.0) { new } else { old }).map(|(_, item)| item)
 }
