@@ -48,7 +48,7 @@ use crate::surface::Character;
 #[derive(Debug)]
 pub struct Anatomy {
     pub orientation: Orientation,
-    /// Whether the user has given that.
+    /// Whether the user has given that, so that nothing need be guessed.
     pub is_oriented: bool,
     /// The skeleton's plane of symmetry.
     pub plane: Plane,

@@ -58,15 +58,17 @@ pub fn eyes(mesh: &Mesh, rig: &Rig, bones: &[Bone]) -> Vec<Option<JointId>> {
 /// The shell of each last joint that is named as a prop and has one. `wraps` has the bones that each shell wraps.
 pub fn props(rig: &Rig, bones: &[Bone], wraps: &Groups<(u32, f32)>) -> Vec<(usize, JointId)> {
     let is_prop = |bone: &Bone| rig.is_own(bone) && rig.is_leaf(bone.joint) && is_named_as_prop(rig.name(bone.joint));
+    let props: Vec<(&Bone, u32)> = bones.iter().zip(0..).filter(|(bone, _)| is_prop(bone)).collect();
     let mut is_marked = vec![false; rig.deforms.len()];
-    bones.iter().filter(|bone| is_prop(bone)).for_each(|bone| is_marked[bone.joint.index()] = true);
+    props.iter().for_each(|(bone, _)| is_marked[bone.joint.index()] = true);
     let bears_prop = with_ancestors(rig.skeleton, is_marked);
-    let is_of_body = |number: u32| {
-        let bone = &bones[number as usize];
+    let of_body = |bone: &Bone| {
         // Fingers reach into what they hold.
         let role = rig.anatomy.role(bone.joint).filter(|role| !matches!(role, Role::Finger | Role::Thumb));
         !bone.is_branch && (role.is_some() || bears_prop[bone.joint.index()]) && !is_prop(bone)
     };
+    let of_body: Vec<bool> = bones.iter().map(of_body).collect();
+    let is_of_body = |number: u32| of_body[number as usize];
     let mut wrappers = vec![0; bones.len()];
     wraps.iter().flatten().filter(|wrap| wrap.1 > INSIDE).for_each(|wrap| wrappers[wrap.0 as usize] += 1);
     // A helmet wraps the head's bone too, but there is a head inside it.
@@ -81,7 +83,7 @@ pub fn props(rig: &Rig, bones: &[Bone], wraps: &Groups<(u32, f32)>) -> Vec<(usiz
         let fitting = (0..wraps.len()).filter(|&shell| fit(shell, number) > PROP_WRAP && !is_skin(shell));
         Some((clearly_greatest(fitting, |&shell| fit(shell, number))?, bone.joint))
     };
-    bones.iter().zip(0..).filter(|(bone, _)| is_prop(bone)).filter_map(piece).collect()
+    props.into_iter().filter_map(piece).collect()
 }
 
 /// How a piece lies around a joint.

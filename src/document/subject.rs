@@ -25,8 +25,6 @@ pub struct Subject {
     pub anatomy: Anatomy,
     /// The most that a point has in the file.
     pub most_influences: usize,
-    /// Whether the user has made it stand as glTF asks, so that nothing need be guessed.
-    pub is_oriented: bool,
     mirror_map: OnceLock<MirrorMap>,
     pub(super) shape_plane: OnceLock<Plane>,
     pub(super) orientation: OnceLock<Orientation>,
@@ -43,9 +41,8 @@ impl PartialEq for Subject {
 impl Subject {
     pub(super) fn new(source: Arc<Source>, name: String, path: Option<PathBuf>, parted: Parted) -> Result<Self> {
         let character = gltf::import_parted(&source, &parted)?;
-        let is_oriented = source.is_oriented();
         Ok(Self {
-            anatomy: Anatomy::standing(&character, is_oriented.then_some(Orientation::GLTF)),
+            anatomy: Anatomy::standing(&character, source.is_oriented().then_some(Orientation::GLTF)),
             most_influences: character.most_influences(),
             name,
             path,
@@ -56,7 +53,6 @@ impl Subject {
             bones: OnceLock::new(),
             shape_plane: OnceLock::new(),
             orientation: OnceLock::new(),
-            is_oriented,
         })
     }
 

@@ -36,7 +36,8 @@ impl Subject {
     pub(super) fn shape_plane(&self) -> crate::base::geometry::Plane {
         *self.shape_plane.get_or_init(|| {
             let symmetry = Symmetry::of(&self.shape());
-            let best = symmetry.planes.iter().find(|plane| plane.normal.y.abs() < 0.2).filter(|_| !self.is_oriented);
+            let best =
+                symmetry.planes.iter().find(|plane| plane.normal.y.abs() < 0.2).filter(|_| !self.anatomy.is_oriented);
             best.copied().unwrap_or_else(|| symmetry.plane_across(Vec3::X))
         })
     }
@@ -51,7 +52,7 @@ impl Subject {
     pub(super) fn orientation(&self) -> Orientation {
         *self.orientation.get_or_init(|| {
             let is_known =
-                self.is_oriented || self.anatomy.roles.iter().any(Option::is_some) && self.character.has_skin();
+                self.anatomy.is_oriented || self.anatomy.roles.iter().any(Option::is_some) && self.character.has_skin();
             let fitted = (!is_known).then(|| fit(&self.shape(), None, &Default::default()).ok()).flatten();
             fitted.map_or(self.anatomy.orientation, |fitted| fitted.orientation)
         })

@@ -30,7 +30,7 @@ impl Document {
         let (bones, doubts) = match &command.profile {
             Some(path) => (profile::read(path).at(|| path.display())?, Vec::new()),
             None => {
-                let known = subject.is_oriented.then_some(Orientation::GLTF);
+                let known = subject.anatomy.is_oriented.then_some(Orientation::GLTF);
                 let fitted = fit(&subject.shape(), known, &progress.stage(0.0, 0.3))?;
                 (fitted.bones, fitted.doubts)
             }
