@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::Side;
 use super::figure::Figure;
 use super::hands::Hand;
 use super::hints::Word;
 use super::limbs::{Chain, Kind, Limb};
-use super::orientation::{FindUp, Orientation, find_front};
+use super::orientation::{Orientation, find_front, find_up};
+use super::{Reading, Side};
 use crate::base::geometry::Plane;
 use crate::base::{JointId, clearly_greatest, clearly_least};
 
@@ -40,9 +40,9 @@ pub struct Body {
 
 impl Body {
     /// Also moves twist joints to their limbs, and arms off the neck.
-    pub fn recognise(figure: &mut Figure, plane: &Plane, known: Option<Orientation>, find_up: FindUp) -> Self {
+    pub(super) fn recognise(figure: &mut Figure, plane: &Plane, known: Option<Orientation>, reading: Reading) -> Self {
         let chains = limb_chains(figure);
-        let up = known.map_or_else(|| find_up(figure, plane, &chains), |known| known.up);
+        let up = known.map_or_else(|| find_up(figure, plane, &chains, reading), |known| known.up);
         let (mut legs, mut others): (Vec<Chain>, Vec<Chain>) =
             chains.iter().cloned().partition(|chain| is_leg(figure, &chains, chain, up));
         let mut trunk = find_trunk(figure, &legs, &others, up);
@@ -50,7 +50,7 @@ impl Body {
         let span = trunk.haunch.or(trunk.hips).zip(trunk.spine.last().or(trunk.head.as_ref()));
         let span = span.map_or(up, |(rear, &top)| figure[top].position - figure[rear].position);
         let span = span.reject_from_normalized(plane.normal);
-        let is_upright = span.normalize_or(up).dot(up) > 0.7;
+        let is_upright = figure.direction_of(span).unwrap_or(up).dot(up) > 0.7;
         if is_upright {
             // Long arms reach the floor too, and so does a skirt.
             let best = best_pair(figure, plane, &legs, |leg| {
@@ -216,7 +216,7 @@ fn find_trunk(figure: &Figure, legs: &[Chain], others: &[Chain], up: Vec3) -> Tr
 
 /// Follows the centre line onward from the chest, to where it forks or swells.
 fn find_head(figure: &Figure, hips: JointId, chest: JointId, up: Vec3) -> Option<JointId> {
-    let onward = (figure[chest].position - figure[hips].position).normalize_or(up);
+    let onward = figure.direction_of(figure[chest].position - figure[hips].position).unwrap_or(up);
     let next = |&joint: &JointId| {
         let central = figure[joint]
             .children

@@ -10,6 +10,9 @@ use crate::base::{Bounds, JointId, Sets, clearly_greatest};
 use crate::skeleton::parents_first;
 use crate::surface::Character;
 
+/// As a share of the size.
+const SAME_PLACE: f32 = 1e-3;
+
 #[derive(Clone, Debug)]
 pub struct FigureJoint {
     pub position: Vec3,
@@ -135,6 +138,11 @@ impl Figure {
         self[a].position.distance(self[b].position)
     }
 
+    /// None for a span between joints in one place, whose direction is only rounding.
+    pub fn direction_of(&self, span: Vec3) -> Option<Vec3> {
+        span.try_normalize().filter(|_| span.length() > SAME_PLACE * self.size)
+    }
+
     /// Where a bone would end, judged by the skin that it moves.
     pub fn tip(&self, joint: JointId) -> Vec3 {
         let found = &self[joint];
@@ -146,7 +154,7 @@ impl Figure {
     /// Where a bone ends: at its main child, or else at its tip.
     pub fn tail(&self, joint: JointId) -> Vec3 {
         let mut below = std::iter::successors(self.main_child(joint), |&joint| self.main_child(joint)).take(4);
-        let apart = below.find(|&child| self.distance(joint, child) > 1e-3 * self.size);
+        let apart = below.find(|&child| self.distance(joint, child) > SAME_PLACE * self.size);
         apart.map_or_else(|| self.tip(joint), |child| self[child].position)
     }
 

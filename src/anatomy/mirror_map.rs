@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::mirror_pieces::{matches, piece_numbers, pieces};
-use super::mirror_plane::settle;
+use super::mirror_plane;
 use super::mirror_twins::{REACH, Twin, exact_twin, nearest_place};
 use super::{Anatomy, Side};
 use crate::base::geometry::Plane;
@@ -41,7 +41,7 @@ impl MirrorMap {
             },
             || tree_over(surface, &skinned),
         );
-        let plane = settle(surface, &tree, &skinned, anatomy.plane);
+        let plane = mirror_plane::of_surface(surface, &tree, &skinned, anatomy.plane);
         let each_point = || (0..surface.point_count()).into_par_iter().map(PointId::new);
         let find_exact =
             |point| is_skinned(point).then(|| exact_twin(character, &anatomy.twins, &tree, &plane, point))?;

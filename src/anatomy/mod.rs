@@ -20,6 +20,7 @@ mod mirror_twins;
 mod orientation;
 mod pairs;
 mod plane;
+mod principal;
 mod relations;
 mod roles;
 mod rom;
@@ -34,6 +35,7 @@ pub use hints::{
 };
 pub use mirror_map::MirrorMap;
 pub use mirror_pieces::piece_numbers;
+pub(crate) use mirror_plane::{PLANE_SAMPLES, settle_plane};
 pub use mirror_twins::Twin;
 pub use orientation::Orientation;
 pub use roles::{Role, Side};
@@ -65,33 +67,38 @@ pub struct Anatomy {
     pub range_of_motion: RangeOfMotion,
 }
 
+#[derive(Clone, Copy)]
+enum Reading {
+    /// As the character stands in its scene.
+    Standing,
+    /// With no help from the scene's axes.
+    ByShape,
+}
+
 impl Anatomy {
     /// `known` is its orientation, if the user has given that.
     pub fn standing(character: &Character, known: Option<Orientation>) -> Self {
         let (pivots, skins) = (figure::pivots(character), skin::by_weights(character));
         let figure = Figure::new(character, &pivots, &skins, character.surface.size());
-        Self::read(character, figure, known, orientation::find_up, RangeOfMotion::new)
+        Self::read(character, figure, known, Reading::Standing)
     }
 
-    fn read(
-        character: &Character,
-        mut figure: Figure,
-        known: Option<Orientation>,
-        find_up: orientation::FindUp,
-        range_of_motion: fn(&Character, &Figure, &Body, &[Option<Role>]) -> RangeOfMotion,
-    ) -> Self {
+    fn read(character: &Character, mut figure: Figure, known: Option<Orientation>, reading: Reading) -> Self {
         let plane = plane::find(&figure);
         let mut twins = pairs::find(&figure, &plane);
         stated::correct_twins(&character.humanoid, &mut twins);
         figure.connect(&twins, &plane);
-        let body = Body::recognise(&mut figure, &plane, known, find_up);
+        let body = Body::recognise(&mut figure, &plane, known, reading);
         let mut roles = roles::roles(&figure, &body);
         let mut sides = roles::sides(&figure, &twins, &plane, &body.orientation);
         stated::correct_roles(&character.humanoid, &mut roles, &mut sides);
         let tails = bone_ends::find(&figure, &body, &twins, &plane);
         driven::hang_back(&mut figure, &character.drivers);
         let mut anatomy = Self {
-            range_of_motion: range_of_motion(character, &figure, &body, &roles),
+            range_of_motion: match reading {
+                Reading::Standing => RangeOfMotion::new(character, &figure, &body, &roles),
+                Reading::ByShape => RangeOfMotion::still(character, &figure),
+            },
             sides,
             tails,
             orientation: body.orientation,

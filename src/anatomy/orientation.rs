@@ -2,11 +2,11 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::Side;
 use super::figure::{Figure, FigureJoint};
 use super::hints::Word;
 use super::limbs::Chain;
 use super::plane::nearest_axis;
+use super::{Reading, Side};
 use crate::base::clearly_least;
 use crate::base::geometry::Plane;
 
@@ -39,11 +39,16 @@ impl Orientation {
     }
 }
 
-pub type FindUp = fn(&Figure, &Plane, &[Chain]) -> Vec3;
+pub(super) fn find_up(figure: &Figure, plane: &Plane, chains: &[Chain], reading: Reading) -> Vec3 {
+    match reading {
+        Reading::Standing => up_in_scene(figure, plane, chains),
+        Reading::ByShape => up_by_shape(figure, plane, chains),
+    }
+}
 
 /// glTF says that +Y is up. Only straight legs that point another way, below a trunk in line with
 /// them, overrule that.
-pub fn find_up(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
+fn up_in_scene(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
     let in_plane = |direction: Vec3| direction.reject_from_normalized(plane.normal).try_normalize();
     let usual = in_plane(Vec3::Y).filter(|up| up.y > 0.7);
     let Some(leg) = likeliest_leg(figure, plane, chains, STRAIGHT) else {
@@ -58,7 +63,7 @@ pub fn find_up(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
 }
 
 /// With no help from the scene: away from the floor that four legs stand on, or else along the body.
-pub fn find_up_by_shape(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
+fn up_by_shape(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec3 {
     let flat = |way: Vec3| way.reject_from_normalized(plane.normal);
     let any = flat(Vec3::Y).try_normalize().or(flat(Vec3::Z).try_normalize()).unwrap_or(Vec3::Y);
     let is_leg = |chain: &&Chain| chain.is_named_leg(figure) || !chain.is_named_arm(figure);
@@ -68,11 +73,12 @@ pub fn find_up_by_shape(figure: &Figure, plane: &Plane, chains: &[Chain]) -> Vec
     let head = figure.order.iter().map(|&joint| &figure[joint]).find(is_head).map(|head| head.position);
     let Some(leg) = leg else {
         let spine = head.zip(figure.root).map(|(head, root)| flat(head - figure[root].position));
-        return spine.and_then(Vec3::try_normalize).unwrap_or(any);
+        return spine.and_then(|spine| figure.direction_of(spine)).unwrap_or(any);
     };
     let (hip, against_leg) = (figure[leg.top()].position, flat(-leg.direction(figure)).normalize_or(any));
     let from_hip = |chain: &Chain| flat(figure[chain.top()].position - hip);
-    let trunk = head.map_or_else(|| chains.iter().map(from_hip).sum(), |head| flat(head - hip)).normalize_or_zero();
+    let trunk = head.map_or_else(|| chains.iter().map(from_hip).sum(), |head| flat(head - hip));
+    let trunk = figure.direction_of(trunk).unwrap_or(against_leg);
     let stands_too = |chain: &&Chain| {
         let stride = flat(chain.end() - leg.end());
         from_hip(chain).length() > 0.3 * leg.length

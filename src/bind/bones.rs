@@ -45,6 +45,10 @@ pub enum Onward {
 }
 
 impl Bone {
+    pub fn heading(&self) -> Vec3 {
+        (self.end - self.start).normalize_or_zero()
+    }
+
     pub fn nearest(&self, place: Vec3) -> Vec3 {
         self.start.lerp(self.end, nearest_on_segment(place, self.start, self.end))
     }
@@ -196,8 +200,10 @@ impl<'a> Rig<'a> {
         self.pivots[a.index()].distance(self.pivots[b.index()])
     }
 
+    /// Zero between joints in one place.
     pub fn direction(&self, from: JointId, to: JointId) -> Vec3 {
-        (self.pivots[to.index()] - self.pivots[from.index()]).normalize_or_zero()
+        let (direction, distance) = (self.pivots[to.index()] - self.pivots[from.index()]).normalize_and_length();
+        if distance > APART { direction } else { Vec3::ZERO }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bones::{Bone, Rig};
-use super::claims::Claim;
+use super::claims::{Claim, NEAREST};
 use super::ramp::ramp;
 use super::winding::Winding;
 use crate::anatomy::{Role, is_named_as_loose};
@@ -32,7 +32,8 @@ pub struct Bound {
 impl Bound {
     pub fn apply(&self, claim: &mut Claim, site: usize, place: Vec3, winding: &Winding) {
         let weight = row::weight(&claim.row, self.joint);
-        let beyond = weight * ramp((place - self.pivot).normalize_or_zero().dot(self.outward), self.sines);
+        let sine = (place - self.pivot).dot(self.outward) / place.distance(self.pivot).max(NEAREST);
+        let beyond = weight * ramp(sine, self.sines);
         if beyond > 0.0 {
             let moved = beyond * (1.0 - self.in_sight_of.map_or(0.0, |seen| winding.blockage(site, seen).any));
             row::set(&mut claim.row, self.joint, weight - moved);

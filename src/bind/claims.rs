@@ -12,7 +12,7 @@ use crate::surface::Surface;
 use crate::weights::{Row, row};
 
 /// Added to every distance, so that a bone that runs through a site does not take infinite hold.
-const NEAREST: f32 = 5e-4;
+pub const NEAREST: f32 = 5e-4;
 /// A claim below this share of the best one is none.
 const FAINT: f32 = 1e-3;
 /// How many times as much a bone costs when the view of it is blocked.
@@ -150,8 +150,9 @@ impl Claims<'_> {
 /// Two bones are equally far from all that lies outside their bend. Artists give that to the second.
 fn overrun(bone: &Bone, place: Vec3) -> f32 {
     let Some(heading) = (bone.end - bone.start).try_normalize() else { return 1.0 };
-    let past = || (place - bone.end).normalize_or_zero().dot(heading);
-    let behind = -(place - bone.start).normalize_or_zero().dot(heading);
+    // It fades at the joint itself, which is often snapped to a vertex.
+    let cosine = |joint: Vec3| (place - joint).dot(heading) / place.distance(joint).max(NEAREST);
+    let (past, behind) = (|| cosine(bone.end), -cosine(bone.start));
     let at_end = match bone.onward {
         Onward::Nothing => 1.0,
         Onward::Chain => 1.0 + PAST_COST * past().max(0.0),

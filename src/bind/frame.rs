@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::base::Bounds;
+use crate::base::geometry::Plane;
 
 /// Makes the size of a standing human about the diagonal of its box.
 const SPREADS_PER_SIZE: f64 = 4.5;
@@ -37,6 +38,11 @@ impl Frame {
                 size: Some(bounds.diagonal()).filter(|size| size.is_normal()).unwrap_or(1.0),
             }
         }
+    }
+
+    /// A plane of the scene in these units.
+    pub fn plane(&self, plane: Plane) -> Plane {
+        Plane { offset: -plane.height_of(self.centre) / self.size, ..plane }
     }
 
     /// A place of the scene in these units. A broken matrix can put a joint anywhere, so the

@@ -101,7 +101,10 @@ impl Rig<'_> {
             let leads = |axis: Vec3| self.children(joint).any(|child| self.points_at(joint, axis, child));
             leads(-axis) && !leads(axis)
         };
-        let led_back_by = |joint: JointId| self.before(joint).filter(|&above| self.points_at(above, -axis, joint));
+        // The controls of a spine often run down it, and say nothing of the bones that hang from them.
+        let led_back_by = |joint: JointId| {
+            self.before(joint).filter(|&above| self.deforms[above.index()] && self.points_at(above, -axis, joint))
+        };
         let is_in_chain = |joint: JointId| {
             leads_back(joint) && (led_back_by(joint).is_some() || self.children(joint).any(leads_back))
         };

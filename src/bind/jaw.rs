@@ -35,39 +35,47 @@ pub fn add(bones: &mut Vec<Bone>, mesh: &Mesh, rig: &Rig) -> Option<Bound> {
     let named = rig.skeleton.joints_in_order().filter(|&joint| is_named_as_jaw(rig.name(joint)));
     let jaws: Vec<Bone> = named.filter_map(own_bone).collect();
     let jaw = *jaws.first()?;
-    let skull = rig.bone_above(jaw.joint, bones)?;
-    let in_sight_of = own_bone(skull).map(|bone| bone.start.midpoint(bone.end));
-    let body @ Orientation { up, front } = rig.anatomy.orientation;
-    let onward = rig.before(skull).map_or(Vec3::ZERO, |neck| rig.direction(neck, skull));
+    let heir = rig.bone_above(jaw.joint, bones)?;
+    let skull = own_bone(heir);
+    let in_sight_of = skull.map(|bone| bone.start.midpoint(bone.end));
+    let onward = rig.before(heir).map_or(Vec3::ZERO, |neck| rig.direction(neck, heir));
     let has = |role: Role| rig.anatomy.roles.contains(&Some(role));
-    let heading = |bone: &Bone| (bone.end - bone.start).normalize_or_zero();
-    if has(Role::Leg) || !has(Role::Thigh) && jaws.iter().any(|jaw| heading(jaw).dot(onward) > ALONG) {
-        let ahead = if has(Role::Leg) { front } else { onward };
-        // Such a jaw is often two joints, of which the first only leads down to the second.
-        let chain = jaws.iter().filter(|bone| rig.anatomy.lineage(bone.joint).any(|above| above == jaw.joint));
-        let last = clearly_greatest(chain, |bone| (bone.end - jaw.start).dot(ahead))
-            .filter(|last| heading(last).dot(ahead) > ALONG)?;
+    let body = rig.anatomy.orientation;
+    let (jaw, outward, sines) = if has(Role::Leg) {
+        let last = muzzle(&jaws, body.front, rig)?;
+        (last, square_to(&last, body.up)?, OVER_MUZZLE)
+    } else if !has(Role::Thigh) && jaws.iter().any(|jaw| jaw.heading().dot(onward) > ALONG) {
         // With no legs, only the skull tells which way is up.
-        let above = if has(Role::Leg) { up } else { own_bone(skull)?.end - last.end };
-        let outward = above.reject_from_normalized(heading(last));
-        let outward = (outward.length() > APART).then(|| outward.normalize())?;
-        return Some(Bound {
-            joint: last.joint,
-            heir: skull,
-            pivot: last.start,
-            outward,
-            sines: OVER_MUZZLE,
-            in_sight_of,
-        });
-    }
-    let chin = toward_chin(jaw.start, mesh, body)?;
-    bones.push(Bone { end: jaw.start + chin * TO_CHIN, is_branch: true, onward: Onward::Nothing, ..jaw });
+        let last = muzzle(&jaws, onward, rig)?;
+        (last, square_to(&last, skull?.end - last.end)?, OVER_MUZZLE)
+    } else {
+        let chin = toward_chin(jaw.start, mesh, body)?;
+        bones.push(Bone { end: jaw.start + chin * TO_CHIN, is_branch: true, onward: Onward::Nothing, ..jaw });
+        (jaw, over_mouth(&jaw, chin, body), OVER_MOUTH)
+    };
+    Some(Bound { joint: jaw.joint, heir, pivot: jaw.start, outward, sines, in_sight_of })
+}
+
+/// The bone that runs along a muzzle. Such a jaw is often two joints, of which the first only leads down to the second.
+fn muzzle(jaws: &[Bone], ahead: Vec3, rig: &Rig) -> Option<Bone> {
+    let first = jaws.first()?;
+    let chain = jaws.iter().filter(|bone| rig.anatomy.lineage(bone.joint).any(|above| above == first.joint));
+    let last = clearly_greatest(chain, |bone| (bone.end - first.start).dot(ahead))?;
+    (last.heading().dot(ahead) > ALONG).then_some(*last)
+}
+
+fn square_to(bone: &Bone, way: Vec3) -> Option<Vec3> {
+    let square = way.reject_from_normalized(bone.heading());
+    (square.length() > APART).then(|| square.normalize())
+}
+
+/// The normal of the plane through a face's mouth and the pivot of its jaw.
+fn over_mouth(jaw: &Bone, chin: Vec3, Orientation { up, front }: Orientation) -> Vec3 {
     let pitch = |way: Vec3| way.dot(up).atan2(way.dot(front));
     let over_chin = (pitch(chin) + MOUTH).min(0.0);
     // A jaw that ends at a joint of the lower lip tells where that is.
     let mouth = if jaw.is_free { over_chin } else { over_chin.max(pitch(jaw.end - jaw.start)) };
-    let outward = up * mouth.cos() - front * mouth.sin();
-    Some(Bound { joint: jaw.joint, heir: skull, pivot: jaw.start, outward, sines: OVER_MOUTH, in_sight_of })
+    up * mouth.cos() - front * mouth.sin()
 }
 
 /// From the jaw's pivot to where the face reaches farthest forward and down.

@@ -7,15 +7,15 @@ use super::bones::{Bone, Rig};
 use super::claims::Claims;
 use super::diffusion::spread;
 use super::finish::capped;
+use super::images::Images;
 use super::mesh::Mesh;
 use super::parts::{triangles_of, whole_frame};
 use super::request::{Method, Request, Wanted};
 use super::rigged::Rigged;
 use super::stiffen::dominant;
-use super::symmetry::symmetrize;
 use super::winding::Winding;
 use super::wrapping::Wrapping;
-use super::{auto, bounds, costs, ends, jaw};
+use super::{auto, bounds, costs, ends, jaw, symmetry};
 use crate::anatomy::Anatomy;
 use crate::base::{Error, PointId, Progress, Result, least};
 use crate::surface::{Character, Surface};
@@ -31,7 +31,7 @@ const WRAPPED: f32 = 0.5;
 
 /// A normalized row for every wanted point, and an empty one for every other. Of the old weights
 /// it uses only which joints have any.
-pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progress: &Progress) -> Result<WeightTable> {
+pub fn bind(character: &Character, usual: &Anatomy, request: &Request, progress: &Progress) -> Result<WeightTable> {
     request.check(character)?;
     progress.reach(0.0)?;
     let surface = &character.surface;
@@ -48,9 +48,10 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     progress.reach(0.1)?;
     let winding = Winding::new(&mesh);
     progress.reach(0.15)?;
-    let deforms = anatomy.areas.iter().zip(&request.joints).map(|(&area, &is_chosen)| is_chosen || area > 0.0);
+    let deforms = usual.areas.iter().zip(&request.joints).map(|(&area, &is_chosen)| is_chosen || area > 0.0);
     let deforms: Vec<bool> = deforms.collect();
-    let anatomy = &anatomy.by_shape(character, &deforms);
+    let anatomy = &usual.by_shape(character, &deforms);
+    progress.reach(0.18)?;
     let wraps_bones = matches!(request.method, Method::Auto | Method::Rigid);
     let aides = match wraps_bones {
         true => Aides::find(Rigged { character, anatomy }, &frame, &request.joints),
@@ -72,7 +73,7 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
     let wrapping = wraps_bones.then(|| Wrapping::new(&mesh, &rig, &bones, &winding, progress)).transpose()?;
     let width = (4.0 * (request.softness - Request::DEFAULT_SOFTNESS)).exp2();
     let solving = progress.stage(0.25, 0.95);
-    let mut rows = match &wrapping {
+    let rows = match &wrapping {
         Some(wrapping) => auto::weights(claims, &rig, wrapping, &bounds, width.powi(-2), &solving)?,
         None => {
             let pull = |site: usize| match request.method {
@@ -86,9 +87,8 @@ pub fn bind(character: &Character, anatomy: &Anatomy, request: &Request, progres
             spread(&mesh, pull, &solving)?
         }
     };
-    if let Some(mirror) = request.mirror {
-        rows = symmetrize(&mesh, &frame, &bones, request.twins, mirror, rows);
-    }
+    let twins = symmetry::twins(request.twins, usual, anatomy);
+    let mut rows = symmetry::symmetrize(&Images::new(&mesh, frame.plane(anatomy.plane)), &bones, &twins, &rows);
     rows.par_iter_mut().zip(&mesh.places).for_each(|(row, &place)| aides.share_out(row, place));
     if let Some(wrapping) = wrapping.filter(|_| request.method == Method::Rigid) {
         make_rigid(claims, &wrapping, request, &is_wanted, &mut rows);

@@ -18,6 +18,7 @@ mod fit;
 mod fittings;
 mod frame;
 mod headings;
+mod images;
 mod jaw;
 mod joint_match;
 mod lengths;

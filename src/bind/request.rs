@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::finish::check_limit;
 use super::parts::{body_parts, drawn_points, loose_points};
-use crate::anatomy::{Anatomy, MirrorMap};
+use crate::anatomy::Anatomy;
 use crate::base::{Error, JointId, PartId, PointId, Result};
 use crate::surface::{Character, Surface};
 
@@ -44,10 +44,8 @@ pub struct Request<'a> {
     pub softness: f32,
     /// The most influences of a point, if there is a most.
     pub limit: Option<usize>,
-    /// Each joint's twin, or itself.
+    /// Each joint's twin, or itself. The symmetric pieces of the mesh get symmetric weights.
     pub twins: &'a [JointId],
-    /// With it, the symmetric pieces of the mesh get symmetric weights.
-    pub mirror: Option<&'a MirrorMap>,
 }
 
 impl<'a> Request<'a> {
@@ -63,7 +61,6 @@ impl<'a> Request<'a> {
             softness: Self::DEFAULT_SOFTNESS,
             limit: Some(4),
             twins: &anatomy.twins,
-            mirror: None,
         }
     }
 

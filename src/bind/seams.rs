@@ -29,18 +29,21 @@ pub fn borders(count: usize, triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     borders
 }
 
-/// Joins the points that lie on each other along borders, unless a morph parts them. `size` is
-/// the length in the scene that is 1 in `places`.
+/// Joins the points that lie on each other along borders or at the ends of an edge, unless a morph parts them.
+/// `size` is the length in the scene that is 1 in `places`.
 pub fn close(surface: &Surface, triangles: &[[u32; 3]], places: &[Vec3], size: f32) -> Sets {
     let rim: Vec<u32> = sorted(borders(places.len(), triangles).into_iter().flatten());
     let tree = places::places(rim.iter().map(|&point| (places[point as usize], PointId(point))));
     let travel = |point: PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset).sum::<Vec3>();
     let mut sets = Sets::new(places.len());
-    for point in rim.into_iter().map(PointId) {
-        for other in within(&tree, places[point.index()], TOLERANCE).take(MOST_COMPARED) {
-            if travel(point).distance(travel(other)) <= 100.0 * TOLERANCE * size {
-                sets.join(point.index(), other.index());
-            }
+    let across = rim.into_iter().map(PointId).flat_map(|point| {
+        within(&tree, places[point.index()], TOLERANCE).take(MOST_COMPARED).map(move |other| (point, other))
+    });
+    let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).map(|(a, b)| (PointId(a), PointId(b)));
+    let vanishing = edges.filter(|(a, b)| places[a.index()].distance_squared(places[b.index()]) <= TOLERANCE.powi(2));
+    for (point, other) in across.chain(vanishing) {
+        if travel(point).distance(travel(other)) <= 100.0 * TOLERANCE * size {
+            sets.join(point.index(), other.index());
         }
     }
     sets

@@ -25,7 +25,9 @@ const FAR_RADII: f32 = 4.0;
 const ON_SKIN: f32 = 2e-5;
 /// How deep a line of sight starts, and how much open air blocks it fully.
 const UNDER_SKIN: f32 = 5e-4;
-const BLOCKING_GAP: f32 = 3e-4;
+const BLOCKING_GAP: f32 = 1e-3;
+/// The sine up to which a face is seen edge on, as a fin is from the plane of symmetry.
+const EDGE_ON: f32 = 1e-3;
 /// The cosines between which two faces come to be opposed.
 const FACE_TO_FACE: (f32, f32) = (0.5, 0.9);
 /// The widths between which a gap stops being a slit.
@@ -90,17 +92,21 @@ impl<'a> Winding<'a> {
             self.mesh.shell_of(face.corners[0] as usize) == shell && !face.corners.contains(&(site as u32))
         });
         let meeting = |face: &Face| {
-            let (distance, _) = ray.meets(face.places).filter(|&(distance, _)| distance < length)?;
-            Some((distance, face.normal() * self.mesh.shells[shell].facing))
+            let (distance, _) =
+                ray.meets(face.places).filter(|(distance, _)| (ON_SKIN..length - ON_SKIN).contains(distance))?;
+            let normal = face.normal() * self.mesh.shells[shell].facing;
+            (normal.dot(direction).abs() > EDGE_ON).then_some((distance, normal))
         };
         let mut met: SmallVec<[(f32, Vec3); 8]> = others.filter_map(meeting).collect();
-        met.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Where the way grazes a ridge or crosses a sheet, rounding must not decide whether it first goes in or out.
+        let order = |&(distance, normal): &(f32, Vec3)| distance - ON_SKIN * normal.dot(direction).signum();
+        met.sort_by(|a, b| order(a).total_cmp(&order(b)));
         let head_on = |normal: Vec3| ramp(normal.dot(direction), FACE_TO_FACE);
         let slit_at = |&(distance, normal): &(f32, Vec3)| head_on(-normal) * (1.0 - ramp(distance, SLIT));
         let slit = head_on(self.mesh.outward(site)) * met.iter().map(slit_at).fold(0.0, f32::max);
         let (mut blockage, mut before) = (0.0, (0.0, Vec3::ZERO));
         for (distance, normal) in met {
-            let gap = ((distance - before.0) / BLOCKING_GAP).min(1.0);
+            let gap = ramp(distance - before.0, (0.0, BLOCKING_GAP));
             // Closed lips have no gap between them, but lie face to face.
             let contact = (1.0 - gap) * ramp(-normal.dot(before.1), FACE_TO_FACE);
             blockage += contact + if normal.dot(direction) < 0.0 { gap } else { 0.0 };

@@ -42,7 +42,6 @@ impl Document {
                     softness: command.softness,
                     limit: Some(canvas.limit.min(MAX_LIMIT)),
                     twins: &canvas.rules.twins,
-                    mirror: Some(subject.mirror_map()),
                 };
                 Ok(cover(
                     canvas,

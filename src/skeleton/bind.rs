@@ -1,6 +1,8 @@
 //! The bind pose: the mesh as stored, with joints where the inverse bind matrices put them,
 //! stood upright at the rest pose's scale.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Mat3A, Vec3};
 
 use super::{Pose, Skeleton, Transform};
@@ -69,8 +71,10 @@ impl BindPose {
                 placed[anchor.node].get_or_insert(scene_from_mesh[skin] * anchor.joint_from_mesh.inverse());
             }
         }
-        let (pose, scene_from_node) =
-            if is_rest_pose { (skeleton.rest.clone(), rest) } else { derive(skeleton, &placed) };
+        let (pose, scene_from_node) = match is_rest_pose {
+            true => (skeleton.rest.clone(), rest),
+            false => derive(skeleton, &with_carriers(skeleton, placed, &rest)),
+        };
         Self { pose, scene_from_node, scene_from_mesh, is_rest_pose }
     }
 }
@@ -82,11 +86,12 @@ fn is_invertible(matrix: &Affine3A) -> bool {
 /// Exporters often leave identity for a joint that deforms nothing; such a slot says nothing.
 fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A], counts_unloaded: bool) -> Vec<Anchor> {
     let all_unloaded = skin.load.iter().all(|&load| load == 0.0);
+    let fillers = [Some(Affine3A::IDENTITY), moved_filler(skeleton, skin, rest)];
     (0..skin.joints.len())
         .filter_map(|slot| {
             let joint_from_mesh = skin.joint_from_mesh[slot];
             let load = if all_unloaded { 1.0 } else { skin.load[slot] };
-            let is_filler = load == 0.0 && joint_from_mesh.abs_diff_eq(Affine3A::IDENTITY, 1e-6);
+            let is_filler = load == 0.0 && fillers.iter().flatten().any(|filler| is_same(&joint_from_mesh, filler));
             let node = skeleton.joint(skin.joints[slot]).node.index();
             let scene_from_mesh = rest[node] * joint_from_mesh;
             let load = if counts_unloaded { load.max(1.0) } else { load };
@@ -98,6 +103,25 @@ fn anchors(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A], counts_unloaded:
             })
         })
         .collect()
+}
+
+fn is_same(a: &Affine3A, b: &Affine3A) -> bool {
+    a.abs_diff_eq(*b, 1e-6 * b.to_cols_array().into_iter().map(f32::abs).fold(0.0, f32::max))
+}
+
+/// Quantizing a mesh, or applying a transform to it, changes every identity in the same way. That shows as
+/// a matrix that unloaded joints share, though they rest in different places.
+fn moved_filler(skeleton: &Skeleton, skin: &Skin, rest: &[Affine3A]) -> Option<Affine3A> {
+    let mut places = BTreeMap::<[u32; 12], Vec<Vec3>>::new();
+    for slot in (0..skin.joints.len()).filter(|&slot| skin.load[slot] == 0.0) {
+        let place = rest[skeleton.joint(skin.joints[slot]).node.index()].translation.into();
+        places.entry(skin.joint_from_mesh[slot].to_cols_array().map(f32::to_bits)).or_default().push(place);
+    }
+    let all = Bounds::of(skin.joints.iter().map(|&joint| rest[skeleton.joint(joint).node.index()].translation.into()));
+    let is_scattered = |places: &[Vec3]| Bounds::of(places.iter().copied()).diagonal() > 0.01 * all.diagonal();
+    let shared = places.into_iter().filter(|(_, places)| is_scattered(places));
+    let (bits, _) = shared.max_by_key(|(_, places)| places.len())?;
+    Some(Affine3A::from_cols_array(&bits.map(f32::from_bits)))
 }
 
 /// Whether every loaded joint puts the mesh in the same place.
@@ -152,6 +176,26 @@ fn stand_upright(skeleton: &Skeleton, anchors: &[Anchor], rest: &[Affine3A]) -> 
         }
     }
     standing
+}
+
+/// Also places the joints of a control rig that carry a part of the body and hang from none: each stays with the first
+/// joint that it carries, as in the rest pose. A root, which carries all of it, stays where it is.
+fn with_carriers(skeleton: &Skeleton, mut placed: Vec<Option<Affine3A>>, rest: &[Affine3A]) -> Vec<Option<Affine3A>> {
+    let (mut carried, mut tops) = (vec![Vec::new(); rest.len()], 0);
+    for &top in skeleton.nodes_in_order().iter().filter(|node| placed[node.index()].is_some()) {
+        let above = || skeleton.lineage(top).skip(1);
+        if above().all(|node| placed[node.index()].is_none()) {
+            above()
+                .filter(|&node| skeleton.joint_at(node).is_some())
+                .for_each(|node| carried[node.index()].push(top.index()));
+            tops += 1;
+        }
+    }
+    for (node, carried) in carried.iter().enumerate().filter(|(_, carried)| (1..tops).contains(&carried.len())) {
+        let place = placed[carried[0]].map(|top| top * rest[carried[0]].inverse() * rest[node]);
+        placed[node] = place.filter(is_invertible);
+    }
+    placed
 }
 
 /// The pose with the `placed` nodes in their places and all others following their parents.

@@ -1,6 +1,6 @@
 //! Turns a file's vertices and triangles into a [`Surface`] and its weights.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::weld::{Vertex, weld};
@@ -51,12 +51,11 @@ impl Surface {
             binding.first_slot = slots;
             slots += binding.slots.len();
         }
-        let bounds_of = |skinned_only: bool| {
-            let chosen = pools.iter().filter(|pool| !skinned_only || bindings[pool.binding].skin.is_some());
-            Bounds::of(chosen.flat_map(|pool| pool.positions.iter().copied()))
-        };
-        let bounds = Some(bounds_of(true)).filter(|bounds| !bounds.is_empty()).unwrap_or_else(|| bounds_of(false));
-        let welded = weld(&pools, morph_keys, bounds.diagonal());
+        let is_skinned = |pool: &PoolInput| bindings[pool.binding].skin.is_some() && !pool.positions.is_empty();
+        let has_skin = pools.iter().any(is_skinned);
+        let body = pools.iter().filter(|pool| !has_skin || is_skinned(pool)).flat_map(|pool| &pool.positions).copied();
+        let bounds = Bounds::of(body.clone());
+        let welded = weld(&pools, morph_keys, diameter(body));
 
         let pool_of = |vertex: &Vertex| &pools[vertex.pool as usize];
         let position_of = |vertex: &Vertex| pool_of(vertex).positions[vertex.index as usize];
@@ -110,6 +109,14 @@ impl Surface {
         };
         (surface, weights)
     }
+}
+
+/// Of the ball around the places' mean that holds them. Unlike a box's diagonal, it stays the same when they are turned.
+fn diameter(places: impl Iterator<Item = Vec3> + Clone) -> f32 {
+    let (sum, count) =
+        places.clone().fold((DVec3::ZERO, 0.0), |(sum, count), place| (sum + place.as_dvec3(), count + 1.0));
+    let mean = sum / count;
+    2.0 * places.map(|place| place.as_dvec3().distance_squared(mean)).fold(0.0, f64::max).sqrt() as f32
 }
 
 fn add_part(input: PartInput, pools: &[Pool], bindings: &[Binding], triangles: &mut Vec<[PointId; 3]>) -> Part {

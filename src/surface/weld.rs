@@ -8,6 +8,9 @@ use crate::weights::row;
 
 /// Exporters round the copies of a vertex slightly differently.
 const WEIGHT_TOLERANCE: f32 = 1e-5;
+/// The same for their places: as a share of the size, and in steps of a quantized mesh, where it is a cell's diagonal.
+const TOLERANCE: f32 = 2e-6;
+const STEPS: f32 = 1.74;
 /// Most vertices are then far enough from a cell's walls to look in one cell only.
 const TOLERANCES_PER_CELL: f32 = 32.0;
 /// Keeps a heap of vertices in one spot from taking quadratic time.
@@ -29,7 +32,7 @@ pub struct Welded {
 
 /// `morph_keys` gives equal numbers to the morph channels that mean the same in different meshes.
 pub fn weld(pools: &[PoolInput], morph_keys: &[u32], size: f32) -> Welded {
-    let tolerance_of = |pool: &PoolInput| (pool.quantization_step * 1.001).max(size * 1e-6).max(f32::MIN_POSITIVE);
+    let tolerance_of = |pool: &PoolInput| (pool.quantization_step * STEPS).max(size * TOLERANCE).max(f32::MIN_POSITIVE);
     let reach = pools.iter().map(tolerance_of).fold(0.0, f32::max);
     // The half cell keeps round numbers, the centre line above all, off the walls.
     let cell_of = |place: Vec3| (place / (reach * TOLERANCES_PER_CELL) + 0.5).floor().as_i64vec3();
@@ -40,7 +43,7 @@ pub fn weld(pools: &[PoolInput], morph_keys: &[u32], size: f32) -> Welded {
         let (morphs_a, morphs_b) = (pool_a.morphs.get(a), pool_b.morphs.get(b));
         pool_a.weld_group == pool_b.weld_group
             && pool_a.labels.get(a).unwrap_or(&0) == pool_b.labels.get(b).unwrap_or(&0)
-            && pool_a.positions[a].abs_diff_eq(pool_b.positions[b], tolerance)
+            && pool_a.positions[a].distance(pool_b.positions[b]) <= tolerance
             && row::difference(pool_a.rows.get(a), pool_b.rows.get(b)) <= WEIGHT_TOLERANCE
             && (morphs_a == morphs_b
                 || matched(morphs_a, morphs_b, morph_keys, tolerance)
@@ -81,6 +84,6 @@ fn cells(low: I64Vec3, high: I64Vec3) -> impl Iterator<Item = I64Vec3> {
 fn matched(ours: &[MorphOffset], theirs: &[MorphOffset], keys: &[u32], tolerance: f32) -> bool {
     ours.iter().all(|our| {
         let their = theirs.iter().find(|their| keys[their.channel as usize] == keys[our.channel as usize]);
-        our.offset.abs_diff_eq(their.map_or(Vec3::ZERO, |their| their.offset), tolerance)
+        our.offset.distance(their.map_or(Vec3::ZERO, |their| their.offset)) <= tolerance
     })
 }

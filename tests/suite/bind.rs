@@ -5,6 +5,7 @@ mod faces;
 mod limbs;
 mod rigs;
 mod shapes;
+mod turning;
 
 use glam::{Mat4, Quat, Vec3};
 use sinew::anatomy::{Role, Side};
@@ -30,7 +31,7 @@ const BLENDER: [(&str, f64); 7] = [
 ];
 
 fn request(document: &Document) -> Request<'_> {
-    Request { mirror: Some(document.subject().mirror_map()), ..Request::new(document.anatomy()) }
+    Request::new(document.anatomy())
 }
 
 fn try_bind(document: &Document, request: &Request) -> sinew::base::Result<WeightTable> {
@@ -143,8 +144,8 @@ fn seams_that_the_old_weights_split_are_closed() {
     }
 }
 
-#[test]
-fn a_symmetric_mesh_gets_symmetric_weights_though_its_triangles_and_joints_are_not() {
+/// A symmetric mesh on joints that were placed by hand.
+fn uneven_cross() -> Model {
     let mut model = Model::new(&[
         ("spine", None, [0.0, 0.1, 0.0]),
         ("arm.L", Some(0), [0.3, 0.5, 0.0]),
@@ -153,17 +154,20 @@ fn a_symmetric_mesh_gets_symmetric_weights_though_its_triangles_and_joints_are_n
         ("hand.R", Some(2), [-0.69, 0.5, 0.0]),
     ]);
     model.add_part("Body", &blocks(0.05, &[([-4, 0, -2], [4, 12, 2]), ([-20, 8, -2], [20, 12, 2])]), noise(5));
-    for (document, is_uneven) in [(model.open(), true), (sample(), false)] {
-        let (map, surface) = (document.subject().mirror_map(), &document.character().surface);
-        let rules =
-            JointRules { twins: document.anatomy().twins.clone(), ..JointRules::new(document.anatomy().twins.len()) };
-        let unevenness = |weights: WeightTable| {
-            let gap =
-                |point| row::difference(&rules.mirrored(weights.row(point)), weights.row(map.mutual(point).unwrap()));
-            surface.point_ids().map(gap).fold(0.0, f32::max)
-        };
-        assert!(unevenness(bound(&document)) <= 1e-6);
-        assert!(!is_uneven || unevenness(try_bind(&document, &Request::new(document.anatomy())).unwrap()) > 0.01);
+    model
+}
+
+fn unevenness(document: &Document, weights: &WeightTable) -> f32 {
+    let (map, twins) = (document.subject().mirror_map(), &document.anatomy().twins);
+    let rules = JointRules { twins: twins.clone(), ..JointRules::new(twins.len()) };
+    let gap = |point| row::difference(&rules.mirrored(weights.row(point)), weights.row(map.mutual(point).unwrap()));
+    document.character().surface.point_ids().map(gap).fold(0.0, f32::max)
+}
+
+#[test]
+fn a_symmetric_mesh_gets_symmetric_weights_though_its_triangles_and_joints_are_not() {
+    for document in [uneven_cross().open(), sample()] {
+        assert!(unevenness(&document, &bound(&document)) <= 1e-6);
     }
 }
 

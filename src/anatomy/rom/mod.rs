@@ -62,7 +62,7 @@ impl RangeOfMotion {
     }
 
     /// One with no moves.
-    pub(super) fn still(character: &Character, figure: &Figure, _: &Body, _: &[Option<Role>]) -> Self {
+    pub(super) fn still(character: &Character, figure: &Figure) -> Self {
         Self::of_plan(character, figure, moves::Plan::default())
     }
 

@@ -125,7 +125,6 @@ impl Document {
             joints: vec![true; twins.len()],
             twins: &twins,
             limit: Some(limit),
-            mirror: Some(subject.mirror_map()),
             ..Request::new(&subject.anatomy)
         };
         let weights = bind::bind(character, &subject.anatomy, &request, &self.progress.stage(0.3, 1.0))?;

@@ -132,7 +132,7 @@ fn the_old_weights_tell_only_which_joints_deform() {
             false => weighted(place),
         });
         let document = model.open();
-        let weights = try_bind(&document, &Request::new(document.anatomy())).unwrap();
+        let weights = bound(&document);
         let points = points_in(&document, part(&document, "Body"));
         let rows: Vec<Row> = points.iter().map(|&point| Row::from(weights.row(point))).collect();
         (rows, by_shape(&document).tails, document.anatomy().tails.clone())

@@ -1,0 +1,117 @@
+//! Characters whose weights rounding, or the scene's axes, could decide.
+
+use super::*;
+
+#[track_caller]
+fn assert_steady(model: &Model) {
+    let change = largest_change(model.glb());
+    assert!(change <= 1e-3, "{change}");
+}
+
+const BACKBONE: [Joint; 3] =
+    [("front", None, [0.0, 0.0, 0.1]), ("middle", Some(0), [0.0, 0.0, 0.4]), ("back", Some(1), [0.0, 0.0, 0.7])];
+
+fn fish(joints: &[Joint]) -> Model {
+    let tapered = |[x, y, z]: [f32; 3]| [x * (1.0 - 0.6 * z), y * (1.1 - 0.5 * z + 0.3 * y), z + 0.2 * y];
+    let mut model = Model::new(joints);
+    model.add_part("Body", &blocks(0.1, &[([-1, -2, 0], [1, 2, 10])]).moved(tapered), noise(joints.len()));
+    model
+}
+
+#[test]
+fn a_body_with_no_paired_joints_is_evened_out_however_it_is_turned() {
+    assert_steady(&fish(&BACKBONE));
+}
+
+#[test]
+fn a_beam_with_several_planes_of_symmetry_is_evened_out_across_the_same_one() {
+    for depth in [2, 3] {
+        assert_steady(&on_arm_joints(&blocks(0.02, &[([0, -3, -depth], [50, 3, depth])])));
+    }
+}
+
+#[test]
+fn a_fin_in_the_plane_of_symmetry_is_seen_edge_on() {
+    let mut model = fish(&[&BACKBONE[..], &[("fin", Some(1), [0.0, 0.3, 0.5])]].concat());
+    let fin = grid(4, 3).moved(|[x, y, _]| [0.0, 0.1 + 0.4 * y, 0.5 + 0.2 * x]);
+    let mut back = fin.clone();
+    back.triangles.iter_mut().for_each(|corners| corners.reverse());
+    model.add_part("Fin", &fin.joined(&back), noise(4));
+    assert_steady(&model);
+}
+
+#[test]
+fn joints_that_are_snapped_to_vertices_are_bound_steadily() {
+    let snapped = [("stud", Some(0), [0.2, 0.06, 0.0]), ("corner", Some(1), [0.8, 0.06, 0.06])];
+    let mut model =
+        Model::new(&[&[("upper", None, [0.02, 0.0, 0.0]), ("lower", Some(0), [0.5, 0.0, 0.0])], &snapped[..]].concat());
+    model.add_part("Arm", &arm_mesh(), noise(4));
+    assert_steady(&model);
+}
+
+#[test]
+fn an_edge_of_no_length_is_one_place() {
+    let mut mesh = arm_mesh();
+    let on_top = |x: f32| mesh.positions.iter().position(|&at| Vec3::from(at).distance(Vec3::new(x, 0.06, 0.0)) < 1e-4);
+    let (kept, moved) = (on_top(0.5).unwrap(), on_top(0.52).unwrap());
+    mesh.positions[moved] = mesh.positions[kept];
+    let mut model = Model::new(&[("upper", None, [0.02, 0.0, 0.0]), ("lower", Some(0), [0.5, 0.0, 0.0])]);
+    let mut vertices = 0..;
+    model.add_part("Arm", &mesh, |_| if vertices.next() == Some(moved) { vec![0.0, 1.0] } else { vec![1.0] });
+    let document = model.open();
+    let (points, weights) = (points_in(&document, part(&document, "Arm")), bound(&document));
+    assert!(points[kept] != points[moved] && weights.row(points[kept]) == weights.row(points[moved]));
+}
+
+#[test]
+fn vertices_are_welded_alike_along_an_axis_and_aslant() {
+    let welds = |gap: f32| {
+        [Vec3::X, Vec3::ONE.normalize()].map(|way| {
+            let near = grid(1, 1).moved(|place| (Vec3::from(place) + way * gap).to_array());
+            abc(&grid(1, 1).joined(&near), |_| vec![1.0]).open().character().surface.point_count() == 4
+        })
+    };
+    assert_eq!([3e-6, 6e-6].map(welds), [[true; 2], [false; 2]]);
+}
+
+/// An arm that rests bent, with an identity for the matrix of each joint that has no weights.
+fn bent_arm(joints: &[Joint], weighted: usize) -> Model {
+    let mut model = Model::new(joints);
+    model.add_part("Arm", &arm_mesh(), noise(weighted));
+    let matrix = |(slot, joint): (usize, &Joint)| match slot < weighted {
+        true => Mat4::from_translation(-Vec3::from(joint.2)).to_cols_array(),
+        false => Mat4::IDENTITY.to_cols_array(),
+    };
+    let matrices: Vec<f32> = joints.iter().enumerate().flat_map(matrix).collect();
+    model.json["skins"][0]["inverseBindMatrices"] = model.accessor(&matrices, "MAT4", F32).into();
+    model.json["nodes"][1]["rotation"] = serde_json::json!(Quat::from_rotation_z(0.4));
+    model
+}
+
+#[test]
+fn end_joints_with_no_matrix_of_their_own_stay_put_when_the_mesh_is_quantized() {
+    let model = bent_arm(
+        &[
+            ("upper", None, [0.02, 0.0, 0.0]),
+            ("lower", Some(0), [0.5, 0.0, 0.0]),
+            ("tip", Some(1), [0.98, 0.0, 0.0]),
+            ("spur", Some(0), [0.3, 0.05, 0.0]),
+        ],
+        2,
+    );
+    let stored = Mat4::from_scale_rotation_translation(Vec3::splat(2.0), Quat::IDENTITY, Vec3::NEG_X);
+    for bytes in [model.glb(), remake::reordered(&Glb::parse(&model.glb()), stored)] {
+        let document = Document::from_bytes(bytes).unwrap();
+        let [elbow, tip] = ["lower", "tip"].map(|name| pivot(document.character(), joint(&document, name)));
+        let forearm = tip - elbow;
+        assert!(forearm.distance(Vec3::X * 0.48) < 1e-4, "{forearm}");
+    }
+}
+
+#[test]
+fn twins_that_the_user_has_parted_are_not_evened_out() {
+    let document = uneven_cross().open();
+    let alone: Vec<_> = document.character().skeleton.joint_ids().collect();
+    let parted = try_bind(&document, &Request { twins: &alone, ..request(&document) }).unwrap();
+    assert!(unevenness(&document, &parted) > 0.01);
+}
