@@ -122,6 +122,7 @@ impl<'a> Rig<'a> {
             _ => None,
         };
         let next = clearly_greatest(self.children(joint), cosine).filter(|child| cosine(child) > CONTINUES);
+        let next = rule.is_none().then(|| self.next_in_body(joint)).flatten().or(next);
         let next = next.or(lone.filter(|child| rule.is_none() || cosine(child) > LEADS_ON));
         // A skull does not end at the jaw, nor at whatever else hangs from it off its line.
         let ends_skull = |child: &JointId| {

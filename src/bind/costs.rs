@@ -15,7 +15,11 @@ pub fn set(bones: &mut [Bone], rig: &Rig) {
     for id in rig.skeleton.joints_in_order() {
         let joint = rig.skeleton.joint(id);
         let is_below_one = joint.parent.is_some_and(|parent| is_detail[parent.index()]);
-        is_detail[id.index()] = !bears_body[id.index()] && (is_below_one || is_named_as_detail(&joint.name));
+        // Whatever its name, what lies to one side on a head is no part of the skull.
+        let is_beside_head =
+            rig.anatomy.sides[id.index()].is_some() && rig.anatomy.ancestors(id).any(|up| rig.is_head(up));
+        is_detail[id.index()] =
+            !bears_body[id.index()] && (is_below_one || is_beside_head || is_named_as_detail(&joint.name));
     }
     for bone in bones {
         if rig.is_head(bone.joint) {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::bones::{APART, Rig};
+use crate::anatomy::{Orientation, Role, is_named_as_jaw};
 use crate::base::{JointId, clearly_greatest, clearly_least};
 
 /// The cosine at which an axis points at a child.
@@ -14,6 +15,11 @@ const DEAD_AHEAD: f32 = 0.999;
 const LONGEST_LOOSE: f32 = 0.5;
 /// Up to this cosine two ways are at right angles, as a foot and its shin can be exactly.
 const SQUARE: f32 = 1e-3;
+/// From this cosine on, two joints have the same axis.
+const UNTURNED: f32 = 0.9999;
+/// How much more a foot points forward than along its shin, and how much less a jaw points down than forward.
+const FOOT_FORWARD: f32 = 2.0;
+const JAW_DROP: f32 = 0.6;
 const AXES: [Vec3; 6] = [Vec3::Y, Vec3::X, Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X, Vec3::NEG_Z];
 
 impl Rig<'_> {
@@ -36,7 +42,7 @@ impl Rig<'_> {
         // Where no joint is turned at all, the axes are the scene's, and say nothing.
         let turns = |axis: &Vec3| {
             let mut joints = self.skeleton.joint_ids().filter(|&joint| self.deforms[joint.index()]);
-            joints.any(|joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < 0.9999)
+            joints.any(|joint| self.axis(joint, *axis).dot(self.axis(parents[0], *axis)) < UNTURNED)
         };
         // One joint makes no rule, unless it is the usual one.
         let is_kept =
@@ -81,17 +87,45 @@ impl Rig<'_> {
     /// Which way the joint's bone would run if it had no children. Zero if nothing tells.
     pub fn heading(&self, joint: JointId, rule: Option<Vec3>) -> Vec3 {
         let before = self.before(joint);
-        let inherited =
-            || AXES.into_iter().find(|&axis| before.is_some_and(|above| self.points_at(above, axis, joint)));
-        let onward = || before.map_or(Vec3::ZERO, |above| self.direction(above, joint));
+        // An axis that the joint only has from the one above says nothing of its own bone.
+        let leads_here = |above: JointId, axis: Vec3| {
+            self.points_at(above, axis, joint) && self.axis(above, axis).dot(self.axis(joint, axis)) < UNTURNED
+        };
+        let inherited = || AXES.into_iter().find(|&axis| before.is_some_and(|above| leads_here(above, axis)));
+        let onward = before.map_or(Vec3::ZERO, |above| self.direction(above, joint));
         match rule {
             Some(axis) if self.runs_backward(joint, axis) => self.axis(joint, -axis),
             Some(axis) => self.axis(joint, axis),
             None => inherited()
                 .map(|axis| self.axis(joint, axis))
-                .filter(|own| own.dot(onward()) > SQUARE)
-                .unwrap_or_else(onward),
+                .filter(|own| own.dot(onward) > SQUARE)
+                .unwrap_or_else(|| self.usual_heading(joint, onward)),
         }
+    }
+
+    /// Where the axes do not tell, as in a VRM, a bone goes `onward` as the one before it does. A foot and a jaw turn to the front.
+    fn usual_heading(&self, joint: JointId, onward: Vec3) -> Vec3 {
+        let Orientation { up, front } = self.anatomy.orientation;
+        match self.anatomy.role(joint) {
+            Some(Role::Foot | Role::Toe) => (onward + front * FOOT_FORWARD).normalize_or_zero(),
+            None if is_named_as_jaw(self.name(joint)) => (front - up * JAW_DROP).normalize_or_zero(),
+            _ => onward,
+        }
+    }
+
+    /// The one child in which the trunk, a limb or a tail goes on.
+    pub fn next_in_body(&self, joint: JointId) -> Option<JointId> {
+        let (role, in_limb) = (self.anatomy.role(joint)?, self.anatomy.next_in_limb(joint));
+        let goes_on = |&child: &JointId| match (role, self.anatomy.role(child)) {
+            (Role::Hips | Role::Spine | Role::Chest | Role::Neck, next) => {
+                matches!(next, Some(Role::Spine | Role::Chest | Role::Neck | Role::Head))
+            }
+            (Role::Leg | Role::Tail, next) => next == Some(role),
+            _ => Some(child) == in_limb,
+        };
+        let counts = |&child: &JointId| self.carries[child.index()] && self.distance(joint, child) > APART;
+        let mut onward = self.anatomy.children(joint).filter(counts).filter(goes_on);
+        onward.next().filter(|_| onward.next().is_none())
     }
 
     /// Some rigs run one side's limbs along their axis and the other side's against it. One joint alone that points

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::frame::Frame;
-use super::seams;
+use super::{facing, seams};
 use crate::base::{Groups, PointId, Sets, TriangleId};
 use crate::surface::Surface;
 
@@ -15,8 +15,6 @@ use crate::surface::Surface;
 const LEAST_FULLNESS: f32 = 1e-3;
 /// A positive link keeps every solved value between the least and the greatest of those given.
 const WEAKEST_LINK: f32 = 1e-3;
-/// A shell faces inward if its volume is below this, over its area to the power of 1.5. A ball has 0.094.
-const INWARD_VOLUME: f32 = -0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
@@ -60,7 +58,7 @@ impl Mesh {
         loose: impl Iterator<Item = PointId>,
     ) -> Self {
         let places: Vec<Vec3> = positions.iter().map(|&position| frame.place(position)).collect();
-        let corners: Vec<[u32; 3]> = chosen.iter().map(|&triangle| surface.corners(triangle).map(|id| id.0)).collect();
+        let corners = facing::settled(chosen.iter().map(|&triangle| surface.corners(triangle).map(|id| id.0)), &places);
         let joined = seams::close(surface, &corners, &places, frame.size);
         let mut is_used = vec![false; places.len()];
         corners.iter().flatten().copied().chain(loose.map(|id| id.0)).for_each(|point| is_used[point as usize] = true);
@@ -150,7 +148,7 @@ impl Mesh {
             volumes[shell] += f64::from(a.dot(b.cross(c))) / 6.0;
         }
         for (shell, volume) in self.shells.iter_mut().zip(volumes) {
-            shell.facing = if (volume as f32) < INWARD_VOLUME * shell.area.powf(1.5) { -1.0 } else { 1.0 };
+            shell.facing = if (volume as f32) < -facing::LEAST_VOLUME * shell.area.powf(1.5) { -1.0 } else { 1.0 };
         }
     }
 }

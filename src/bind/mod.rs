@@ -13,6 +13,7 @@ mod costs;
 mod diffusion;
 mod doubt;
 mod ends;
+mod facing;
 mod finish;
 mod fit;
 mod fittings;

@@ -8,11 +8,14 @@ use glam::Vec3;
 
 use crate::base::places::{self, within};
 use crate::base::sorted;
-use crate::base::{Groups, PointId, Sets};
+use crate::base::{Groups, Sets};
 use crate::surface::Surface;
 
 /// As a share of the size.
 const TOLERANCE: f32 = 1e-5;
+const MORPH_TOLERANCE: f32 = 1e-3;
+/// The widest gap between two pieces that is closed: as a share of the size, and of the edges beside it.
+const GAP: (f32, f32) = (5e-4, 0.2);
 /// Keeps a heap of points in one spot from taking quadratic time.
 const MOST_COMPARED: usize = 64;
 
@@ -29,22 +32,51 @@ pub fn borders(count: usize, triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     borders
 }
 
-/// Joins the points that lie on each other along borders or at the ends of an edge, unless a morph parts them.
-/// `size` is the length in the scene that is 1 in `places`.
+/// Joins the points that lie on each other along borders or at the ends of an edge, and the borders of pieces that all but
+/// meet, unless a morph parts them. `size` is the length in the scene that is 1 in `places`.
 pub fn close(surface: &Surface, triangles: &[[u32; 3]], places: &[Vec3], size: f32) -> Sets {
-    let rim: Vec<u32> = sorted(borders(places.len(), triangles).into_iter().flatten());
-    let tree = places::places(rim.iter().map(|&point| (places[point as usize], PointId(point))));
-    let travel = |point: PointId| surface.morphs.get(point.index()).iter().map(|morph| morph.offset).sum::<Vec3>();
+    let travel = |point: u32| surface.morphs.get(point as usize).iter().map(|morph| morph.offset).sum::<Vec3>();
     let mut sets = Sets::new(places.len());
-    let across = rim.into_iter().map(PointId).flat_map(|point| {
-        within(&tree, places[point.index()], TOLERANCE).take(MOST_COMPARED).map(move |other| (point, other))
-    });
-    let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).map(|(a, b)| (PointId(a), PointId(b)));
-    let vanishing = edges.filter(|(a, b)| places[a.index()].distance_squared(places[b.index()]) <= TOLERANCE.powi(2));
-    for (point, other) in across.chain(vanishing) {
-        if travel(point).distance(travel(other)) <= 100.0 * TOLERANCE * size {
-            sets.join(point.index(), other.index());
+    let mut join = |pairs: &[(u32, u32)]| {
+        let together = pairs.iter().filter(|&&(a, b)| travel(a).distance(travel(b)) <= MORPH_TOLERANCE * size);
+        together.for_each(|&(a, b)| sets.join(a as usize, b as usize));
+    };
+    let borders = borders(places.len(), triangles);
+    let touching = touching(&borders, triangles, places);
+    let mut pieces = Sets::new(places.len());
+    let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (a, c)]);
+    edges.chain(touching.iter().copied()).for_each(|(a, b)| pieces.join(a as usize, b as usize));
+    join(&touching);
+    join(&across_gaps(&borders, places, &mut pieces));
+    sets
+}
+
+fn touching(borders: &[[u32; 2]], triangles: &[[u32; 3]], places: &[Vec3]) -> Vec<(u32, u32)> {
+    let place = |point: u32| places[point as usize];
+    let rim: Vec<u32> = sorted(borders.iter().flatten().copied());
+    let tree = places::places(rim.iter().map(|&point| (place(point), point)));
+    let near =
+        |&point: &u32| within(&tree, place(point), TOLERANCE).take(MOST_COMPARED).map(move |other| (point, other));
+    let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+    let vanishing = edges.filter(|&(a, b)| place(a).distance_squared(place(b)) <= TOLERANCE.powi(2));
+    rim.iter().flat_map(near).filter(|(a, b)| a != b).chain(vanishing).collect()
+}
+
+/// The ends of two pieces' border edges that run back along each other, as where a head was modelled apart from its body.
+/// The hems of two layers run the same way, and lips are of one piece.
+fn across_gaps(borders: &[[u32; 2]], places: &[Vec3], pieces: &mut Sets) -> Vec<(u32, u32)> {
+    let place = |point: u32| places[point as usize];
+    let tree = places::places(borders.iter().map(|&edge| (place(edge[1]), edge)));
+    let mut pairs = Vec::new();
+    for &[from, to] in borders {
+        let reach = GAP.0.min(GAP.1 * place(from).distance(place(to)));
+        for [back_from, back_to] in within(&tree, place(from), reach).take(MOST_COMPARED) {
+            if place(back_from).distance(place(to)) <= reach
+                && pieces.leader(from as usize) != pieces.leader(back_to as usize)
+            {
+                pairs.extend([(from, back_to), (to, back_from)]);
+            }
         }
     }
-    sets
+    pairs
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod faces;
 mod limbs;
+mod meshes;
 mod rigs;
 mod shapes;
 mod turning;

@@ -142,3 +142,33 @@ fn the_old_weights_tell_only_which_joints_deform() {
     let change = even.0.iter().zip(&lopsided.0).map(|(a, b)| row::difference(a, b)).fold(0.0, f32::max);
     assert!(change <= 1e-3, "{change}");
 }
+
+#[test]
+fn a_foot_whose_axes_say_nothing_points_forward() {
+    let feet = [("foot.L", Some(2), [0.09, 0.08, 0.0]), ("foot.R", Some(4), [-0.09, 0.08, 0.0])];
+    let (hips, head) = (("hips", None, [0.0, 0.8, 0.0]), ("head", Some(0), [0.0, 1.45, 0.0]));
+    let mut model = Model::new(&[&[hips], &LEGS[..], &feet, &[head]].concat());
+    let boots = [([2, 0, 3], [7, 8, 16]), ([-7, 0, 3], [-2, 8, 16])];
+    model.add_part("Body", &blocks(0.02, &[&BODY[..], &boots].concat()), noise(8));
+    let document = model.open();
+    let (least, _) = range(&document, &bound(&document), "foot.L", |place| place.x > 0.0 && place.z > 0.2);
+    assert!(least > 0.9, "{least}");
+}
+
+#[test]
+fn a_joint_on_the_side_of_a_head_is_a_detail_whatever_its_name() {
+    let skull_share = |names: [&'static str; 2]| {
+        let head = [
+            ("head", Some(0), [0.0, 1.35, 0.0]),
+            (names[0], Some(5), [0.1, 1.5, 0.0]),
+            (names[1], Some(5), [-0.1, 1.5, 0.0]),
+        ];
+        let mut model = Model::new(&[&[("hips", None, [0.0, 0.8, 0.0])], &LEGS[..], &head].concat());
+        model.add_part("Body", &blocks(0.02, &BODY), noise(8));
+        let document = model.open();
+        let (weights, head) = (bound(&document), joint(&document, "head"));
+        weights.rows().map(|weights| row::weight(weights, head)).sum::<f32>()
+    };
+    let [named, nameless] = [["ear.L", "ear.R"], ["a", "b"]].map(skull_share);
+    assert!((named - nameless).abs() < 1e-3 * named, "{named} {nameless}");
+}

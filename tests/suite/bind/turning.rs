@@ -75,10 +75,11 @@ fn vertices_are_welded_alike_along_an_axis_and_aslant() {
 }
 
 /// An arm that rests bent, with an identity for the matrix of each joint that has no weights.
-fn bent_arm(joints: &[Joint], weighted: usize) -> Model {
+fn bent_arm(joints: &[Joint], weighted: std::ops::Range<usize>) -> Model {
     let mut model = Model::new(joints);
-    model.add_part("Arm", &arm_mesh(), noise(weighted));
-    let matrix = |(slot, joint): (usize, &Joint)| match slot < weighted {
+    let mut scattered = noise(weighted.len());
+    model.add_part("Arm", &arm_mesh(), |place| [vec![0.0; weighted.start], scattered(place)].concat());
+    let matrix = |(slot, joint): (usize, &Joint)| match weighted.contains(&slot) {
         true => Mat4::from_translation(-Vec3::from(joint.2)).to_cols_array(),
         false => Mat4::IDENTITY.to_cols_array(),
     };
@@ -97,7 +98,7 @@ fn end_joints_with_no_matrix_of_their_own_stay_put_when_the_mesh_is_quantized() 
             ("tip", Some(1), [0.98, 0.0, 0.0]),
             ("spur", Some(0), [0.3, 0.05, 0.0]),
         ],
-        2,
+        0..2,
     );
     let stored = Mat4::from_scale_rotation_translation(Vec3::splat(2.0), Quat::IDENTITY, Vec3::NEG_X);
     for bytes in [model.glb(), remake::reordered(&Glb::parse(&model.glb()), stored)] {
@@ -114,4 +115,20 @@ fn twins_that_the_user_has_parted_are_not_evened_out() {
     let alone: Vec<_> = document.character().skeleton.joint_ids().collect();
     let parted = try_bind(&document, &Request { twins: &alone, ..request(&document) }).unwrap();
     assert!(unevenness(&document, &parted) > 0.01);
+}
+
+#[test]
+fn a_control_with_no_matrix_of_its_own_stays_with_the_limb_that_it_carries() {
+    let joints = [
+        ("root", None, [0.0, -0.5, 0.0]),
+        ("control", Some(0), [0.5, 0.0, 0.0]),
+        ("spine", Some(0), [0.02, 0.0, 0.0]),
+        ("limb", Some(1), [0.5, 0.0, 0.0]),
+    ];
+    let mut model = bent_arm(&joints, 2..4);
+    model.json["nodes"][1]["translation"] = serde_json::json!([0.6, 0.6, 0.0]);
+    let document = model.open();
+    let [root, control, limb] =
+        ["root", "control", "limb"].map(|name| pivot(document.character(), joint(&document, name)));
+    assert!(control.distance(limb) < 1e-5 && root == Vec3::NEG_Y * 0.5, "{root} {control} {limb}");
 }
