@@ -9,6 +9,8 @@ use crate::base::Sets;
 pub const LEAST_VOLUME: f32 = 0.01;
 /// The least area of a patch that is turned over. A smaller one, such as the lid of a stud, stays as it was modelled.
 const LEAST_TURNED: f64 = 0.01;
+/// The share of its area up to which the single faces of a patch say nothing.
+const LEAST_VOTE: f64 = 1e-3;
 
 /// A triangle with its corners in rising order, and the ways round in which the mesh has it.
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ impl Patch {
     /// Whether its own way is the one to keep, if anything tells.
     fn outside(&self) -> Option<bool> {
         let by_shape = (self.volume.abs() > f64::from(LEAST_VOLUME) * self.area.powf(1.5)).then_some(self.volume > 0.0);
-        match self.vote == 0.0 {
+        match self.vote.abs() <= LEAST_VOTE * self.area {
             // The wall between two closed pieces belongs to both.
             true => by_shape.filter(|_| self.misfits >= 0),
             false => by_shape.filter(|_| self.misfits > 0 && self.area > LEAST_TURNED).or(Some(self.vote > 0.0)),

@@ -1,7 +1,7 @@
 //! The mesh that the solvers work on. Its *sites* are points with their seams closed, and its
 //! *shells* are its connected pieces.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
@@ -70,7 +70,7 @@ impl Mesh {
             }
         }
         let mut mesh = Self {
-            places: points.iter().map(|point| places[point.index()]).collect(),
+            places: mean_places(&places, &site_of_point, count),
             normals: Vec::new(),
             areas: Vec::new(),
             links: Groups::default(),
@@ -136,7 +136,7 @@ impl Mesh {
         let measure = |shell: usize| {
             let weighed = || self.sites_in(shell).map(|site| (self.places[site], f64::from(self.areas[site])));
             let area: f64 = weighed().map(|(_, area)| area).sum();
-            let centre = (weighed().map(|(place, area)| place.as_dvec3() * area).sum::<glam::DVec3>() / area).as_vec3();
+            let centre = (weighed().map(|(place, area)| place.as_dvec3() * area).sum::<DVec3>() / area).as_vec3();
             let radius = weighed().map(|(place, _)| place.distance(centre)).fold(0.0, f32::max);
             Shell { area: area as f32, centre, radius, facing: 1.0 }
         };
@@ -151,6 +151,16 @@ impl Mesh {
             shell.facing = if (volume as f32) < -facing::LEAST_VOLUME * shell.area.powf(1.5) { -1.0 } else { 1.0 };
         }
     }
+}
+
+/// Which of a site's points comes first depends on how the character is turned, and their mean does not.
+fn mean_places(places: &[Vec3], site_of_point: &[u32], count: usize) -> Vec<Vec3> {
+    let mut sums = vec![(DVec3::ZERO, 0.0); count];
+    for (place, &site) in places.iter().zip(site_of_point).filter(|(_, site)| **site != Sets::UNCOUNTED) {
+        let (sum, points) = &mut sums[site as usize];
+        (*sum, *points) = (*sum + place.as_dvec3(), *points + 1.0);
+    }
+    sums.into_iter().map(|(sum, points)| (sum / points).as_vec3()).collect()
 }
 
 /// Without triangles that collapsed or repeat another. A back face is no repeat.
