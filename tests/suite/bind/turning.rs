@@ -9,18 +9,27 @@ fn assert_steady(model: &Model) {
 }
 
 const BACKBONE: [Joint; 3] =
-    [("front", None, [0.0, 0.0, 0.1]), ("middle", Some(0), [0.0, 0.0, 0.4]), ("back", Some(1), [0.0, 0.0, 0.7])];
+    [("a", None, [0.0, 0.0, 0.1]), ("b", Some(0), [0.0, 0.0, 0.4]), ("c", Some(1), [0.0, 0.0, 0.7])];
 
-fn fish(joints: &[Joint]) -> Model {
+fn fish_body() -> Mesh {
+    blocks(0.1, &[([-1, -2, 0], [1, 2, 10])])
+}
+
+/// Vertices in one place get the same joint, and so are welded.
+fn fish(joints: &[Joint], mesh: &Mesh) -> Model {
     let tapered = |[x, y, z]: [f32; 3]| [x * (1.0 - 0.6 * z), y * (1.1 - 0.5 * z + 0.3 * y), z + 0.2 * y];
+    let by_height = |[_, y, _]: [f32; 3]| {
+        (0..joints.len()).map(|slot| f32::from(slot == (y.abs() * 13.0) as usize % joints.len())).collect()
+    };
     let mut model = Model::new(joints);
-    model.add_part("Body", &blocks(0.1, &[([-1, -2, 0], [1, 2, 10])]).moved(tapered), noise(joints.len()));
+    model.add_part("Body", &mesh.moved(tapered), by_height);
     model
 }
 
 #[test]
 fn a_body_with_no_paired_joints_is_evened_out_however_it_is_turned() {
-    assert_steady(&fish(&BACKBONE));
+    let placed_by_hand = BACKBONE.map(|(name, parent, [_, y, z])| (name, parent, [0.01, y, z]));
+    assert_steady(&fish(&placed_by_hand, &fish_body()));
 }
 
 #[test]
@@ -32,12 +41,11 @@ fn a_beam_with_several_planes_of_symmetry_is_evened_out_across_the_same_one() {
 
 #[test]
 fn a_fin_in_the_plane_of_symmetry_is_seen_edge_on() {
-    let mut model = fish(&[&BACKBONE[..], &[("fin", Some(1), [0.0, 0.3, 0.5])]].concat());
-    let fin = grid(4, 3).moved(|[x, y, _]| [0.0, 0.1 + 0.4 * y, 0.5 + 0.2 * x]);
+    let fin = grid(4, 3).moved(|[x, y, _]| [0.0, 0.2 + 0.3 * y, 0.5 + 0.2 * x]);
     let mut back = fin.clone();
     back.triangles.iter_mut().for_each(|corners| corners.reverse());
-    model.add_part("Fin", &fin.joined(&back), noise(4));
-    assert_steady(&model);
+    let joints = [&BACKBONE[..], &[("fin", Some(1), [0.0, 0.3, 0.55])]].concat();
+    assert_steady(&fish(&joints, &fish_body().joined(&fin).joined(&back)));
 }
 
 #[test]
