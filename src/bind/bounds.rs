@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bones::{Bone, Rig};
-use super::claims::{Claim, NEAREST};
+use super::claims::{Claim, cosine_from};
 use super::ramp::ramp;
 use super::winding::Winding;
 use crate::anatomy::{Role, is_named_as_loose};
@@ -32,8 +32,7 @@ pub struct Bound {
 impl Bound {
     pub fn apply(&self, claim: &mut Claim, site: usize, place: Vec3, winding: &Winding) {
         let weight = row::weight(&claim.row, self.joint);
-        let sine = (place - self.pivot).dot(self.outward) / place.distance(self.pivot).max(NEAREST);
-        let beyond = weight * ramp(sine, self.sines);
+        let beyond = weight * ramp(cosine_from(self.pivot, place, self.outward), self.sines);
         if beyond > 0.0 {
             let moved = beyond * (1.0 - self.in_sight_of.map_or(0.0, |seen| winding.blockage(site, seen).any));
             row::set(&mut claim.row, self.joint, weight - moved);

@@ -12,7 +12,7 @@ use crate::surface::Surface;
 use crate::weights::{Row, row};
 
 /// Added to every distance, so that a bone that runs through a site does not take infinite hold.
-pub const NEAREST: f32 = 5e-4;
+const NEAREST: f32 = 5e-4;
 /// A claim below this share of the best one is none.
 const FAINT: f32 = 1e-3;
 /// How many times as much a bone costs when the view of it is blocked.
@@ -147,12 +147,16 @@ impl Claims<'_> {
     }
 }
 
+/// Between an axis and the way from a joint to a place. It fades at the joint itself, which is often snapped to a vertex.
+pub fn cosine_from(joint: Vec3, place: Vec3, axis: Vec3) -> f32 {
+    (place - joint).dot(axis) / place.distance(joint).max(NEAREST)
+}
+
 /// Two bones are equally far from all that lies outside their bend. Artists give that to the second.
 fn overrun(bone: &Bone, place: Vec3) -> f32 {
     let Some(heading) = (bone.end - bone.start).try_normalize() else { return 1.0 };
-    // It fades at the joint itself, which is often snapped to a vertex.
-    let cosine = |joint: Vec3| (place - joint).dot(heading) / place.distance(joint).max(NEAREST);
-    let (past, behind) = (|| cosine(bone.end), -cosine(bone.start));
+    let past = || cosine_from(bone.end, place, heading);
+    let behind = -cosine_from(bone.start, place, heading);
     let at_end = match bone.onward {
         Onward::Nothing => 1.0,
         Onward::Chain => 1.0 + PAST_COST * past().max(0.0),

@@ -62,12 +62,14 @@ impl Patch {
     }
 }
 
+/// The triangle from its lowest corner on, unless it has collapsed.
+pub fn lowest_first([a, b, c]: [u32; 3]) -> Option<[u32; 3]> {
+    (a != b && b != c && c != a).then(|| [a, b, c].min([b, c, a]).min([c, a, b]))
+}
+
 fn faces(triangles: impl Iterator<Item = [u32; 3]>) -> Vec<Face> {
-    let face = |[a, b, c]: [u32; 3]| {
-        let [a, b, c] = [a, b, c].min([b, c, a]).min([c, a, b]);
-        Face { corners: [a, b.min(c), b.max(c)], has_front: b < c, has_back: c < b }
-    };
-    let mut faces: Vec<Face> = triangles.filter(|[a, b, c]| a != b && b != c && c != a).map(face).collect();
+    let face = |[a, b, c]: [u32; 3]| Face { corners: [a, b.min(c), b.max(c)], has_front: b < c, has_back: c < b };
+    let mut faces: Vec<Face> = triangles.filter_map(lowest_first).map(face).collect();
     faces.par_sort_unstable_by_key(|face| face.corners);
     faces.dedup_by(|later, kept| {
         let is_same = later.corners == kept.corners;

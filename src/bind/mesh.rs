@@ -165,8 +165,7 @@ fn mean_places(places: &[Vec3], site_of_point: &[u32], count: usize) -> Vec<Vec3
 
 /// Without triangles that collapsed or repeat another. A back face is no repeat.
 fn distinct(triangles: impl Iterator<Item = [u32; 3]>) -> Vec<[u32; 3]> {
-    let lowest_first = |[a, b, c]: [u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
-    let mut kept: Vec<[u32; 3]> = triangles.filter(|[a, b, c]| a != b && b != c && c != a).map(lowest_first).collect();
+    let mut kept: Vec<[u32; 3]> = triangles.filter_map(facing::lowest_first).collect();
     kept.par_sort_unstable();
     kept.dedup();
     kept

@@ -36,18 +36,17 @@ pub fn borders(count: usize, triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
 /// meet, unless a morph parts them. `size` is the length in the scene that is 1 in `places`.
 pub fn close(surface: &Surface, triangles: &[[u32; 3]], places: &[Vec3], size: f32) -> Sets {
     let travel = |point: u32| surface.morphs.get(point as usize).iter().map(|morph| morph.offset).sum::<Vec3>();
-    let mut sets = Sets::new(places.len());
-    let mut join = |pairs: &[(u32, u32)]| {
-        let together = pairs.iter().filter(|&&(a, b)| travel(a).distance(travel(b)) <= MORPH_TOLERANCE * size);
-        together.for_each(|&(a, b)| sets.join(a as usize, b as usize));
-    };
     let borders = borders(places.len(), triangles);
     let touching = touching(&borders, triangles, places);
-    let mut pieces = Sets::new(places.len());
     let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (a, c)]);
-    edges.chain(touching.iter().copied()).for_each(|(a, b)| pieces.join(a as usize, b as usize));
-    join(&touching);
-    join(&across_gaps(&borders, places, &mut pieces));
+    let near = across_gaps(&borders, places, joined(places.len(), edges.chain(touching.iter().copied())));
+    let moves_alike = |&(a, b): &(u32, u32)| travel(a).distance(travel(b)) <= MORPH_TOLERANCE * size;
+    joined(places.len(), touching.into_iter().chain(near).filter(moves_alike))
+}
+
+fn joined(count: usize, pairs: impl Iterator<Item = (u32, u32)>) -> Sets {
+    let mut sets = Sets::new(count);
+    pairs.for_each(|(a, b)| sets.join(a as usize, b as usize));
     sets
 }
 
@@ -64,7 +63,7 @@ fn touching(borders: &[[u32; 2]], triangles: &[[u32; 3]], places: &[Vec3]) -> Ve
 
 /// The ends of two pieces' border edges that run back along each other, as where a head was modelled apart from its body.
 /// The hems of two layers run the same way, and lips are of one piece.
-fn across_gaps(borders: &[[u32; 2]], places: &[Vec3], pieces: &mut Sets) -> Vec<(u32, u32)> {
+fn across_gaps(borders: &[[u32; 2]], places: &[Vec3], mut pieces: Sets) -> Vec<(u32, u32)> {
     let place = |point: u32| places[point as usize];
     let tree = places::places(borders.iter().map(|&edge| (place(edge[1]), edge)));
     let mut pairs = Vec::new();
