@@ -140,7 +140,9 @@ impl Correspondence {
         let coincidence = Coincidence::new(source, target, &frame, &faces);
         let match_of = |point: PointId| {
             let site = mesh.site_of(point)?;
-            let is_near = spots[site].gap <= ON_SURFACE || mesh.links.get(site).is_empty();
+            // The site of a closed gap lies between its points, and so off the source that they lie on.
+            let off_site = frame.place(target.positions[point.index()]).distance(mesh.places[site]);
+            let is_near = spots[site].gap <= ON_SURFACE + off_site || mesh.links.get(site).is_empty();
             let on_source = (is_near && !progress.is_cancelled()).then(|| coincidence.spot_of(point)).flatten();
             Some(on_source.map_or(Match::at(&spots[site], is_sure[site]), |spot| Match::at(&spot, true)))
         };

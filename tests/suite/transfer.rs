@@ -268,3 +268,13 @@ fn odd_sources_and_targets_give_valid_weights_or_a_refusal() {
         try_transfer(&abc(&dot, |_| vec![1.0]).open(), &bare(&line).open(), &Progress::default()).unwrap_err();
     assert!(refusal.to_string().contains("no triangles"));
 }
+
+#[test]
+fn pieces_that_all_but_meet_keep_their_own_weights_on_the_same_mesh() {
+    let mut model = abc(&grid(4, 2), |_| vec![1.0]);
+    model.add_part("Other", &grid(4, 2).moved(|[x, y, _]| [x, y + 1.0003, 0.0]), |_| vec![0.0, 1.0]);
+    let document = model.open();
+    let (parts, weights) = (body_parts(&document.character().surface), &document.character().weights);
+    let carried = correspondence((&document, &parts), (&document, &parts)).carry(weights, &Progress::default());
+    assert!(carried.unwrap() == *weights);
+}
